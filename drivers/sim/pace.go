@@ -1,0 +1,44 @@
+package sim
+
+import (
+	"context"
+	"time"
+)
+
+// Paced plays src against the wall clock, speed times faster than it was raced.
+// A speed that is not above zero means 1. A jump in session time, backwards or
+// of over a minute, takes no time.
+func Paced(src Source, speed float64) Source {
+	if !(speed > 0) {
+		speed = 1
+	}
+	return &paced{src: src, speed: speed}
+}
+
+type paced struct {
+	src   Source
+	speed float64
+	last  float64
+	due   time.Time
+}
+
+func (p *paced) Next(ctx context.Context) (Update, error) {
+	u, err := p.src.Next(ctx)
+	if err != nil {
+		return u, err
+	}
+	if step := u.Frame.Time - p.last; p.due.IsZero() || step < 0 || step > 60 || time.Since(p.due) > time.Second {
+		p.due = time.Now()
+	} else {
+		p.due = p.due.Add(time.Duration(step / p.speed * float64(time.Second)))
+	}
+	p.last = u.Frame.Time
+	timer := time.NewTimer(time.Until(p.due))
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return u, nil
+	case <-ctx.Done():
+		return Update{}, ctx.Err()
+	}
+}

@@ -1,0 +1,52 @@
+// Package sim is the contract between a director and a simulator.
+//
+// Timing comes in through a [Source]. A Source that can also move the picture
+// implements sequence.Device, serving showLiveCam and, if it can replay,
+// replayFromSessionTime and returnToLive. It confirms and resends commands by
+// itself. Recordings and synthetic races have no picture and are only Sources.
+package sim
+
+import (
+	"context"
+
+	"github.com/director/director/phase/timing"
+)
+
+// A Source delivers a simulator's timing to one reader.
+type Source interface {
+	// Next blocks for the next frame, and returns io.EOF after the last. A live
+	// simulator has no last: it waits through disconnections until ctx ends.
+	// Frame.Cars is valid until the following call.
+	Next(ctx context.Context) (Update, error)
+}
+
+// An Update is a frame, with the session when that has changed.
+type Update struct {
+	// Session is set on the first Update and whenever the session or its roster
+	// changes. The Source does not change it afterwards. A new ID or Type starts
+	// a new session.
+	Session *timing.Session
+	Frame   timing.Frame
+}
+
+// A Delayer is a simulator that can hold its picture behind its timing, as
+// asked by the DelayMs of a returnToLive step.
+type Delayer interface {
+	// CanDelay reports whether it can.
+	CanDelay() bool
+}
+
+// UsualCameras returns the camera groups of a typical iRacing track, which a
+// director assumes when nothing lists the real ones.
+func UsualCameras() []timing.CameraGroup {
+	names := []string{
+		"Nose", "Gearbox", "Roll Bar", "LF Susp", "LR Susp", "Gyro", "RF Susp", "RR Susp", "Cockpit", "Scenic",
+		"TV1", "TV2", "TV3", "TV Static", "TV Mixed", "Pit Lane", "Pit Lane 2", "Blimp", "Chopper",
+		"Chase", "Far Chase", "Rear Chase",
+	}
+	groups := make([]timing.CameraGroup, len(names))
+	for i, name := range names {
+		groups[i] = timing.CameraGroup{Number: i + 1, Name: name}
+	}
+	return groups
+}

@@ -1,0 +1,54 @@
+// Package text holds the little text handling that several packages share.
+package text
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// NewReader reads r as UTF-8, or as what its byte order mark says.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, encoding.BOMOverride(encoding.UTF8.NewDecoder()))
+}
+
+// ReadAll reads r as [NewReader] does, and refuses more than limit bytes.
+func ReadAll(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(NewReader(r), int64(limit)+1))
+	if err == nil && len(data) > limit {
+		return nil, fmt.Errorf("larger than the limit of %d KiB", limit>>10)
+	}
+	return data, err
+}
+
+// Line makes s one line of at most limit characters, with no control characters.
+func Line(s string, limit int) string {
+	s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	if len(s) > limit {
+		if runes := []rune(s); len(runes) > limit {
+			return string(runes[:limit])
+		}
+	}
+	return s
+}
+
+// Suggest returns `; did you mean "x"?` for the name nearest to word, or ""
+// when there are no names.
+func Suggest(word string, names []string) string {
+	word = strings.ToLower(Line(word, 100))
+	best, least := "", -1
+	for _, name := range names {
+		if d := levenshtein.ComputeDistance(word, strings.ToLower(name)); least < 0 || d < least {
+			best, least = name, d
+		}
+	}
+	if least < 0 {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}

@@ -1,0 +1,76 @@
+package phase
+
+// A Car is one competitor at one instant.
+type Car struct {
+	// Number identifies the car: "7", "07" and "007" are three cars.
+	Number string `json:"number"`
+	Driver string `json:"driver,omitempty"`
+	Class  string `json:"class,omitempty"`
+	// Position and ClassPosition count from 1.
+	Position      int    `json:"position,omitempty"`
+	ClassPosition int    `json:"classPosition,omitempty"`
+	Status        Status `json:"status,omitempty"`
+	// StatusSec is how long the car has had its Status.
+	StatusSec float64 `json:"statusSec,omitempty"`
+	// OffTrack is set while the car is off the racing surface, often harmlessly.
+	OffTrack bool `json:"offTrack,omitempty"`
+	// Laps is the number of laps completed and Pct the fraction of the current one.
+	Laps int     `json:"laps,omitempty"`
+	Pct  float64 `json:"pct,omitempty"`
+	// Speed is in metres a second.
+	Speed float64 `json:"speed,omitempty"`
+	// GapSec is the time to the car one place ahead overall, ClassGapSec in class.
+	GapSec      float64 `json:"gapSec,omitempty"`
+	ClassGapSec float64 `json:"classGapSec,omitempty"`
+	// Traffic names a car just ahead on the road that is in another class or on another lap.
+	Traffic string `json:"traffic,omitempty"`
+	// Gained is the class places won since the start, or since the car was first seen.
+	Gained     int     `json:"gained,omitempty"`
+	Stops      int     `json:"stops,omitempty"`
+	LastLapSec float64 `json:"lastLapSec,omitempty"`
+	BestLapSec float64 `json:"bestLapSec,omitempty"`
+	// Flying is set on a lap begun at speed that has not been abandoned.
+	Flying bool `json:"flying,omitempty"`
+	// DeltaSec compares a flying lap so far with the class's best: below zero is faster.
+	DeltaSec float64 `json:"deltaSec,omitempty"`
+	// ToLineSec estimates the time until the car next crosses the line.
+	ToLineSec float64 `json:"toLineSec,omitempty"`
+	// FinalLap is set when that crossing will end the car's race.
+	FinalLap bool `json:"finalLap,omitempty"`
+}
+
+// Place returns the class position, or the overall one where that is unknown.
+func (c *Car) Place() int {
+	if c.ClassPosition > 0 {
+		return c.ClassPosition
+	}
+	return c.Position
+}
+
+// A Status is what a car is doing. Unknown counts as Running.
+type Status string
+
+// The statuses.
+const (
+	Running Status = "running"
+	// PitLane is driving on pit road; PitStop is standing on it.
+	PitLane Status = "pit-lane"
+	PitStop Status = "pit-stop"
+	// Stricken is a fall from racing speed to a crawl: a spin, a crash or a failure.
+	Stricken Status = "stricken"
+	// Parked is standing for longer than a spin or a pit stop takes.
+	Parked Status = "parked"
+	// Gone is not in the world: towed, in the garage or disconnected.
+	Gone Status = "gone"
+	// Finished has taken the flag and is still moving on track.
+	Finished Status = "finished"
+)
+
+// Running reports whether the car is on track and in the race.
+func (s Status) Running() bool { return s == Running || s == "" }
+
+// InPits reports whether the car is on pit road for a stop.
+func (s Status) InPits() bool { return s == PitLane || s == PitStop }
+
+// Watchable reports whether a camera on the car would show something happening.
+func (s Status) Watchable() bool { return s != Parked && s != Gone }

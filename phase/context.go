@@ -1,0 +1,155 @@
+// Package phase describes a race at one instant and derives its narrative
+// phase and intensity. Times and gaps are seconds of session time. In every
+// type the zero value of a field means unknown.
+package phase
+
+// A RaceContext is a snapshot of a session. Treat it as immutable: copies share
+// their slices. The smallest useful one is a leaderboard of Cars with numbers
+// and gaps.
+type RaceContext struct {
+	// Time is the session time of the snapshot.
+	Time    float64 `json:"time,omitempty"`
+	Session Session `json:"session,omitzero"`
+	State   State   `json:"state,omitempty"`
+	Flags   Flags   `json:"flags,omitzero"`
+	// LeaderLap is the lap that the leader is on, from 1.
+	LeaderLap int `json:"leaderLap,omitempty"`
+	// LapsRemain counts the leader's current lap. In a timed race it is an estimate.
+	LapsRemain    int     `json:"lapsRemain,omitempty"`
+	TimeRemainSec float64 `json:"timeRemainSec,omitempty"`
+	// LapSec is a typical racing lap of the fastest class.
+	LapSec float64 `json:"lapSec,omitempty"`
+	// Slowed is set while most of the field runs far below racing speed with no flag out.
+	Slowed bool `json:"slowed,omitempty"`
+	// Bunched is set once a neutralised field has closed up behind its leader.
+	Bunched bool `json:"bunched,omitempty"`
+	Rain    bool `json:"rain,omitempty"`
+	// OnCamera is the car that the simulator shows.
+	OnCamera string `json:"onCamera,omitempty"`
+	// Cars are in running order; in practice and qualifying, by best lap.
+	Cars []Car `json:"cars,omitempty"`
+	// Battles is nil when nobody has looked for them: see [RaceContext.Fights].
+	Battles []Battle `json:"battles,omitzero"`
+	// Events are those of the last few minutes, oldest first.
+	Events []Event `json:"events,omitempty"`
+}
+
+// A Session holds what does not change while a session runs.
+type Session struct {
+	ID           string      `json:"id,omitempty"`
+	Type         SessionType `json:"type,omitempty"`
+	Track        string      `json:"track,omitempty"`
+	Series       string      `json:"series,omitempty"`
+	TrackLengthM float64     `json:"trackLengthM,omitempty"`
+	TotalLaps    int         `json:"totalLaps,omitempty"`
+	TotalTimeSec float64     `json:"totalTimeSec,omitempty"`
+	Cautions     Cautions    `json:"cautions,omitempty"`
+}
+
+// A SessionType says what the cars are on track for. Unknown is directed as a race.
+type SessionType string
+
+// The session types.
+const (
+	Practice SessionType = "practice"
+	Qualify  SessionType = "qualify"
+	Race     SessionType = "race"
+)
+
+// IsRace reports whether cars are ranked by distance and not by lap time.
+func (t SessionType) IsRace() bool { return t != Practice && t != Qualify }
+
+// Cautions is a session's rule for accidents.
+type Cautions string
+
+// The caution rules. Only full-course cautions bring out a pace car.
+const (
+	NoCautions    Cautions = "none"
+	LocalCautions Cautions = "local"
+	FullCautions  Cautions = "full"
+)
+
+// A State is a stage in a session's life. Unknown counts as Racing.
+type State string
+
+// The states, in the order that a race passes through them.
+const (
+	Grid      State = "grid"
+	Pacing    State = "pacing"
+	Racing    State = "racing"
+	Checkered State = "checkered"
+	Cooldown  State = "cooldown"
+)
+
+// BeforeStart reports whether the field is on the grid or its pace laps.
+func (s State) BeforeStart() bool { return s == Grid || s == Pacing }
+
+// Flags are those shown to the whole field.
+type Flags struct {
+	Green bool `json:"green,omitempty"`
+	// Yellow is a local yellow, which does not stop the racing.
+	Yellow bool `json:"yellow,omitempty"`
+	// Caution is a full-course yellow.
+	Caution    bool `json:"caution,omitempty"`
+	OneToGreen bool `json:"oneToGreen,omitempty"`
+	Red        bool `json:"red,omitempty"`
+	White      bool `json:"white,omitempty"`
+	Checkered  bool `json:"checkered,omitempty"`
+}
+
+// Neutralised reports whether racing is suspended, with or without a flag.
+func (r *RaceContext) Neutralised() bool { return r.Flags.Caution || r.Flags.Red || r.Slowed }
+
+// Car returns the car with this number, or nil. It points into r.Cars.
+func (r *RaceContext) Car(number string) *Car {
+	for i := range r.Cars {
+		if r.Cars[i].Number == number {
+			return &r.Cars[i]
+		}
+	}
+	return nil
+}
+
+// Pitting counts the cars that are on pit road for a stop.
+func (r *RaceContext) Pitting() int {
+	n := 0
+	for i := range r.Cars {
+		if r.Cars[i].Status.InPits() {
+			n++
+		}
+	}
+	return n
+}
+
+// OnTrack counts the cars that are running.
+func (r *RaceContext) OnTrack() int {
+	n := 0
+	for i := range r.Cars {
+		if r.Cars[i].Status.Running() {
+			n++
+		}
+	}
+	return n
+}
+
+// Multiclass reports whether the cars belong to more than one class.
+func (r *RaceContext) Multiclass() bool {
+	for i := range r.Cars {
+		if r.Cars[i].Class != r.Cars[0].Class {
+			return true
+		}
+	}
+	return false
+}
+
+// Last returns the latest event of any of these kinds, or nil.
+func (r *RaceContext) Last(kinds ...EventKind) *Event {
+	for i := len(r.Events) - 1; i >= 0; i-- {
+		for _, kind := range kinds {
+			if r.Events[i].Kind == kind {
+				return &r.Events[i]
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+// Package timing turns a simulator's raw frames into order, gaps, battles and
+// events. It trusts only lap fractions: positions and gaps that simulators
+// report change once a lap, so they are measured here.
+package timing
+
+import "github.com/director/director/phase"
+
+// MaxCars is the largest roster that a Tracker takes.
+const MaxCars = 256
+
+// A Session is a session and its roster.
+type Session struct {
+	phase.Session
+	// Cars are the competitors: no pace car and no spectators.
+	Cars []Entry `json:"cars"`
+	// CameraGroups are the simulator's cameras at this track, where known.
+	CameraGroups []CameraGroup `json:"cameraGroups,omitempty"`
+}
+
+// An Entry is a car on the roster.
+type Entry struct {
+	// Number identifies the car and is unique in the roster.
+	Number string `json:"number"`
+	Driver string `json:"driver,omitempty"`
+	Class  string `json:"class,omitempty"`
+	Model  string `json:"model,omitempty"`
+	// Account is the driver's id in the simulator's service.
+	Account string `json:"account,omitempty"`
+}
+
+// A CameraGroup is one of a simulator's cameras. Its number differs from track to track.
+type CameraGroup struct {
+	Number int    `json:"groupNum"`
+	Name   string `json:"groupName"`
+}
+
+// A Frame is one sample of the whole field. Zero means unknown or no limit.
+type Frame struct {
+	// Time is the session time in seconds. A Tracker takes a step back as a new session.
+	Time  float64
+	State phase.State
+	Flags phase.Flags
+	// LapsRemain counts the leader's current lap.
+	LapsRemain    int
+	TimeRemainSec float64
+	Rain          bool
+	// OnCamera is the number of the car that the simulator shows.
+	OnCamera string
+	// Cars runs parallel to the session's roster.
+	Cars []Sample
+}
+
+// A Sample is one car in one frame, glitches included.
+type Sample struct {
+	// Present is false when the car is not in the world; the rest is then ignored.
+	Present bool
+	// Pit is set on pit road.
+	Pit      bool
+	OffTrack bool
+	// Laps is the number completed: -1 before the first crossing of the line.
+	Laps int
+	// Pct is the fraction of the lap, from 0 to 1.
+	Pct float64
+	// LastLapSec and BestLapSec are the simulator's own times. Without them laps are timed from Pct.
+	LastLapSec float64
+	BestLapSec float64
+}

@@ -1,0 +1,171 @@
+package sequence
+
+import "sync"
+
+// The built-in intents. Each has the payload type of the same name.
+const (
+	IntentWait            = "system.wait"
+	IntentLog             = "system.log"
+	IntentExecuteSequence = "system.executeSequence"
+	IntentShowLiveCam     = "broadcast.showLiveCam"
+	IntentReplay          = "broadcast.replayFromSessionTime"
+	IntentReturnToLive    = "broadcast.returnToLive"
+	IntentSwitchScene     = "obs.switchScene"
+	IntentCompose         = "obs.compose"
+	IntentAnnounce        = "communication.announce"
+	IntentTalkToChat      = "communication.talkToChat"
+	IntentShowOverlay     = "overlay.show"
+	IntentHideOverlay     = "overlay.hide"
+)
+
+// intentEraseTape is refused whoever offers it.
+const intentEraseTape = "broadcast.setReplayState"
+
+const maxWaitMs = 3_600_000
+
+// Wait holds the picture.
+type Wait struct {
+	DurationMs float64 `json:"durationMs" jsonschema:"minimum=0,maximum=3600000"`
+}
+
+// Log writes to the Runner's logger.
+type Log struct {
+	Message string `json:"message"`
+	// Level is INFO, WARN or ERROR.
+	Level string `json:"level,omitempty"`
+}
+
+// ExecuteSequence stands for the steps of another sequence in the library.
+type ExecuteSequence struct {
+	SequenceID string `json:"sequenceId" jsonschema:"minLength=1"`
+}
+
+// ShowLiveCam points the simulator's camera. It does not start or end a replay.
+type ShowLiveCam struct {
+	CarNum string `json:"carNum" jsonschema:"minLength=1"`
+	// CamGroup is a name, a number or a role; a device always gets the name. Empty keeps the camera.
+	CamGroup string `json:"camGroup,omitempty"`
+}
+
+// Replay plays the past until a [ReturnToLive].
+type Replay struct {
+	// SessionTime is where the replay starts, in seconds.
+	SessionTime float64 `json:"sessionTime"`
+	CarNum      string  `json:"carNum,omitempty"`
+	CamGroup    string  `json:"camGroup,omitempty"`
+	// Speed below 1 is slow motion. Zero means 1.
+	Speed float64 `json:"speed,omitempty" jsonschema:"minimum=0,maximum=16"`
+	// DurationMs is how long it will be on air, for simulators that must be told. Sanitize sets it.
+	DurationMs float64 `json:"durationMs,omitempty"`
+}
+
+// ReturnToLive ends a replay.
+type ReturnToLive struct {
+	// DelayMs is how far behind the telemetry the live picture runs. Sanitize sets it.
+	DelayMs float64 `json:"delayMs,omitempty"`
+}
+
+// SwitchScene puts an OBS scene on program.
+type SwitchScene struct {
+	// SceneName is a name or a role; a device always gets the name.
+	SceneName  string `json:"sceneName" jsonschema:"minLength=1"`
+	Transition string `json:"transition,omitempty"`
+	// Duration is the transition's, in milliseconds.
+	Duration float64 `json:"duration,omitempty" jsonschema:"minimum=0,maximum=20000"`
+}
+
+// Compose puts two scenes on program at once.
+type Compose struct {
+	Layout Layout `json:"layout" jsonschema:"enum=pip,enum=split"`
+	// First fills the screen, or its left half; Second is the inset, or the right half.
+	First  string `json:"first" jsonschema:"minLength=1"`
+	Second string `json:"second" jsonschema:"minLength=1"`
+}
+
+// A Layout arranges two scenes.
+type Layout string
+
+// The layouts.
+const (
+	PictureInPicture Layout = "pip"
+	SplitScreen      Layout = "split"
+)
+
+// Announce speaks a line.
+type Announce struct {
+	Message string          `json:"message" jsonschema:"minLength=1,maxLength=500"`
+	Context AnnounceContext `json:"context,omitzero"`
+	Voice   string          `json:"voice,omitempty"`
+}
+
+// AnnounceContext tells a voice how to say a line.
+type AnnounceContext struct {
+	Type string `json:"type,omitempty"`
+	// Urgency is low, medium or high.
+	Urgency string `json:"urgency,omitempty"`
+}
+
+// TalkToChat posts a line to the viewers' chat.
+type TalkToChat struct {
+	Message string `json:"message" jsonschema:"minLength=1,maxLength=2000"`
+}
+
+// ShowOverlay raises a graphic.
+type ShowOverlay struct {
+	ExtensionID string `json:"extensionId,omitempty"`
+	OverlayID   string `json:"overlayId" jsonschema:"minLength=1"`
+	// CarNum and OtherCarNum are the cars that the graphic is about.
+	CarNum      string `json:"carNum,omitempty"`
+	OtherCarNum string `json:"otherCarNum,omitempty"`
+}
+
+// HideOverlay lowers a graphic.
+type HideOverlay struct {
+	ExtensionID string `json:"extensionId,omitempty"`
+	OverlayID   string `json:"overlayId" jsonschema:"minLength=1"`
+}
+
+// The graphics that built-in templates ask for.
+const (
+	OverlayStandings = "standings"
+	OverlayBattle    = "battle"
+	OverlayDriver    = "driver"
+	OverlayPitStop   = "pit-stop"
+	OverlayFlag      = "flag"
+)
+
+// The frame-based replay intents of the Sim RaceCenter client. No device here serves them.
+type (
+	replayFromTo struct {
+		StartFrame float64 `json:"startFrame"`
+		EndFrame   float64 `json:"endFrame"`
+		Speed      float64 `json:"speed,omitempty"`
+	}
+	setReplaySpeed struct {
+		Speed float64 `json:"speed"`
+	}
+	setReplayPosition struct {
+		Frame float64 `json:"frame"`
+	}
+)
+
+// builtinIntents is a constant that costs too much to build twice.
+var builtinIntents = sync.OnceValue(func() []Intent {
+	return []Intent{
+		NewIntent[Wait](IntentWait, "Hold the picture."),
+		NewIntent[Log](IntentLog, "Write a line to the log."),
+		NewIntent[ExecuteSequence](IntentExecuteSequence, "Play a sequence of the operator's library in place."),
+		NewIntent[ShowLiveCam](IntentShowLiveCam, "Point a simulator camera at a car."),
+		NewIntent[Replay](IntentReplay, "Replay from a session time, on a car."),
+		NewIntent[ReturnToLive](IntentReturnToLive, "End a replay."),
+		NewIntent[replayFromTo]("broadcast.replayFromTo", "Replay from a tape frame."),
+		NewIntent[setReplaySpeed]("broadcast.setReplaySpeed", "Set the speed of the tape."),
+		NewIntent[setReplayPosition]("broadcast.setReplayPosition", "Move the tape to a frame."),
+		NewIntent[SwitchScene](IntentSwitchScene, "Put an OBS scene on program."),
+		NewIntent[Compose](IntentCompose, "Show two OBS scenes as picture in picture or split screen."),
+		NewIntent[Announce](IntentAnnounce, "Speak a line."),
+		NewIntent[TalkToChat](IntentTalkToChat, "Post a line to the viewers' chat."),
+		NewIntent[ShowOverlay](IntentShowOverlay, "Raise a graphic: standings, battle, driver, pit-stop or flag."),
+		NewIntent[HideOverlay](IntentHideOverlay, "Lower a graphic."),
+	}
+})

@@ -1,0 +1,64 @@
+package sequence
+
+// A Story is something worth showing now.
+type Story struct {
+	Kind StoryKind `json:"kind"`
+	// Cars are its cast, the subject first. In a battle that is the attacker.
+	Cars []string `json:"cars,omitempty"`
+	// Score ranks it: a quiet car is about 1, a likely pass for the lead about 100.
+	Score float64 `json:"score,omitempty"`
+	// Must marks what a broadcast may not miss, such as the start or a winner.
+	Must bool `json:"must,omitempty"`
+	// Time is the session time of the event that it tells of, if any.
+	Time float64 `json:"time,omitempty"`
+}
+
+// A StoryKind is a kind of story.
+type StoryKind string
+
+// The kinds of story.
+const (
+	StoryGrid    StoryKind = "grid"
+	StoryStart   StoryKind = "start"
+	StoryRestart StoryKind = "restart"
+	StoryBattle  StoryKind = "battle"
+	// StoryPass is the moment after a pass.
+	StoryPass StoryKind = "pass"
+	// StoryRivals is two featured cars that have met.
+	StoryRivals   StoryKind = "rivals"
+	StoryIncident StoryKind = "incident"
+	StoryReplay   StoryKind = "replay"
+	StoryPit      StoryKind = "pit"
+	// StoryRejoin is a car that has just left the pits.
+	StoryRejoin  StoryKind = "rejoin"
+	StoryCaution StoryKind = "caution"
+	// StoryLineUp is the field forming up for a restart.
+	StoryLineUp   StoryKind = "line-up"
+	StoryLeader   StoryKind = "leader"
+	StoryFeatured StoryKind = "featured"
+	// StoryField is a car or a group that has not been seen lately.
+	StoryField    StoryKind = "field"
+	StoryScenic   StoryKind = "scenic"
+	StoryFinalLap StoryKind = "final-lap"
+	// StoryVictory is a class winner at the line; StoryFinish is anyone after.
+	StoryVictory   StoryKind = "victory"
+	StoryFinish    StoryKind = "finish"
+	StoryFlyingLap StoryKind = "flying-lap"
+)
+
+// StoryKinds lists every kind.
+func StoryKinds() []StoryKind {
+	return []StoryKind{
+		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
+		StoryPit, StoryRejoin, StoryCaution, StoryLineUp, StoryLeader, StoryFeatured, StoryField, StoryScenic,
+		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap,
+	}
+}
+
+// Subject returns the first of the cars, or "".
+func (s Story) Subject() string {
+	if len(s.Cars) == 0 {
+		return ""
+	}
+	return s.Cars[0]
+}

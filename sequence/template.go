@@ -1,0 +1,90 @@
+package sequence
+
+import "github.com/director/director/phase"
+
+// A Template is a sequence with the who and the how long left open.
+type Template struct {
+	ID            string `json:"id"`
+	RaceSessionID string `json:"raceSessionId,omitempty"`
+	Name          string `json:"name"`
+	Description   string `json:"description,omitempty"`
+	// Category groups templates that do the same job, such as "closing-battle".
+	Category      string        `json:"category,omitempty"`
+	Applicability Applicability `json:"applicability"`
+	Priority      Priority      `json:"priority"`
+	DurationRange DurationRange `json:"durationRange"`
+	Narrative     Narrative     `json:"narrative,omitzero"`
+	Steps         []Step        `json:"steps"`
+	Variables     []Variable    `json:"variables"`
+	Source        Source        `json:"source"`
+}
+
+// A Priority says whether a template's sequences interrupt.
+type Priority string
+
+// The priorities. Only an incident's sequences cancel what is playing.
+const (
+	PriorityNormal   Priority = "normal"
+	PriorityIncident Priority = "incident"
+	PriorityCaution  Priority = "caution"
+)
+
+// Applicability says when a template fits. In JSON it is an object, or only
+// the description as a string.
+type Applicability struct {
+	Description string     `json:"description"`
+	Conditions  Conditions `json:"conditions,omitzero"`
+	// Score weights the template against others that fit. Zero means 1.
+	Score float64 `json:"score,omitempty"`
+}
+
+// Conditions must all hold for a template to be a candidate. A list holds when
+// any of its items does; a zero field always holds.
+type Conditions struct {
+	RacePhase       []phase.Phase `json:"racePhase,omitempty"`
+	RequiresBattle  bool          `json:"requiresBattle,omitempty"`
+	RequiresPitting bool          `json:"requiresPitting,omitempty"`
+	// RequiresFlag holds green, caution, white or checkered.
+	RequiresFlag   []string `json:"requiresFlag,omitempty"`
+	MinCarsOnTrack int      `json:"minCarsOnTrack,omitempty"`
+	// TeamDriverRequired asks for a featured driver on track.
+	TeamDriverRequired bool `json:"teamDriverRequired,omitempty"`
+	// TeamDriverOut asks for the first featured driver to be "off-track" or "in-pit".
+	TeamDriverOut    string `json:"teamDriverOut,omitempty"`
+	LapsRemainingMax int    `json:"lapsRemainingMax,omitempty"`
+	LapsRemainingMin int    `json:"lapsRemainingMin,omitempty"`
+	// Stories are the kinds that the template can tell. A planner infers them when none is given.
+	Stories      []StoryKind         `json:"stories,omitempty"`
+	SessionTypes []phase.SessionType `json:"sessionTypes,omitempty"`
+	// RequiresPaceCar keeps the template out of sessions without full-course cautions.
+	RequiresPaceCar bool `json:"requiresPaceCar,omitempty"`
+	// Trends limits a battle to gaps that are going this way.
+	Trends []phase.Trend `json:"trends,omitempty"`
+}
+
+// A Narrative is a template's editorial intent.
+type Narrative struct {
+	// Arc is tension-release, discovery, recap or celebration.
+	Arc string `json:"arc,omitempty"`
+	// OpensWith is establish-wide, driver-onboard or replay.
+	OpensWith     string `json:"opensWith,omitempty"`
+	BuildStrategy string `json:"buildStrategy,omitempty"`
+	TTSGuidance   string `json:"ttsGuidance,omitempty"`
+}
+
+// The variables that an executor fills. Any other needs a default, or a model to fill it.
+const (
+	// VarTarget, VarSecond and VarThird are the story's cars, its subject first.
+	VarTarget = "targetDriver"
+	VarSecond = "secondDriver"
+	VarThird  = "thirdDriver"
+	// VarTargetOnboard and VarSecondOnboard are those cars' onboard scenes.
+	VarTargetOnboard = "targetOnboard"
+	VarSecondOnboard = "secondOnboard"
+	VarCamera        = "cameraGroup"
+	// VarDuration marks a wait for the executor to time.
+	VarDuration = "durationMs"
+	VarMessage  = "ttsMessage"
+	// VarReplayTime is the session time at which a replay of the story should start.
+	VarReplayTime = "replayTime"
+)
