@@ -1,0 +1,107 @@
+package recording
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/director/director/phase/timing"
+)
+
+func encodeSession(s timing.Session) ([]byte, error) {
+	if s.Cars == nil {
+		s.Cars = []timing.Entry{}
+	}
+	return json.Marshal(struct {
+		Format  int            `json:"format"`
+		Session timing.Session `json:"session"`
+	}{format, s})
+}
+
+// appendFrame leaves out what is zero, except the arrays that every frame has.
+func appendFrame(b []byte, f *timing.Frame) []byte {
+	b = appendNumber(append(b, `{"t":`...), f.Time)
+	if f.State != "" {
+		b = appendText(append(b, `,"state":`...), string(f.State))
+	}
+	separator := `,"flags":[`
+	for _, flag := range namedFlags(&f.Flags) {
+		if *flag.shown {
+			b, separator = appendText(append(b, separator...), flag.name), ","
+		}
+	}
+	if separator == "," {
+		b = append(b, ']')
+	}
+	if f.LapsRemain != 0 {
+		b = appendNumber(append(b, `,"lapsRemain":`...), float64(f.LapsRemain))
+	}
+	if f.TimeRemainSec != 0 {
+		b = appendNumber(append(b, `,"timeRemainSec":`...), f.TimeRemainSec)
+	}
+	if f.Rain {
+		b = append(b, `,"rain":true`...)
+	}
+	if f.OnCamera != "" {
+		b = appendText(append(b, `,"onCamera":`...), f.OnCamera)
+	}
+	for _, c := range columns {
+		b = c.append(b, f.Cars)
+	}
+	return append(b, '}')
+}
+
+// A column is one of a frame's arrays.
+type column struct {
+	key      string
+	always   bool
+	ifAbsent string
+	value    func(timing.Sample) float64
+}
+
+var columns = [...]column{
+	{"laps", true, "null", func(s timing.Sample) float64 { return float64(s.Laps) }},
+	{"pct", true, "null", func(s timing.Sample) float64 { return s.Pct }},
+	{"pit", true, "0", func(s timing.Sample) float64 { return bit(s.Pit) }},
+	{"offTrack", false, "0", func(s timing.Sample) float64 { return bit(s.OffTrack) }},
+	{"lastLapSec", false, "null", func(s timing.Sample) float64 { return s.LastLapSec }},
+	{"bestLapSec", false, "null", func(s timing.Sample) float64 { return s.BestLapSec }},
+}
+
+func (c column) append(b []byte, cars []timing.Sample) []byte {
+	if !c.always && !slices.ContainsFunc(cars, func(s timing.Sample) bool { return s.Present && c.value(s) != 0 }) {
+		return b
+	}
+	b = append(append(append(b, `,"`...), c.key...), `":[`...)
+	for i, car := range cars {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		if car.Present {
+			b = appendNumber(b, c.value(car))
+		} else {
+			b = append(b, c.ifAbsent...)
+		}
+	}
+	return append(b, ']')
+}
+
+func bit(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// appendNumber writes the fewest digits that read back as x.
+func appendNumber(b []byte, x float64) []byte {
+	if n := int64(x); float64(n) == x {
+		return strconv.AppendInt(b, n, 10)
+	}
+	return strconv.AppendFloat(b, x, 'g', -1, 64)
+}
+
+func appendText(b []byte, s string) []byte {
+	quoted, _ := json.Marshal(s) // a string cannot fail
+	return append(b, quoted...)
+}
