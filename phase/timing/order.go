@@ -1,0 +1,142 @@
+package timing
+
+import (
+	"math"
+	"slices"
+
+	"github.com/director/director/phase"
+)
+
+const (
+	// settleSec is how long a change of places must stand to be a pass.
+	settleSec = 2
+	// trustSec is how long before it both cars must have moved without a glitch.
+	trustSec = 1
+	// sideBySideM is the furthest apart that two cars can be as they change places on track.
+	sideBySideM = 60
+	zoneSlots   = 50
+	// zonePrior is the number of passes that it takes to trust where they happen.
+	zonePrior = 25
+)
+
+// standing is a car's place in the order.
+type standing struct {
+	key                           float64
+	place, classPlace, startPlace int
+}
+
+// A swap is a change of places in class that has not yet stood long enough.
+type swap struct {
+	winner, loser *car
+	time, dist    float64
+	// fought is false when a glitch, a stop or a spin explains it.
+	fought bool
+}
+
+// rankKey is higher for a better place.
+func (t *Tracker) rankKey(c *car) float64 {
+	switch {
+	case !t.session.Type.IsRace():
+		if c.bestSec > 0 {
+			return -c.bestSec
+		}
+		return never
+	case !c.known:
+		return never
+	case c.finished:
+		return c.finishKey
+	case t.frame.State.BeforeStart() && (c.sample.Pit || c.status == phase.Gone):
+		return never / 2
+	case c.towed:
+		return min(c.towedFrom, c.dist)
+	}
+	return t.position(c)
+}
+
+// rank sorts by insertion, so that each change of places between two cars is seen.
+func (t *Tracker) rank() {
+	for _, c := range t.order {
+		c.key = t.rankKey(c)
+	}
+	for i := 1; i < len(t.order); i++ {
+		for j := i; j > 0 && t.order[j].key > t.order[j-1].key; j-- {
+			winner, loser := t.order[j], t.order[j-1]
+			t.order[j-1], t.order[j] = winner, loser
+			if winner.class == loser.class && t.session.Type.IsRace() {
+				t.noteSwap(winner, loser)
+			}
+		}
+	}
+	t.number()
+}
+
+func (t *Tracker) number() {
+	for _, k := range t.classes {
+		k.count = 0
+	}
+	for i, c := range t.order {
+		c.class.count++
+		c.place, c.classPlace = i+1, c.class.count
+		if c.known && (c.startPlace == 0 || t.frame.State.BeforeStart()) {
+			c.startPlace = c.classPlace
+		}
+	}
+}
+
+func (t *Tracker) swapOf(winner, loser *car) int {
+	return slices.IndexFunc(t.swaps, func(s swap) bool { return s.winner == winner && s.loser == loser })
+}
+
+func (t *Tracker) noteSwap(winner, loser *car) {
+	if undone := t.swapOf(loser, winner); undone >= 0 {
+		t.swaps = slices.Delete(t.swaps, undone, undone+1)
+		return
+	}
+	if math.Abs(winner.key-loser.key)*t.length > sideBySideM || len(t.swaps) >= MaxCars {
+		return
+	}
+	now := t.frame.Time
+	fought := t.green() && t.fighting(winner, now) && t.fighting(loser, now)
+	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist, fought: fought})
+}
+
+// fighting reports whether the car has raced cleanly since just before a swap.
+func (t *Tracker) fighting(c *car, swappedAt float64) bool {
+	return t.racing(c) && c.glitchAt < swappedAt-trustSec
+}
+
+func (t *Tracker) settleSwaps() {
+	t.swaps = slices.DeleteFunc(t.swaps, func(s swap) bool {
+		if t.frame.Time-s.time < settleSec {
+			return false
+		}
+		// A car that slows for pit road is passed without a fight.
+		pitting := t.nearPitEntry(s.loser) && s.loser.pace < racingPace
+		if s.fought && !pitting && t.fighting(s.winner, s.time) && t.fighting(s.loser, s.time) {
+			t.zones.add(s.dist)
+			t.emit(phase.Event{Kind: phase.EventPass, Time: s.time, Car: s.winner.Number, Other: s.loser.Number, Place: s.winner.classPlace})
+		}
+		return true
+	})
+}
+
+// zones counts the passes in each part of the lap.
+type zones struct {
+	passes [zoneSlots]float64
+	total  float64
+}
+
+func (z *zones) add(dist float64) {
+	z.passes[slot(dist, zoneSlots)]++
+	z.total++
+}
+
+// ahead rates the stretch of so many laps from dist against the lap's average.
+func (z *zones) ahead(dist, laps float64) float64 {
+	first, parts := slot(dist, zoneSlots), min(zoneSlots, 2+int(laps*zoneSlots))
+	seen := 0.0
+	for i := range parts {
+		seen += z.passes[(first+i)%zoneSlots]
+	}
+	return (seen*zoneSlots/float64(parts) + zonePrior) / (z.total + zonePrior)
+}

@@ -1,0 +1,135 @@
+package timing
+
+import "math"
+
+const (
+	profileSlots = 100
+	// racingPace, of the class's speed at that point, separates racing from cruising.
+	racingPace = 0.68
+	// paceMemorySec smooths a car's pace.
+	paceMemorySec = 1.2
+	usualSpeed    = 45 // m/s, until the track has been learnt
+
+	slowPace = 0.62
+	// A field is slowed when most of it is slow, and racing again when little is.
+	slowedShare, resumedShare = 0.6, 0.25
+	slowedAfterSec            = 3
+	slowedMinCars             = 4
+	// launchSec lets a field get up to speed after a green flag.
+	launchSec = 20
+)
+
+// A class holds what is learnt from cars of one kind.
+type class struct {
+	name string
+	// profile is the racing speed in each part of the lap, or zero.
+	profile [profileSlots]float64
+	// toLine is the time from the start of each part to the line, and lapSec from line to line.
+	toLine [profileSlots + 1]float64
+	lapSec float64
+
+	bestSec float64
+	// splits time each checkpoint of the best lap seen whole, which took splitsSec.
+	splits    [checkpoints]float64
+	splitsSec float64
+
+	// count and ahead are scratch for walks along the order.
+	count int
+	ahead *car
+}
+
+// learn tracks the quick end of the speeds seen: up fast, down slowly, and not for a car in trouble.
+func (k *class) learn(part int, speed float64) {
+	switch usual := &k.profile[part]; {
+	case *usual == 0 && speed > 5:
+		*usual = speed
+	case speed > *usual && *usual > 0:
+		*usual += 0.25 * (speed - *usual)
+	case speed > 0.75**usual:
+		*usual += 0.02 * (speed - *usual)
+	}
+}
+
+// timeLap refreshes toLine and lapSec.
+func (k *class) timeLap(length float64) {
+	for part := profileSlots - 1; part >= 0; part-- {
+		speed := k.profile[part]
+		if speed == 0 {
+			speed = usualSpeed
+		}
+		// An ordinary lap is a little slower than the quick end of every part.
+		k.toLine[part] = k.toLine[part+1] + 1.03*length/profileSlots/speed
+	}
+	k.lapSec = k.toLine[0]
+}
+
+func (k *class) secondsToLine(dist float64) float64 {
+	part := slot(dist, profileSlots)
+	done := fraction(dist)*profileSlots - float64(part)
+	return k.toLine[part] + done*(k.toLine[part+1]-k.toLine[part])
+}
+
+func (t *Tracker) measurePace(c *car, dt float64) {
+	if !c.sample.Present {
+		return
+	}
+	t.measureSpeed(c)
+	if !c.speedKnown {
+		c.pace, c.smoothPace = 1, 1
+		return
+	}
+	part := slot(c.dist, profileSlots)
+	if t.green() && !c.sample.Pit && !c.finished && t.frame.Time-c.glitchAt > speedWindowSec && c.speed < topSpeed {
+		c.class.learn(part, c.speed)
+	}
+	c.pace = 1
+	if usual := c.class.profile[part]; usual > 0 {
+		c.pace = c.speed / usual
+	}
+	c.smoothPace += (c.pace - c.smoothPace) * dt / (paceMemorySec + dt)
+}
+
+// field is how the cars on track are moving as a whole.
+type field struct {
+	slowed bool
+	// steadyAt is the last time that the field agreed with slowed.
+	steadyAt float64
+	// stillAt is the last time that no car moved.
+	stillAt float64
+	// rolling is set while most cars are moving.
+	rolling bool
+}
+
+func (t *Tracker) watchField() {
+	now, f := t.frame.Time, &t.field
+	var onTrack, moving, slow float64
+	for _, c := range t.cars {
+		if c.sample.Present && !c.sample.Pit && c.stoodSec < parkedSec {
+			onTrack++
+			if math.Abs(c.speed) > crawlSpeed {
+				moving++
+			}
+			if c.smoothPace < slowPace {
+				slow++
+			}
+		}
+	}
+	if moving == 0 {
+		f.stillAt = now
+	}
+	f.rolling = moving > onTrack*0.7
+	flagged := t.frame.Flags.Caution || t.frame.Flags.Red
+	if flagged || !t.session.Type.IsRace() || t.frame.State.BeforeStart() || t.progress.wonAt != 0 {
+		f.slowed, f.steadyAt = false, now
+		return
+	}
+	flip := slow >= onTrack*slowedShare && onTrack >= slowedMinCars && now-t.progress.greenAt > launchSec
+	if f.slowed {
+		flip = slow < onTrack*resumedShare
+	}
+	if !flip {
+		f.steadyAt = now
+	} else if now-f.steadyAt >= slowedAfterSec {
+		f.slowed, f.steadyAt = !f.slowed, now
+	}
+}

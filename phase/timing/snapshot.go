@@ -1,0 +1,214 @@
+package timing
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/director/director/phase"
+)
+
+const (
+	packGapSec = 0.3
+	// trendSec is the span of a battle's trend, and trendChange the change in gap that makes one.
+	trendSec, trendChange = 15, 0.12
+	closingSec            = 1.5
+	// zoneSec is how far ahead a battle's Zone looks.
+	zoneSec    = 5
+	trafficSec = 0.8
+	bunchedSec = 2.5
+)
+
+// Snapshot returns the race as of the last frame. It shares no memory that the Tracker will change.
+func (t *Tracker) Snapshot() phase.RaceContext {
+	f := t.frame
+	if t.published == nil {
+		t.published = slices.Clone(t.recent)
+	}
+	r := phase.RaceContext{
+		Time: f.Time, Session: t.session.Session, State: f.State, Flags: f.Flags,
+		LapsRemain: max(0, f.LapsRemain), TimeRemainSec: f.TimeRemainSec,
+		Slowed: t.field.slowed, Rain: f.Rain, OnCamera: f.OnCamera,
+		Cars: make([]phase.Car, len(t.order)), Events: t.published,
+	}
+	// Simulators also raise one-to-green on the grid, in qualifying and after the finish.
+	r.Flags.OneToGreen = f.Flags.OneToGreen && !t.flagOut() && (f.Flags.Caution || f.State == phase.Pacing)
+	for _, k := range t.classes {
+		k.timeLap(t.length)
+		k.ahead = nil
+		if k.count > 0 && (r.LapSec == 0 || k.lapSec < r.LapSec) {
+			r.LapSec = k.lapSec
+		}
+	}
+	for i, c := range t.order {
+		r.Cars[i] = t.describe(c)
+	}
+	if t.session.Type.IsRace() {
+		t.addGaps(&r)
+		t.addProgress(&r)
+	}
+	r.Battles = t.battles(r.Cars)
+	t.addTraffic(r.Cars)
+	return r
+}
+
+func (t *Tracker) describe(c *car) phase.Car {
+	out := phase.Car{
+		Number: c.Number, Driver: c.Driver, Class: c.Class, Position: c.place, ClassPosition: c.classPlace,
+		Status: c.status, LastLapSec: c.lastSec, BestLapSec: c.bestSec, Stops: c.stops,
+	}
+	if !c.known {
+		return out
+	}
+	dist := t.position(c)
+	out.StatusSec, out.Laps, out.Pct = t.frame.Time-c.statusAt, max(0, int(dist)), fraction(dist)
+	if c.finished {
+		out.Laps = int(c.finishKey)
+	}
+	if c.status == phase.Gone {
+		return out
+	}
+	out.OffTrack, out.Speed, out.Flying, out.DeltaSec = c.sample.OffTrack, c.speed, c.flying, c.delta()
+	out.ToLineSec = c.class.secondsToLine(dist)
+	if !t.green() || c.inPit {
+		out.ToLineSec = (1 - out.Pct) * t.length / max(c.speed, crawlSpeed)
+	}
+	if t.session.Type.IsRace() {
+		out.Gained = c.startPlace - c.classPlace
+	}
+	return out
+}
+
+func (t *Tracker) addGaps(r *phase.RaceContext) {
+	var near, running int
+	for i, c := range t.order {
+		if !c.known {
+			continue
+		}
+		out := &r.Cars[i]
+		if i > 0 {
+			out.GapSec = t.interval(t.order[i-1], c)
+		}
+		if ahead := c.class.ahead; ahead != nil {
+			out.ClassGapSec = t.interval(ahead, c)
+		}
+		c.class.ahead = c
+		if c.status == phase.Running && i > 0 {
+			running++
+			if out.GapSec < bunchedSec {
+				near++
+			}
+		}
+	}
+	r.Bunched = t.neutralised() && near*4 >= running*3 && running > 0
+}
+
+// interval is the gap between two cars, as it stood at the flag once both have taken it.
+func (t *Tracker) interval(ahead, behind *car) float64 {
+	if ahead.finished && behind.finished && int(ahead.finishKey) == int(behind.finishKey) {
+		return max(0, behind.finishedAt-ahead.finishedAt)
+	}
+	return t.gap(ahead, behind)
+}
+
+func (t *Tracker) addProgress(r *phase.RaceContext) {
+	leader, p := t.leader(), t.progress
+	if leader == nil || t.frame.State.BeforeStart() {
+		return
+	}
+	r.LeaderLap = r.Cars[0].Laps + 1
+	if p.wonAt != 0 {
+		r.LeaderLap, r.LapsRemain = r.Cars[0].Laps, 0
+		r.Flags.Checkered = true
+	} else if p.lastLap > 0 {
+		r.LapsRemain = max(1, int(p.lastLap)-r.Cars[0].Laps)
+	}
+	if p.wonAt == 0 && r.LapsRemain != 1 {
+		return
+	}
+	for i, c := range t.order {
+		// A faster car that crosses before the leader does has another lap to go.
+		afterWinner := p.wonAt != 0 || r.Cars[i].ToLineSec >= r.Cars[0].ToLineSec
+		r.Cars[i].FinalLap = c.status != phase.Gone && !c.finished && afterWinner
+	}
+}
+
+func (t *Tracker) battles(cars []phase.Car) []phase.Battle {
+	battles := []phase.Battle{}
+	if !t.session.Type.IsRace() || !t.green() {
+		return battles
+	}
+	limit := t.battleGap(cars)
+	for _, k := range t.classes {
+		k.ahead = nil
+	}
+	for _, c := range t.order {
+		if !t.racing(c) {
+			continue
+		}
+		if ahead := c.class.ahead; ahead != nil {
+			if gap := t.gap(ahead, c); gap <= limit && ahead.key-c.key < 0.5 {
+				battles = append(battles, t.battle(ahead, c, gap))
+			}
+		}
+		c.class.ahead = c
+	}
+	phase.CountPacks(battles)
+	return battles
+}
+
+// battleGap shrinks when the whole field is close, since then nearness alone means nothing.
+func (t *Tracker) battleGap(cars []phase.Car) float64 {
+	if t.BattleGapSec > 0 {
+		return t.BattleGapSec
+	}
+	var buffer [MaxCars]float64
+	gaps := buffer[:0]
+	for i := range cars {
+		if cars[i].Status == phase.Running && cars[i].ClassGapSec > 0 {
+			gaps = append(gaps, cars[i].ClassGapSec)
+		}
+	}
+	if len(gaps) < 8 {
+		return phase.BattleGapSec
+	}
+	slices.Sort(gaps)
+	return max(packGapSec, min(phase.BattleGapSec, 2*gaps[len(gaps)/2]))
+}
+
+func (t *Tracker) battle(ahead, behind *car, gap float64) phase.Battle {
+	b := phase.Battle{
+		Ahead: ahead.Number, Behind: behind.Number, GapSec: gap, Place: ahead.classPlace, Trend: phase.Steady,
+		Zone:    t.zones.ahead(behind.dist, zoneSec*max(0, behind.speed)/t.length),
+		Swapped: t.swapOf(ahead, behind) >= 0,
+	}
+	if before, elapsed, ok := t.gapAgo(ahead, behind, closingSec); ok {
+		b.Closing = (before - gap) / elapsed
+	}
+	if before, _, ok := t.gapAgo(ahead, behind, trendSec); ok && math.Abs(before-gap) > trendChange {
+		b.Trend = phase.Fading
+		if gap < before {
+			b.Trend = phase.Closing
+		}
+	}
+	return b
+}
+
+// addTraffic marks cars that are close behind one that they are not racing.
+func (t *Tracker) addTraffic(cars []phase.Car) {
+	var buffer [MaxCars]uint8
+	road := buffer[:0]
+	for i := range cars {
+		if cars[i].Status == phase.Running {
+			road = append(road, uint8(i))
+		}
+	}
+	slices.SortFunc(road, func(a, b uint8) int { return cmp.Compare(cars[a].Pct, cars[b].Pct) })
+	for k, i := range road {
+		c, next := t.order[i], t.order[road[(k+1)%len(road)]]
+		rivals := t.session.Type.IsRace() && c.class == next.class && math.Abs(next.dist-c.dist) < 0.5
+		if c != next && !rivals && fraction(next.dist-c.dist)*t.length < trafficSec*c.speed {
+			cars[i].Traffic = next.Number
+		}
+	}
+}

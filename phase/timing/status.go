@@ -1,0 +1,182 @@
+package timing
+
+import (
+	"math"
+
+	"github.com/director/director/phase"
+)
+
+const (
+	stillSpeed = 1.5 // m/s
+	crawlSpeed = 5
+	// A car is stricken when it falls below both of these soon after racing.
+	strickenPace  = 0.33
+	strickenSpeed = 14
+	strickenSec   = 0.4
+	fallSec       = 8
+	recoveredPace = 0.55
+	// limpSec ends an incident whose car crawls on.
+	limpSec = 20
+	// repeatSec joins a car's second stumble to its first.
+	repeatSec = 20
+	parkedSec = 12
+	repairSec = 38
+	// pitEntryM before pit road, cars slow on purpose.
+	pitEntryM      = 250
+	pitDebounceSec = 0.5
+)
+
+// condition is how a car is doing.
+type condition struct {
+	status   phase.Status
+	statusAt float64
+	// pace is its speed over the class's at that point.
+	pace, smoothPace float64
+	// These are the last times that it was at racing pace, driving, on pit road, and newly stricken.
+	racingAt, movingAt, pitAt, incidentAt float64
+	slowSec, stoodSec                     float64
+	// racingPlace is its class position at racingAt.
+	racingPlace int
+
+	inPit bool
+	// pitFlipSec is how long the samples have disagreed with inPit.
+	pitFlipSec float64
+	// visiting is set when it drove into the pits, and stopSec is how long it has stood there.
+	visiting bool
+	stopSec  float64
+	stops    int
+}
+
+// judge updates a car's status.
+func (t *Tracker) judge(c *car, dt float64) {
+	status := c.status
+	if c.sample.Present {
+		if math.Abs(c.speed) < stillSpeed && c.speedKnown {
+			c.stoodSec += dt
+		} else if math.Abs(c.speed) > 2*stillSpeed {
+			c.stoodSec = 0
+		}
+		t.watchPit(c, dt)
+		t.takeOfficialTimes(c)
+		status = t.statusOf(c, dt)
+	} else if t.frame.Time-c.seenAt > blinkSec {
+		status = phase.Gone
+	}
+	if status != c.status {
+		c.status, c.statusAt = status, t.frame.Time
+	}
+	if status != phase.Running {
+		c.flying = false
+	}
+}
+
+func (t *Tracker) statusOf(c *car, dt float64) phase.Status {
+	othersMove := t.frame.Time-t.field.stillAt > 2
+	switch {
+	case c.inPit && (c.stoodSec > repairSec || !c.visiting && c.speed < stillSpeed && (c.speedKnown || c.towed)):
+		return phase.Parked
+	case c.inPit && c.stoodSec > 0:
+		return phase.PitStop
+	case c.inPit:
+		return phase.PitLane
+	case c.stoodSec > parkedSec && othersMove && t.frame.State != phase.Grid:
+		return phase.Parked
+	case c.finished:
+		return phase.Finished
+	case t.stricken(c, dt):
+		return phase.Stricken
+	}
+	return phase.Running
+}
+
+func (t *Tracker) stricken(c *car, dt float64) bool {
+	now := t.frame.Time
+	if c.status == phase.Stricken {
+		recovered := c.pace > recoveredPace && c.speed > crawlSpeed || c.speed > strickenSpeed && !t.green()
+		return !recovered && (now-c.statusAt < limpSec || c.speed < crawlSpeed)
+	}
+	if c.speed > strickenSpeed {
+		c.movingAt = now
+	}
+	if t.green() && c.smoothPace > racingPace && c.speed > strickenSpeed {
+		c.racingAt, c.racingPlace = now, c.classPlace
+	}
+	var slow bool
+	if now-c.racingAt < fallSec {
+		slow = c.pace < strickenPace && c.speed < strickenSpeed && (c.speed < crawlSpeed || !t.nearPitEntry(c))
+	} else {
+		// Behind the pace car, only a stop while the rest drive on means trouble.
+		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown
+		c.racingPlace = c.classPlace
+	}
+	if !slow || c.sample.Pit || now-c.pitAt < fallSec {
+		c.slowSec = 0
+		return false
+	}
+	if c.slowSec += dt; c.slowSec < strickenSec {
+		return false
+	}
+	if now-c.incidentAt > repeatSec {
+		c.incidentAt = now
+		t.emit(phase.Event{Kind: phase.EventIncident, Time: now - min(c.slowSec, 1), Car: c.Number, Other: t.collected(c), Place: c.racingPlace})
+	}
+	return true
+}
+
+func (t *Tracker) nearPitEntry(c *car) bool {
+	return t.pitEntryKnown && fraction(t.pitEntry-c.dist)*t.length < pitEntryM
+}
+
+// collected names another car that was stricken at the same place and time.
+func (t *Tracker) collected(c *car) string {
+	for _, other := range t.order {
+		if other != c && t.frame.Time-other.incidentAt < 5 && math.Abs(wrapped(other.dist-c.dist))*t.length < 100 {
+			return other.Number
+		}
+	}
+	return ""
+}
+
+// watchPit follows a visit to the pits. The simulator's pit flag flickers, and can be off in the stall.
+func (t *Tracker) watchPit(c *car, dt float64) {
+	now := t.frame.Time
+	if c.sample.Pit {
+		c.pitAt = now
+	}
+	if c.visiting && c.stoodSec > 0 {
+		c.stopSec += dt
+	} else if c.stopSec > 0 {
+		c.stops++
+		t.emitFor(c, phase.EventPitStop, c.stopSec)
+		c.stopSec = 0
+	}
+	placed := !c.speedKnown
+	if c.sample.Pit == c.inPit || c.inPit && c.speed < crawlSpeed && !placed {
+		c.pitFlipSec = 0
+		return
+	}
+	if c.pitFlipSec += min(dt, pitDebounceSec/2); c.pitFlipSec < pitDebounceSec && !placed {
+		return
+	}
+	c.inPit, c.pitFlipSec = c.sample.Pit, 0
+	switch {
+	case c.inPit && !placed && !c.towed && !c.finished && !t.frame.State.BeforeStart():
+		c.visiting = true
+		t.pitEntry, t.pitEntryKnown = fraction(c.dist), true
+		t.emitFor(c, phase.EventPitEntry, 0)
+	case !c.inPit:
+		if c.visiting && !placed {
+			t.emitFor(c, phase.EventPitExit, 0)
+		}
+		c.visiting, c.towed, c.stopSec = false, false, 0
+	}
+}
+
+func (t *Tracker) emitFor(c *car, kind phase.EventKind, seconds float64) {
+	t.emit(phase.Event{Kind: kind, Time: t.frame.Time, Car: c.Number, Place: c.classPlace, Seconds: seconds})
+}
+
+// racing reports whether the car is at speed on track, where its place can be fought for.
+func (t *Tracker) racing(c *car) bool {
+	return c.status == phase.Running && c.smoothPace >= racingPace && t.frame.Time-c.pitAt > 3
+}
