@@ -1,0 +1,66 @@
+package openai
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/director/director/drivers/llm"
+	"github.com/director/director/internal/text"
+)
+
+func (m *Model) unreachable(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err // without the URL, whose query may be a secret
+	}
+	return fmt.Errorf("openai: %s; check that the server is running", m.quote(err.Error()))
+}
+
+func (m *Model) refused(response *http.Response, body []byte) error {
+	switch response.StatusCode {
+	case http.StatusTooManyRequests:
+		return &llm.RateLimitError{RetryAfter: retryAfter(response.Header)}
+	case http.StatusUnauthorized:
+		// The body would show the ends of the key.
+		return errors.New("openai: the server refused the key; check OPENAI_API_KEY")
+	case http.StatusNotFound:
+		return fmt.Errorf("openai: status 404: %s; check the model id and the base URL", m.complaint(body))
+	}
+	return fmt.Errorf("openai: status %d: %s", response.StatusCode, m.complaint(body))
+}
+
+// complaint returns the message of an error body, or else how the body begins.
+func (m *Model) complaint(body []byte) string {
+	var parsed struct{ Error struct{ Message string } }
+	if json.Unmarshal(body, &parsed) == nil && parsed.Error.Message != "" {
+		return m.quote(parsed.Error.Message)
+	}
+	return m.quote(string(body))
+}
+
+// quote makes someone else's text fit for an error.
+func (m *Model) quote(message string) string {
+	if m.key != "" {
+		message = strings.ReplaceAll(message, m.key, "[key]")
+	}
+	return text.Line(strings.ToValidUTF8(message, "?"), 300)
+}
+
+func retryAfter(h http.Header) time.Duration {
+	delay, err := time.ParseDuration(h.Get("Retry-After-Ms") + "ms")
+	if err != nil {
+		delay, _ = time.ParseDuration(h.Get("Retry-After") + "s")
+	}
+	if date, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		delay = time.Until(date).Round(time.Second)
+	}
+	return max(delay, 0)
+}

@@ -1,0 +1,86 @@
+package openai
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/director/director/drivers/llm"
+)
+
+type chat struct {
+	Model    string    `json:"model"`
+	Messages []message `json:"messages"`
+	Format   format    `json:"response_format,omitzero"`
+	// OpenAI's newer models refuse max_tokens, and many other servers know nothing else.
+	MaxTokens           int `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
+}
+
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// A format is not marked strict, for OpenAI would then refuse optional properties.
+type format struct {
+	Type       string `json:"type"`
+	JSONSchema struct {
+		Name   string          `json:"name"`
+		Schema json.RawMessage `json:"schema"`
+	} `json:"json_schema"`
+}
+
+type completion struct {
+	Choices []struct {
+		Message      message `json:"message"`
+		FinishReason string  `json:"finish_reason"`
+	} `json:"choices"`
+	Usage struct {
+		Prompt     int `json:"prompt_tokens"`
+		Completion int `json:"completion_tokens"`
+		Details    struct {
+			Cached int `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
+	} `json:"usage"`
+}
+
+func (m *Model) chat(p llm.Prompt) chat {
+	c := chat{Model: m.id}
+	if m.hosted {
+		c.MaxCompletionTokens = p.MaxTokens
+	} else {
+		c.MaxTokens = p.MaxTokens
+	}
+	if p.Prefix != "" {
+		c.Messages = append(c.Messages, message{Role: "system", Content: p.Prefix})
+	}
+	if p.Schema != nil {
+		c.Format.Type, c.Format.JSONSchema.Name, c.Format.JSONSchema.Schema = "json_schema", "answer", p.Schema
+		p.Text += "\n\nAnswer with JSON that fits this schema:\n" + string(p.Schema)
+	}
+	c.Messages = append(c.Messages, message{Role: "user", Content: p.Text})
+	return c
+}
+
+func (m *Model) reply(body []byte) (llm.Reply, error) {
+	var c completion
+	if json.Unmarshal(body, &c) != nil || len(c.Choices) == 0 {
+		return llm.Reply{}, fmt.Errorf("openai: the response is not a chat completion; check the base URL: %s", m.complaint(body))
+	}
+	choice := c.Choices[0]
+	reply := llm.Reply{
+		Text:  choice.Message.Content,
+		Usage: llm.Usage{Input: c.Usage.Prompt, Cached: c.Usage.Details.Cached, Output: c.Usage.Completion},
+	}
+	switch {
+	case choice.FinishReason == "content_filter", choice.Message.Refusal != "":
+		return reply, llm.ErrBlocked
+	case choice.FinishReason == "length":
+		return reply, llm.ErrTruncated
+	case reply.Text == "":
+		return reply, errors.New("openai: the answer is empty")
+	}
+	return reply, nil
+}
