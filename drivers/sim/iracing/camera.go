@@ -1,0 +1,153 @@
+package iracing
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// blinkSec is an absence after which a cut to the car is refused: iRacing would ignore it.
+const blinkSec = 2
+
+// A shot is a camera group on a car.
+type shot struct {
+	slot  slot
+	group int
+}
+
+// camera is the shot that was last asked for, and how it is getting on.
+type camera struct {
+	// want holds until a person chooses otherwise, when wanted is cleared.
+	want   shot
+	wanted bool
+	// pending is set until want is on screen or given up.
+	pending bool
+	attempt attempt
+	// underway are the commands that may yet take effect, oldest first.
+	underway   []sentShot
+	upheavalAt time.Time
+}
+
+type sentShot struct {
+	shot
+	at time.Time
+}
+
+// resolve finds a shot by its names. An empty one keeps the car or the group.
+func (p *picture) resolve(number, groupName string) (shot, error) {
+	want := p.race.now.shot
+	if p.camera.pending {
+		want = p.camera.want
+	}
+	if number != "" {
+		c, err := p.race.carNumbered(number)
+		if err != nil {
+			return shot{}, err
+		}
+		want.slot = c.slot
+	}
+	if groupName != "" {
+		g, err := p.race.info.groupNamed(groupName)
+		if err != nil {
+			return shot{}, err
+		}
+		want.group = g.Number
+	}
+	return want, nil
+}
+
+// show cuts to a car.
+func (p *picture) show(number, groupName string) error {
+	want, err := p.resolve(number, groupName)
+	if err != nil {
+		return err
+	}
+	gone := want.slot.valid() && p.race.frame.Time-p.race.slots[want.slot].seenAt > blinkSec+p.delay()
+	if gone && !p.tape.replaying && !p.race.info.scenic(want.group) {
+		return fmt.Errorf("car %s is not in the world, so iRacing cannot show it", number)
+	}
+	p.cut(want)
+	// A cut hides the jump back from wherever a person or drift has taken the tape.
+	if p.tape.strayed {
+		p.headForLive()
+		p.driveTape()
+	}
+	return nil
+}
+
+func (p *picture) cut(want shot) {
+	c := &p.camera
+	c.want, c.wanted, c.pending, c.attempt = want, true, true, attempt{}
+	p.sendShot()
+}
+
+func (p *picture) sendShot() {
+	c := &p.camera
+	// Position zero changes only the group, which is all that can be done for the pace car or a spectator.
+	m := cameraOnPosition(0, c.want.group)
+	if i := slices.IndexFunc(p.race.cars, func(car car) bool { return car.slot == c.want.slot }); i >= 0 {
+		car, place := p.race.cars[i], p.race.slots[c.want.slot].position
+		m = cameraOnNumber(car.raw, c.want.group)
+		if car.shared && place > 0 {
+			m = cameraOnPosition(place, c.want.group)
+		}
+	}
+	c.underway = append(c.underway, sentShot{c.want, p.now})
+	p.send(&c.attempt, m)
+}
+
+func (p *picture) showing(want shot) bool {
+	on := p.race.now.shot
+	return on.group == want.group && (on.slot == want.slot || p.race.info.scenic(on.group))
+}
+
+// watchCamera works out who changed the shot.
+func (p *picture) watchCamera() {
+	c, from, to := &p.camera, p.before.shot, p.race.now.shot
+	c.underway = slices.DeleteFunc(c.underway, func(s sentShot) bool { return p.now.Sub(s.at) > lateFor })
+	if from == to {
+		return
+	}
+	// The car and the group may change on different rows.
+	ours := slices.IndexFunc(c.underway, func(s sentShot) bool {
+		return (to.slot == from.slot || to.slot == s.slot || p.race.info.scenic(s.group)) && (to.group == from.group || to.group == s.group)
+	})
+	scenic := p.race.info.scenic(to.group)
+	switch {
+	case ours >= 0:
+		p.confirm()
+		if p.showing(c.underway[ours].shot) {
+			c.underway = slices.Delete(c.underway, 0, ours+1)
+		}
+	case p.now.Sub(c.upheavalAt) < upheavalFor:
+	case p.race.justLeft(from.slot) && (to.slot != from.slot || scenic):
+	case to.group == from.group && scenic:
+	case c.wanted && to == c.want:
+	default:
+		p.manual++
+		c.wanted, c.pending = false, false
+	}
+	// An older command or iRacing itself has taken the camera from the shot asked for.
+	if c.wanted && !c.pending && !p.showing(c.want) {
+		c.pending, c.attempt = true, attempt{sentAt: p.now, tries: 1}
+	}
+}
+
+func (p *picture) driveCamera() {
+	c := &p.camera
+	switch {
+	case !c.pending:
+	case p.showing(c.want):
+		c.pending = false
+	case !c.attempt.due(p.now, resendAfter):
+	case c.attempt.tries < maxTries || p.tape.moving() && !p.dropped:
+		p.sendShot()
+	default:
+		c.pending = false
+		// iRacing ignores a cut to a car that is not in the world at the moment on screen.
+		if s := c.want.slot; s.valid() && p.race.slots[s].present && !p.race.justLeft(s) && !p.tape.replaying {
+			p.dropped = true
+		}
+		p.log.Warn("iRacing did not take a camera command", "carIdx", int(c.want.slot), "group", c.want.group)
+	}
+}

@@ -1,0 +1,120 @@
+package iracing
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+)
+
+const (
+	// resendAfter and maxTries bound the wait for any command but a seek.
+	resendAfter = 750 * time.Millisecond
+	maxTries    = 4
+	// lateFor is how long after it was sent a command may still take effect.
+	lateFor = 5 * time.Second
+	// upheavalFor is how long iRacing may move its own camera after a new session or a jump of the tape.
+	upheavalFor = 2 * time.Second
+)
+
+var errDropped = errors.New("iRacing is ignoring commands: if it runs as administrator, start it normally or run this program as administrator too")
+
+// A picture brings what iRacing shows into line with what was last asked for.
+// Its methods act at the time in now.
+type picture struct {
+	race *race
+	post func(message) error
+	log  *slog.Logger
+	now  time.Time
+
+	// before is the previous row.
+	before telemetry
+	camera camera
+	tape   tape
+
+	showInterface bool
+	hiding        attempt
+	// hiddenAt is when the interface was last seen hidden, and askedAt when a step last came.
+	hiddenAt, askedAt time.Time
+
+	manual int
+	// obeyed is set once a command has taken effect, and dropped while the latest has not.
+	obeyed, dropped bool
+	// postErr is the first failure to send since it was last cleared.
+	postErr error
+}
+
+// An attempt counts the sendings of a command. The zero attempt is due.
+type attempt struct {
+	sentAt time.Time
+	tries  int
+}
+
+func (a *attempt) due(now time.Time, wait time.Duration) bool {
+	return a.tries == 0 || now.Sub(a.sentAt) >= wait
+}
+
+func (p *picture) send(a *attempt, messages ...message) {
+	a.sentAt = p.now
+	a.tries++
+	for _, m := range messages {
+		if err := p.post(m); err != nil && p.postErr == nil {
+			p.postErr = err
+		}
+	}
+}
+
+func (p *picture) confirm() { p.obeyed, p.dropped = true, false }
+
+// restart forgets the shot and any replay, and heads for live.
+func (p *picture) restart() {
+	p.before, p.hiding, p.askedAt = p.race.now, attempt{}, p.now
+	p.camera = camera{upheavalAt: p.now}
+	p.tape.replaying = false
+	p.headForLive()
+}
+
+// follow takes a row. began is set on connecting and when a session begins.
+func (p *picture) follow(began bool) {
+	now := &p.race.now
+	if now.inCar {
+		p.before, p.dropped = *now, false
+		return
+	}
+	// Leaving the car leaves the tape some twenty seconds behind.
+	if began || p.before.inCar {
+		p.restart()
+	}
+	p.watchTape()
+	p.watchCamera()
+	p.driveTape()
+	p.driveCamera()
+	p.hideInterface()
+	p.before = *now
+}
+
+// hideInterface hides it at once around our own steps, which can bring it
+// back, and otherwise gives whoever called it up a moment to use it.
+func (p *picture) hideInterface() {
+	const personFor = 10 * time.Second
+	state := p.race.now.cameraState
+	if p.showInterface {
+		return
+	}
+	if state&interfaceHidden != 0 {
+		if p.hiding.tries > 0 {
+			p.confirm()
+		}
+		p.hiding, p.hiddenAt = attempt{}, p.now
+		return
+	}
+	if p.now.Sub(p.askedAt) > upheavalFor && p.now.Sub(p.hiddenAt) < personFor && p.hiding.tries == 0 {
+		return
+	}
+	wait := resendAfter
+	if p.hiding.tries > maxTries {
+		wait, p.dropped = lateFor, p.dropped || !p.obeyed
+	}
+	if p.hiding.due(p.now, wait) {
+		p.send(&p.hiding, setCameraState(state|interfaceHidden))
+	}
+}

@@ -1,0 +1,87 @@
+package iracing
+
+import "github.com/director/director/phase"
+
+const (
+	// leavingSec is how long after a car's departure iRacing may move the camera off it.
+	leavingSec = 10
+	// unseenSec is an absence too long for late results to explain a lap scored in it.
+	unseenSec = 15
+	// hiddenSec is how long such a lap counts as a sign of Max Cars.
+	hiddenSec = 300
+)
+
+// presence is what is known of a slot's comings and goings, in session time.
+type presence struct {
+	present        bool
+	position       position
+	seenAt, leftAt float64
+	// watchedFrom is the first time that the slot was looked at, once watched is set.
+	watched     bool
+	watchedFrom float64
+	// laps and running are from the results.
+	laps           int
+	running        bool
+	scoredUnseenAt float64
+}
+
+func (p *presence) see(present bool, place position, now float64) {
+	if !p.watched {
+		p.watched, p.watchedFrom = true, now
+	}
+	if present {
+		p.seenAt, p.scoredUnseenAt = now, never
+	} else if p.present {
+		p.leftAt = now
+	}
+	p.present, p.position = present, place
+}
+
+// score takes the official results, which cover cars that the telemetry leaves out.
+func (r *race) score(results []result) {
+	for _, result := range results {
+		if !result.slot.valid() {
+			continue
+		}
+		p := &r.slots[result.slot]
+		if p.watched && result.laps > p.laps && r.now.time-max(p.seenAt, p.watchedFrom) > unseenSec {
+			p.scoredUnseenAt = r.now.time
+		}
+		p.laps, p.running = result.laps, !result.out
+	}
+}
+
+// justLeft reports whether a car left the world around the moment on screen, or since.
+func (r *race) justLeft(s slot) bool {
+	return s.valid() && r.slots[s].leftAt > r.now.playhead.time-leavingSec
+}
+
+// fieldHidden reports the signs of a low Max Cars: cars that complete laps
+// unseen, or a third of the lead lap missing under green.
+func (r *race) fieldHidden() bool {
+	leaderLaps := 0
+	for i := range r.cars {
+		leaderLaps = max(leaderLaps, r.slots[r.cars[i].slot].laps)
+	}
+	scored, contenders, missing := 0, 0, 0
+	for i := range r.cars {
+		p := &r.slots[r.cars[i].slot]
+		if r.frame.Time-p.scoredUnseenAt < hiddenSec {
+			scored++
+		}
+		if p.running && p.laps >= max(1, leaderLaps-1) {
+			contenders++
+			if r.frame.Time-p.seenAt > unseenSec {
+				missing++
+			}
+		}
+	}
+	green := r.session.Type == phase.Race && r.frame.State == phase.Racing && !r.frame.Flags.Caution
+	// A saved replay has the final results from its first frame.
+	return !r.info.saved && (scored >= 2 || green && missing >= 4 && 3*missing >= contenders)
+}
+
+// fieldTooLarge reports whether a competitor's slot lies beyond the telemetry's arrays.
+func (r *race) fieldTooLarge() bool {
+	return len(r.cars) > 0 && int(r.cars[len(r.cars)-1].slot) >= r.width
+}

@@ -1,0 +1,131 @@
+package iracing
+
+import (
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+)
+
+// SessionFlags. Local yellows and blues are left out: they concern only the user's own car.
+const (
+	flagCheckered  = 0x1
+	flagWhite      = 0x2
+	flagGreen      = 0x4
+	flagRed        = 0x10
+	flagOneToGreen = 0x200 | 0x400   // shown, or green held
+	flagCaution    = 0x4000 | 0x8000 // steady, or waving
+)
+
+// CarIdxTrackSurface.
+const (
+	notInWorld = -1
+	offTrack   = 0
+	inPitStall = 1
+	onTrack    = 3
+)
+
+const (
+	unlimitedLaps = 32767
+	unlimitedSec  = 604800
+	// interfaceHidden is a bit of CamCameraState.
+	interfaceHidden = 0x8
+)
+
+// telemetry is a row without its cars.
+type telemetry struct {
+	time    float64
+	session int
+	// inCar is set while iRacing ignores commands.
+	inCar       bool
+	shot        shot
+	cameraState uint32
+	playhead    playhead
+}
+
+// A playhead is the moment of the tape that is on screen.
+type playhead struct {
+	session int
+	time    float64
+	// fromStart and toEnd are seconds of tape.
+	fromStart, toEnd float64
+	speed            speed
+}
+
+func (v *variables) telemetry(row []byte) telemetry {
+	const framesPerSec = 60
+	return telemetry{
+		time:        v.time.float(row),
+		session:     v.session.int(row, 0),
+		inCar:       v.onTrack.bool(row) || v.inGarage.bool(row),
+		shot:        shot{slot: slot(v.camSlot.int(row, -1)), group: v.camGroup.int(row, 0)},
+		cameraState: v.camState.bits(row),
+		playhead: playhead{
+			session:   v.tapeSession.int(row, -1),
+			time:      v.tapeTime.float(row),
+			fromStart: v.fromStart.float(row) / framesPerSec,
+			toEnd:     v.toEnd.float(row) / framesPerSec,
+			speed:     speed{step: v.playSpeed.int(row, 1), slow: v.slowMotion.bool(row)},
+		},
+	}
+}
+
+// frame returns what a row says of the whole field.
+func (v *variables) frame(row []byte, kind phase.SessionType) timing.Frame {
+	f := timing.Frame{Time: v.time.float(row), State: stateOf(v.state.int(row, -1)), Rain: v.precipitation.float(row) > 0}
+	bits := v.flags.bits(row)
+	over := f.State == phase.Checkered || f.State == phase.Cooldown || bits&flagCheckered != 0
+	f.Flags = phase.Flags{
+		Green:     bits&flagGreen != 0,
+		Caution:   bits&flagCaution != 0,
+		Red:       bits&flagRed != 0,
+		White:     bits&flagWhite != 0 && !over,
+		Checkered: bits&flagCheckered != 0,
+	}
+	// iRacing also shows one to green on the grid, in qualifying and after the finish.
+	f.Flags.OneToGreen = bits&flagOneToGreen != 0 && kind.IsRace() && !over && (f.Flags.Caution || f.State == phase.Pacing)
+	if over {
+		return f
+	}
+	// Outside a race the laps are the user's own, and before the start the clock counts down to the grid's closing.
+	if laps := v.lapsRemain.int(row, 0); kind.IsRace() && laps > 0 && laps < unlimitedLaps {
+		f.LapsRemain = laps
+	}
+	if sec := v.timeRemain.float(row); !f.State.BeforeStart() && sec > 0 && sec < unlimitedSec {
+		f.TimeRemainSec = sec
+	}
+	return f
+}
+
+func stateOf(sessionState int) phase.State {
+	switch sessionState {
+	case 0, 1, 2: // invalid, get in car, warm-up
+		return phase.Grid
+	case 3:
+		return phase.Pacing
+	case 4:
+		return phase.Racing
+	case 5:
+		return phase.Checkered
+	case 6:
+		return phase.Cooldown
+	}
+	return ""
+}
+
+func (v *variables) sample(row []byte, s slot) timing.Sample {
+	i := int(s)
+	// A car on the line may read a little below zero; an absent one reads -1.
+	pct, surface := v.pct.at(row, i, -1), v.surface.at(row, i, onTrack)
+	if pct < -0.5 || surface == notInWorld {
+		return timing.Sample{}
+	}
+	// "Approaching pits" also covers the lead-in and some grids, so it is not pit road.
+	return timing.Sample{
+		Present:    true,
+		Pit:        v.onPitRoad.at(row, i, 0) != 0 || surface == inPitStall,
+		OffTrack:   surface == offTrack,
+		Laps:       int(v.laps.at(row, i, 0)),
+		Pct:        pct,
+		LastLapSec: max(0, v.lastLap.at(row, i, 0)),
+		BestLapSec: max(0, v.bestLap.at(row, i, 0)),
+	}
+}
