@@ -14,10 +14,12 @@ import (
 // CachePrefix stores the prefix as the system instruction of a context cache.
 // Gemini refuses a prefix under about 4,096 tokens, some models, and free keys.
 func (m *Model) CachePrefix(ctx context.Context, prefix string, ttl time.Duration) (string, error) {
-	cache, err := m.service.client.Caches.Create(ctx, m.id, &genai.CreateCachedContentConfig{
-		DisplayName:       "director",
-		SystemInstruction: genai.NewContentFromText(prefix, genai.RoleUser),
-		TTL:               ttl,
+	cache, err := guarded(func() (*genai.CachedContent, error) {
+		return m.service.client.Caches.Create(ctx, m.id, &genai.CreateCachedContentConfig{
+			DisplayName:       "director",
+			SystemInstruction: genai.NewContentFromText(prefix, genai.RoleUser),
+			TTL:               ttl,
+		})
 	})
 	switch {
 	case cacheRefused(err):
@@ -33,7 +35,9 @@ func (m *Model) CachePrefix(ctx context.Context, prefix string, ttl time.Duratio
 
 // RenewCache keeps a cache for ttl from now.
 func (m *Model) RenewCache(ctx context.Context, key string, ttl time.Duration) error {
-	_, err := m.service.client.Caches.Update(ctx, key, &genai.UpdateCachedContentConfig{TTL: ttl})
+	_, err := guarded(func() (*genai.CachedContent, error) {
+		return m.service.client.Caches.Update(ctx, key, &genai.UpdateCachedContentConfig{TTL: ttl})
+	})
 	switch {
 	case err == nil:
 		return nil
@@ -45,7 +49,10 @@ func (m *Model) RenewCache(ctx context.Context, key string, ttl time.Duration) e
 
 // DeleteCache drops a cache, which ends the charge for storing it.
 func (m *Model) DeleteCache(ctx context.Context, key string) error {
-	if _, err := m.service.client.Caches.Delete(ctx, key, nil); err != nil && !cacheGone(err) {
+	_, err := guarded(func() (*genai.DeleteCachedContentResponse, error) {
+		return m.service.client.Caches.Delete(ctx, key, nil)
+	})
+	if err != nil && !cacheGone(err) {
 		return m.service.explain(ctx, err)
 	}
 	return nil

@@ -74,6 +74,13 @@ func connect(ctx context.Context, o *Options) (service, error) {
 	return s, nil
 }
 
+func (s service) generate(ctx context.Context, model string, question *genai.Content, config *genai.GenerateContentConfig) (*genai.GenerateContentResponse, error) {
+	config.AutomaticContinuation = new(false)
+	return guarded(func() (*genai.GenerateContentResponse, error) {
+		return s.client.Models.GenerateContent(ctx, model, []*genai.Content{question}, config)
+	})
+}
+
 func configure(o *Options) (*genai.ClientConfig, error) {
 	if o.BaseURL != "" {
 		if u, err := url.Parse(o.BaseURL); err != nil || !isWeb(u) {

@@ -14,6 +14,16 @@ import (
 	"github.com/director/director/internal/text"
 )
 
+// guarded makes a call to the client, which panics on JSON of the wrong shape.
+func guarded[T any](call func() (*T, error)) (result *T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the response is malformed: %v", cause)
+		}
+	}()
+	return call()
+}
+
 // explain turns the client's error into the contract's. It keeps only the text
 // of the cause, since a proxy may have echoed the key into it.
 func (s service) explain(ctx context.Context, err error) error {

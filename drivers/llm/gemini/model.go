@@ -55,7 +55,7 @@ func (m *Model) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
 		return llm.Reply{}, errors.New("gemini: pages cannot be read with a cached prefix; send the prefix itself")
 	}
 	question := genai.NewContentFromParts(append(parts, genai.NewPartFromText(p.Text)), genai.RoleUser)
-	response, err := m.service.client.Models.GenerateContent(ctx, m.id, []*genai.Content{question}, config)
+	response, err := m.service.generate(ctx, m.id, question, config)
 	if p.CacheKey != "" && cacheGone(err) {
 		return llm.Reply{}, llm.ErrCacheGone
 	}
@@ -66,7 +66,7 @@ func (m *Model) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
 }
 
 func (m *Model) config(p llm.Prompt) *genai.GenerateContentConfig {
-	config := &genai.GenerateContentConfig{CachedContent: p.CacheKey, AutomaticContinuation: new(false)}
+	config := &genai.GenerateContentConfig{CachedContent: p.CacheKey}
 	if p.CacheKey == "" && p.Prefix != "" {
 		config.SystemInstruction = genai.NewContentFromText(p.Prefix, genai.RoleUser)
 	}

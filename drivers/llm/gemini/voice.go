@@ -40,9 +40,8 @@ func (v *Voice) Speak(ctx context.Context, text, voice string) ([]byte, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("gemini: there is no text to speak")
 	}
-	response, err := v.service.client.Models.GenerateContent(ctx, v.model, genai.Text(text), &genai.GenerateContentConfig{
-		ResponseModalities:    []string{string(genai.ModalityAudio)},
-		AutomaticContinuation: new(false),
+	response, err := v.service.generate(ctx, v.model, genai.NewContentFromText(text, genai.RoleUser), &genai.GenerateContentConfig{
+		ResponseModalities: []string{string(genai.ModalityAudio)},
 		SpeechConfig: &genai.SpeechConfig{VoiceConfig: &genai.VoiceConfig{
 			PrebuiltVoiceConfig: &genai.PrebuiltVoiceConfig{VoiceName: cmp.Or(voice, defaultVoice)},
 		}},
