@@ -21,6 +21,7 @@ type car struct {
 	crew   int // names its drivers
 	swaps  int
 	friend *car
+	spinAt float64 // friends spin by the clock
 
 	class     int
 	classPace float64
@@ -91,7 +92,9 @@ func (r *Race) wantedSpeed(c *car, i int, here *spot) float64 {
 	switch {
 	case c.finished:
 		pace *= 0.6
-	case !r.opts.Type.IsRace() && !c.flying:
+	case c.flying: // rubber goes down, so the best laps come late
+		pace *= 1 + 0.012*r.progress()
+	case !r.opts.Type.IsRace():
 		pace *= 0.85
 	}
 	return here.speed * r.inTraffic(c, i, here, pace)
@@ -124,7 +127,7 @@ func (r *Race) enterZone(c *car, i int, here *spot) {
 	case brakes:
 		c.form += -c.form/20 + r.rng.NormFloat64()*t.wobble/10
 		c.flow, c.wide = r.rng.NormFloat64()*t.wobble+r.friendship(c), false
-		c.headway = t.headwaySec * (1 + 1.6*r.rng.Float64()/c.daring)
+		c.headway = t.headwaySec * (1 + 1.2*r.rng.ExpFloat64()/c.daring)
 		r.lunge(c)
 	case turn:
 		if !r.maybeSpin(c) && r.chance(t.mistakes*c.daring) {

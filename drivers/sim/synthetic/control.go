@@ -42,6 +42,7 @@ func (r *Race) open() {
 		r.planStop(c)
 		r.place(c, pole-float64(i)*min(8, 900/float64(len(r.cars))))
 		if !r.opts.Type.IsRace() {
+			r.place(c, c.stall-pitHalfM)
 			c.mode, c.until = away, r.between(0, 0.2*r.opts.Minutes*60)
 		}
 	}
@@ -139,8 +140,6 @@ func (r *Race) crossLine(c *car, at float64) {
 		c.runLaps--
 	}
 	c.crossedAt, c.flying = at, c.mode == running && c.runLaps > 0 && !c.finished && !c.pitting
-	// Rubber goes down, so the best laps come late.
-	c.form += 0.004 * r.progress()
 }
 
 func (r *Race) allHome() bool {

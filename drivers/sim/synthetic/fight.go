@@ -37,11 +37,7 @@ func (r *Race) inTraffic(c *car, i int, here *spot, pace float64) float64 {
 		}
 		if !inWake {
 			inWake = true
-			if wake := 1 - gap/t.wakeSec; here.zone == turn || here.zone == exit {
-				pace -= t.dirtyAir * wake
-			} else if here.zone != brakes {
-				pace += t.draft * wake
-			}
+			pace += t.wake(c, here.zone) * (1 - gap/t.wakeSec)
 		}
 		if !r.mayPass(c, other, here) {
 			// Closing or dropping back is gradual: nobody brakes to open a gap.
@@ -50,6 +46,23 @@ func (r *Race) inTraffic(c *car, i int, here *spot, pace float64) float64 {
 		}
 	}
 	return pace
+}
+
+// wake is the pace that c gains right behind another car.
+func (t *track) wake(c *car, z zone) float64 {
+	concertina := t.concertina
+	if c.target != nil || c.attacker != nil {
+		concertina = 0
+	}
+	switch z {
+	case brakes:
+		return concertina
+	case turn:
+		return -t.dirtyAir
+	case exit:
+		return -t.dirtyAir - concertina/2
+	}
+	return t.draft
 }
 
 func (r *Race) mayPass(c, other *car, here *spot) bool {
@@ -90,7 +103,7 @@ func (r *Race) lunge(c *car) {
 		return
 	}
 	gain := r.track.lunge * r.between(0.3, 1.7)
-	if defended := r.chance(0.35 * other.daring); defended {
+	if defended := r.chance(0.6 * other.daring); defended {
 		gain *= 0.2
 	}
 	c.effort = 0.3*gain - r.track.lunge/6

@@ -12,16 +12,23 @@ const (
 	retires
 )
 
-const crawl = 8 // m/s
+const (
+	crawl    = 8 // m/s
+	towSpeed = 28
+)
 
 // planSpin spaces spins more evenly than chance would, so that a race of any
 // length has its share.
-func (r *Race) planSpin() { r.spinDue = r.track.spinEveryCS * r.between(0.3, 1.7) }
+func (r *Race) planSpin() { r.spinDue = r.track.spinEvery * r.between(0.3, 1.7) }
 
 // maybeSpin is asked as c turns in. Once a spin is due, it most likely falls to
 // a car in a fight, which may collect its rival.
 func (r *Race) maybeSpin(c *car) bool {
-	if c.friend != nil && r.chance(0.03) {
+	if c.friend != nil {
+		if r.now < c.spinAt {
+			return false
+		}
+		c.spinAt = r.now + r.between(220, 520)
 		r.spin(c, rejoins)
 		return true
 	}
@@ -29,7 +36,7 @@ func (r *Race) maybeSpin(c *car) bool {
 	if c.target != nil {
 		risk *= 10
 	}
-	if r.spinDue > 0 || c.friend != nil || !r.chance(risk) {
+	if r.spinDue > 0 || !r.chance(risk) {
 		return false
 	}
 	r.planSpin()
@@ -84,7 +91,8 @@ func (r *Race) slide(c *car) {
 	case retires:
 		c.mode, c.until = away, math.Inf(1)
 	case towed:
-		c.mode, c.until, c.repair = away, r.now+r.between(40, 140), r.between(20, 60)
+		// The truck is slower than any car, so a tow gains no place.
+		c.mode, c.until, c.repair = away, r.now+30+(r.track.lengthM-c.pos)/towSpeed, r.between(20, 60)
 	case pitsForRepair:
 		c.pitting, c.repair = true, r.between(5, 25)
 		fallthrough

@@ -63,7 +63,7 @@ func presets() []preset {
 		{name: "oval", options: Options{Cars: 28, Laps: 60, Oval: true, Stops: 1, Cautions: phase.FullCautions}},
 		{name: "duo", options: Options{Cars: 18, Minutes: 20}, friends: true},
 		{name: "practice", options: Options{Type: phase.Practice, Minutes: 20}},
-		{name: "qualify", options: Options{Type: phase.Qualify, Minutes: 12}},
+		{name: "qualify", options: Options{Type: phase.Qualify}},
 	}
 }
 
@@ -83,7 +83,7 @@ func Names() []string {
 //	oval        28 cars, 60 laps, full-course cautions
 //	duo         18 cars, 20 minutes; friends "4" and "33" run together and spin a lot
 //	practice    20 cars, 20 minutes of long runs
-//	qualify     20 cars, 12 minutes of out laps and flying laps
+//	qualify     20 cars, 15 minutes of out laps and flying laps
 func New(name string, seed uint64) (*Race, error) {
 	for _, p := range presets() {
 		if strings.EqualFold(p.name, strings.TrimSpace(name)) {

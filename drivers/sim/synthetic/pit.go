@@ -70,7 +70,7 @@ func (r *Race) driveInPits(c *car) {
 	case r.now < c.until:
 	case c.mode == away:
 		r.returnToStall(c)
-	case !r.opts.Type.IsRace() && c.runLaps <= 0:
+	case !r.opts.Type.IsRace() && (c.runLaps <= 0 || r.won):
 		c.mode, c.until = away, r.now+r.between(40, 150)
 	default:
 		c.mode = laneOut
@@ -102,7 +102,9 @@ func (r *Race) returnToStall(c *car) {
 		c.until = math.Inf(1)
 		return
 	}
-	r.place(c, float64(c.laps+1)*r.track.lengthM-pitHalfM+c.stall)
+	if r.track.inLane(c.pos) > 2*pitHalfM {
+		r.place(c, float64(c.laps+1)*r.track.lengthM-pitHalfM+c.stall)
+	}
 	c.mode, c.until, c.repair, c.pitting = inStall, r.now+r.between(3, 8)+c.repair, 0, false
 	c.runLaps = 3 + r.rng.IntN(5)
 	if r.opts.Type == phase.Qualify {

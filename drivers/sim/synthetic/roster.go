@@ -57,14 +57,15 @@ func driverName(n int) string {
 // enter fills the grid, fastest class first and roughly by skill, and writes the roster.
 func (r *Race) enter(p preset) {
 	o := r.opts
+	spread := r.track.spread / float64(o.Classes) // a small class needs close pace to have fights
 	r.cars = make([]car, o.Cars)
 	for i := range r.cars {
 		c := &r.cars[i]
 		c.class = i * o.Classes / o.Cars
 		c.classPace = o.class(c.class).pace
-		c.skill = 1 - r.track.spread*(r.rng.Float64()+r.rng.Float64())/1.4
+		c.skill = 1 - spread*(r.rng.Float64()+r.rng.Float64())/1.4
 		c.daring = r.between(0.5, 1.5)
-		c.form = r.rng.NormFloat64() * r.track.spread / 7
+		c.form = r.rng.NormFloat64() * spread / 7
 	}
 	slices.SortStableFunc(r.cars, func(a, b car) int {
 		return cmp.Or(a.class-b.class, cmp.Compare(b.skill+b.form, a.skill+a.form))
@@ -75,7 +76,8 @@ func (r *Race) enter(p preset) {
 		for i, number := range []string{"4", "33"} {
 			j := slices.Index(numbers, number)
 			numbers[j], numbers[mid-1+i] = numbers[mid-1+i], number
-			r.cars[mid-1+i].friend = &r.cars[mid-i]
+			c := &r.cars[mid-1+i]
+			c.friend, c.spinAt = &r.cars[mid-i], r.between(60, 400)
 		}
 	}
 	r.session = &timing.Session{

@@ -39,16 +39,17 @@ type spot struct {
 // racecraft is how cars race each other on a kind of track. Paces are shares of
 // the reference speed.
 type racecraft struct {
-	spread      float64 // of skill, best to worst
-	wobble      float64 // of pace, from corner to corner
-	mistakes    float64 // chance of one in each corner
-	draft       float64 // gain on a straight, nose to tail
-	dirtyAir    float64 // loss in a corner, nose to tail
-	wakeSec     float64 // how far back both are felt
-	headwaySec  float64 // the closest that a car follows
-	boldness    float64 // chance of attacking where it is most inviting
-	lunge       float64 // typical gain of an attack under braking
-	spinEveryCS float64 // car-seconds of racing between spins
+	spread     float64 // of skill, best to worst
+	wobble     float64 // of pace, from corner to corner
+	mistakes   float64 // chance of one in each corner
+	draft      float64 // gain on a straight, nose to tail
+	dirtyAir   float64 // loss in a corner, nose to tail
+	concertina float64 // gain under braking and loss on the exit, nose to tail
+	wakeSec    float64 // how far back these are felt
+	headwaySec float64 // the closest that a car follows
+	boldness   float64 // chance of attacking where it is most inviting
+	lunge      float64 // typical gain of an attack under braking
+	spinEvery  float64 // car-seconds of racing between spins
 }
 
 // A track is a lap at the reference speed. The line is on the main straight,
@@ -63,8 +64,8 @@ type track struct {
 
 func roadCourse() *track {
 	craft := racecraft{
-		spread: 0.035, wobble: 0.012, mistakes: 0.012, draft: 0.026, dirtyAir: 0.01, wakeSec: 1,
-		headwaySec: 0.12, boldness: 0.8, lunge: 0.05, spinEveryCS: 4800,
+		spread: 0.035, wobble: 0.012, mistakes: 0.012, draft: 0.042, dirtyAir: 0.016, concertina: 0.11, wakeSec: 1,
+		headwaySec: 0.1, boldness: 0.68, lunge: 0.05, spinEvery: 4800,
 	}
 	return newTrack("Alder Ridge", 4400, craft, []corner{
 		{620, 690, 21, 1}, {930, 1030, 36, 0.1}, {1220, 1290, 27, 0.3}, {1560, 1720, 45, 0.05},
@@ -74,8 +75,8 @@ func roadCourse() *track {
 
 func oval() *track {
 	craft := racecraft{
-		spread: 0.012, wobble: 0.004, mistakes: 0.006, draft: 0.016, dirtyAir: 0.003, wakeSec: 1.5,
-		headwaySec: 0.13, boldness: 0.12, lunge: 0.03, spinEveryCS: 17000,
+		spread: 0.012, wobble: 0.004, mistakes: 0.006, draft: 0.018, dirtyAir: 0.003, wakeSec: 1.5,
+		headwaySec: 0.09, boldness: 0.3, lunge: 0.03, spinEvery: 17000,
 	}
 	return newTrack("Cinder Flats Speedway", 2414, craft, []corner{{380, 830, 66, 1}, {1590, 2040, 66, 1}})
 }
