@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"sync"
 	"time"
 
@@ -39,7 +40,7 @@ type Options struct {
 // A Webhook is a [sequence.Device] that serves communication.talkToChat. Its
 // URL is a secret, and appears in no error, status or log.
 type Webhook struct {
-	url      string
+	url      *url.URL
 	client   *http.Client
 	interval time.Duration
 	log      *slog.Logger

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -40,20 +41,20 @@ type message struct {
 }
 
 // parseURL allows plain HTTP only to this computer, where a stand-in may listen.
-func parseURL(webhookURL string) (string, error) {
+func parseURL(webhookURL string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(webhookURL))
 	if err != nil || u.Host == "" || !webhookPath.MatchString(u.Path) {
-		return "", errors.New("a Discord webhook URL looks like https://discord.com/api/webhooks/ID/TOKEN; " + whereToCopy)
+		return nil, errors.New("a Discord webhook URL looks like https://discord.com/api/webhooks/ID/TOKEN; " + whereToCopy)
 	}
 	local := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
 	if u.Scheme != "https" && (u.Scheme != "http" || !local) {
-		return "", errors.New("the Discord webhook URL must begin with https://")
+		return nil, errors.New("the Discord webhook URL must begin with https://")
 	}
 	// Without wait, Discord does not report a message that it failed to save.
 	query := u.Query()
 	query.Set("wait", "true")
 	u.RawQuery = query.Encode()
-	return u.String(), nil
+	return u, nil
 }
 
 // post sends one message, and returns how long Discord wants us to pause.
@@ -62,15 +63,15 @@ func (w *Webhook) post(ctx context.Context, content string) (time.Duration, erro
 	if err != nil {
 		return 0, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url.String(), bytes.NewReader(body))
 	if err != nil {
-		return 0, unreachable(err)
+		return 0, w.unreachable(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "DiscordBot (https://github.com/director/director, 1)")
 	response, err := w.client.Do(request)
 	if err != nil {
-		return 0, unreachable(err)
+		return 0, w.unreachable(err)
 	}
 	defer response.Body.Close()
 	var answer struct {
@@ -97,12 +98,12 @@ func (w *Webhook) post(ctx context.Context, content string) (time.Duration, erro
 	}
 }
 
-// unreachable drops the layer of the error that quotes the URL.
-func unreachable(err error) error {
+// unreachable keeps the words of an error, without the token that they may quote.
+func (w *Webhook) unreachable(err error) error {
 	if quoting, ok := errors.AsType[*url.Error](err); ok {
 		err = quoting.Err
 	}
-	return fmt.Errorf("cannot reach Discord; check the network (%w)", err)
+	return fmt.Errorf("cannot reach Discord; check the network (%s)", strings.ReplaceAll(err.Error(), path.Base(w.url.Path), "TOKEN"))
 }
 
 func headerSeconds(response *http.Response, name string) time.Duration {

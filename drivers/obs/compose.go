@@ -86,9 +86,11 @@ func (s *session) compose(ctx context.Context, c sequence.Compose) error {
 	}
 	for _, it := range old {
 		if it.Source == SpeechSource {
-			continue
+			err = s.speakUnlessNested(it, c.First, c.Second)
+		} else {
+			err = s.edit("RemoveSceneItem", it, fields{})
 		}
-		if err := s.edit("RemoveSceneItem", it, fields{}); err != nil {
+		if err != nil {
 			return err
 		}
 	}

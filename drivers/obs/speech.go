@@ -152,6 +152,20 @@ func (s *session) ensureSpeechSource() error {
 	}, nil)
 }
 
+// speakUnlessNested hides our own item of the speech source when a nested scene
+// brings the source with it, since OBS would mix in each copy.
+func (s *session) speakUnlessNested(own item, scenes ...string) error {
+	nested, known := false, map[string]bool{}
+	for _, scene := range scenes {
+		shown, err := s.showsSpeech(item{Source: scene}, known)
+		if err != nil {
+			return err
+		}
+		nested = nested || shown
+	}
+	return s.edit("SetSceneItemEnabled", own, fields{"sceneItemEnabled": !nested})
+}
+
 // InaudibleScenes names the operator's scenes in which speech would not be
 // heard: those that do not show [SpeechSource], directly or through a nested
 // scene or group, or all of them while it is muted. It creates the source if

@@ -43,8 +43,8 @@ type OBS struct {
 	events []Event
 }
 
-// Start runs OBS until the test ends. Each scene is filled with a colour of its
-// own, and the first is on program.
+// Start runs OBS until the test ends. Each scene holds a colour of its own and
+// an empty group, and the first is on program.
 func Start(t testing.TB, scenes ...string) *OBS {
 	t.Helper()
 	testenv.Program(t, "obs")

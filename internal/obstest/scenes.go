@@ -27,18 +27,20 @@ func sceneColor(index int) color.NRGBA {
 // writeScenes saves the collection that OBS will load.
 func (o *OBS) writeScenes(t testing.TB) {
 	t.Helper()
-	var sources, order []Fields
+	var sources, groups, order []Fields
 	for i, scene := range o.scenes {
 		c, fill := sceneColor(i), scene+" colour"
 		abgr := uint32(c.A)<<24 | uint32(c.B)<<16 | uint32(c.G)<<8 | uint32(c.R)
 		item := Fields{"id": 1, "name": fill, "visible": true, "align": 5, "scale": Fields{"x": 1, "y": 1}}
+		group := Fields{"id": 2, "name": scene + " group", "visible": true}
+		groups = append(groups, Fields{"id": "group", "name": group["name"], "settings": Fields{"items": []Fields{}}})
 		sources = append(sources,
 			Fields{"id": "color_source", "versioned_id": "color_source_v3", "name": fill, "settings": Fields{"color": abgr, "width": width, "height": height}},
-			Fields{"id": "scene", "name": scene, "settings": Fields{"id_counter": 1, "items": []Fields{item}}})
+			Fields{"id": "scene", "name": scene, "settings": Fields{"id_counter": 2, "items": []Fields{item, group}}})
 		order = append(order, Fields{"name": scene})
 	}
 	data, err := json.Marshal(Fields{
-		"name": "Test", "sources": sources, "scene_order": order, "current_scene": o.scenes[0], "current_program_scene": o.scenes[0],
+		"name": "Test", "sources": sources, "groups": groups, "scene_order": order, "current_scene": o.scenes[0], "current_program_scene": o.scenes[0],
 		"current_transition": "Fade", "transition_duration": 300,
 	})
 	must(t, err)
