@@ -19,6 +19,7 @@ var (
 	errInCar   = errors.New("you are in the car or the garage, where iRacing ignores camera and replay commands: get out, or join as a spectator")
 	errMaxCars = errors.New("iRacing is sending only part of the field: set Max Cars to its highest in iRacing's graphics options, then rejoin")
 	errSlots   = errors.New("some cars do not fit in iRacing's telemetry: set irsdkLogAllCars=1 in app.ini and restart iRacing")
+	errNoDelay = errors.New("iRacing did not rewind for the delayed picture, which is live for a minute before the next try: if this repeats, direct without a delay")
 	errRewinds = errors.New("iRacing's timing follows its tape on this PC: timing pauses during replays, and the picture cannot be delayed")
 )
 
@@ -97,6 +98,8 @@ func (s *Sim) problem() error {
 		return errInCar
 	case s.picture.dropped:
 		return errDropped
+	case s.picture.delayFailed():
+		return errNoDelay
 	case r.fieldTooLarge():
 		return errSlots
 	case r.fieldHidden():
@@ -123,7 +126,7 @@ func (s *Sim) publish() {
 	if next.Connected == old.Connected && next.Problem == old.Problem && next.Manual == old.Manual && slices.Equal(next.Cameras, old.Cameras) {
 		return
 	}
-	s.status.Store(new(next))
+	s.status.Store(new(next)) // a copy, so that only a change allocates
 	if next.Problem != old.Problem && next.Problem != "" && !s.closing {
 		s.log.Warn(next.Problem)
 	}

@@ -23,6 +23,8 @@ const (
 	seekFor     = 3 * time.Second
 	maxSeeks    = 2
 	delayRounds = 3
+	// delayRest keeps a delay that cannot be reached from pausing the picture over and over.
+	delayRest = time.Minute
 )
 
 var errSavedReplay = errors.New("iRacing is playing a saved replay, whose timing follows the tape: cameras work, but instant replays and a delayed picture need a live session")
@@ -60,6 +62,8 @@ type tape struct {
 	// delayed is set once the playhead has been put back, and lagSec is the delay that was reached.
 	delayed bool
 	lagSec  float64
+	// restUntil is when a delay that failed is tried again.
+	restUntil time.Time
 	// strayed is set when the live picture is no longer where it was put.
 	strayed bool
 	// unsureUntil is when repeated and superseded commands can no longer take effect.
@@ -80,9 +84,11 @@ func (p *picture) delay() float64 {
 	return p.tape.delaySec
 }
 
+func (p *picture) delayFailed() bool { return p.delay() > 0 && p.now.Before(p.tape.restUntil) }
+
 // delayFits reports whether a delay is wanted and the session has enough tape for it.
 func (p *picture) delayFits() bool {
-	return p.delay() > 0 && p.race.frame.Time-p.delay() >= p.race.tapeStart()
+	return p.delay() > 0 && !p.delayFailed() && p.race.frame.Time-p.delay() >= p.race.tapeStart()
 }
 
 func (p *picture) lag() float64 { return p.race.now.time - p.race.now.playhead.time }
@@ -282,6 +288,9 @@ func (p *picture) insist(wait time.Duration, tries int, messages ...message) boo
 func (p *picture) giveUp() {
 	p.log.Warn("iRacing did not move its tape; going back to live", "sessionTime", p.tape.mark)
 	p.supersede()
+	if !p.tape.replaying {
+		p.tape.restUntil = p.now.Add(delayRest)
+	}
 	p.tape.replaying, p.dropped = false, true
 	p.enter(toEdge)
 	p.driveTape()

@@ -115,7 +115,7 @@ func (v *variables) sample(row []byte, s slot) timing.Sample {
 	i := int(s)
 	// A car on the line may read a little below zero; an absent one reads -1.
 	pct, surface := v.pct.at(row, i, -1), v.surface.at(row, i, onTrack)
-	if pct < -0.5 || surface == notInWorld {
+	if pct < -0.5 || pct > 2 || surface == notInWorld {
 		return timing.Sample{}
 	}
 	// "Approaching pits" also covers the lead-in and some grids, so it is not pit road.
@@ -123,7 +123,7 @@ func (v *variables) sample(row []byte, s slot) timing.Sample {
 		Present:    true,
 		Pit:        v.onPitRoad.at(row, i, 0) != 0 || surface == inPitStall,
 		OffTrack:   surface == offTrack,
-		Laps:       int(v.laps.at(row, i, 0)),
+		Laps:       max(-1, int(v.laps.at(row, i, 0))),
 		Pct:        pct,
 		LastLapSec: max(0, v.lastLap.at(row, i, 0)),
 		BestLapSec: max(0, v.bestLap.at(row, i, 0)),

@@ -1,0 +1,14 @@
+//go:build !linux
+
+package irtest
+
+import (
+	"testing"
+
+	"github.com/director/director/internal/testenv"
+)
+
+func takeTurn(t testing.TB) {
+	t.Helper()
+	testenv.Missing(t, "Linux, to run Wine")
+}
