@@ -18,6 +18,7 @@ const (
 	maxSeconds = 1e10 // leaves room for Unix time
 	maxLaps    = 1e6
 	maxTrackM  = 1e6
+	maxGroup   = 1e6
 	minPct     = -0.5
 	maxPct     = 2
 )
@@ -37,6 +38,11 @@ func checkSession(s *timing.Session) error {
 			return fmt.Errorf("two cars have the number %q; each needs its own", text.Line(car.Number, 40))
 		}
 		seen[car.Number] = true
+	}
+	for _, group := range s.CameraGroups {
+		if err := within("groupNum", float64(group.Number), -maxGroup, maxGroup); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(
 		oneOf("type", s.Type, phase.Practice, phase.Qualify, phase.Race),

@@ -53,17 +53,24 @@ func Open(path string, opts *Options) (*Reader, error) {
 	if gzipped(path) {
 		if src, err = gzip.NewReader(file); err != nil {
 			file.Close()
-			if errors.Is(err, io.EOF) {
-				err = errEmpty
-			} else if errors.Is(err, gzip.ErrHeader) {
-				err = errors.New("not gzip data; drop .gz from the name if it is plain text")
-			}
-			return nil, fmt.Errorf("%s:1: %w", path, err)
+			return nil, fmt.Errorf("%s:1: %w", path, explainGzipHeader(err))
 		}
 	}
 	r := NewReader(src, path, opts)
 	r.file = file
 	return r, nil
+}
+
+func explainGzipHeader(err error) error {
+	switch {
+	case errors.Is(err, io.EOF):
+		return errEmpty
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errCutOffEarly
+	case errors.Is(err, gzip.ErrHeader):
+		return errors.New("not gzip data; drop .gz from the name if it is plain text")
+	}
+	return err
 }
 
 func gzipped(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
@@ -77,7 +84,10 @@ func NewReader(r io.Reader, name string, opts *Options) *Reader {
 	return &Reader{name: name, log: log, lines: newLines(text.NewReader(r))}
 }
 
-var errEmpty = errors.New("the recording is empty; it needs a session line and then frames")
+var (
+	errEmpty       = errors.New("the recording is empty; it needs a session line and then frames")
+	errCutOffEarly = errors.New("the recording is cut off before its first frame")
+)
 
 // Next returns the next frame, and io.EOF after the last. A recording that was
 // cut off plays up to its last whole line. Any other fault ends it with an error
@@ -132,7 +142,7 @@ func (r *Reader) lastLineIsWhole(line []byte, err error) bool {
 		}
 		r.err = io.EOF
 	case cutOff:
-		r.fail(errors.New("the recording is cut off before its first frame"))
+		r.fail(errCutOffEarly)
 	case r.samples != nil:
 		r.fail(errors.New("the recording has a session but no frames"))
 	default:
