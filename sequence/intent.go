@@ -46,7 +46,7 @@ func (i Intent) Schema() json.RawMessage {
 }
 
 // check returns a copy of the payload that is valid. Numbers and numeric
-// strings stand in for each other.
+// strings stand in for each other, and keys may be in any letter case.
 func (i Intent) check(p Payload) (Payload, error) {
 	clean := make(Payload, len(p)+1)
 	maps.Copy(clean, p)
@@ -54,6 +54,10 @@ func (i Intent) check(p Payload) (Payload, error) {
 		return clean, i.err
 	}
 	for key, value := range p {
+		if name := i.schema.Spelling(key); name != key && p[name] == nil {
+			delete(clean, key)
+			key, clean[name] = name, value
+		}
 		n, numeric := asNumber(value)
 		switch kind := i.schema.TypeOf(key); {
 		case value == nil:

@@ -21,6 +21,8 @@ type PortableSequence struct {
 	Variables []Variable `json:"variables,omitzero"`
 	Steps     []Step     `json:"steps"`
 	Metadata  Metadata   `json:"metadata,omitzero"`
+	// File is where it was read from, for messages.
+	File string `json:"-"`
 }
 
 // Metadata describes a sequence. Keys that it does not know are kept in Extra.

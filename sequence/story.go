@@ -1,5 +1,7 @@
 package sequence
 
+import "github.com/director/director/phase"
+
 // A Story is something worth showing now.
 type Story struct {
 	Kind StoryKind `json:"kind"`
@@ -9,8 +11,9 @@ type Story struct {
 	Score float64 `json:"score,omitempty"`
 	// Must marks what a broadcast may not miss, such as the start or a winner.
 	Must bool `json:"must,omitempty"`
-	// Time is the session time of the event that it tells of, if any.
-	Time float64 `json:"time,omitempty"`
+	// Event and Time are the kind and the session time of the event that it tells of, if any.
+	Event phase.EventKind `json:"event,omitempty"`
+	Time  float64         `json:"time,omitempty"`
 }
 
 // A StoryKind is a kind of story.

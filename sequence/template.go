@@ -53,13 +53,15 @@ type Conditions struct {
 	TeamDriverOut    string `json:"teamDriverOut,omitempty"`
 	LapsRemainingMax int    `json:"lapsRemainingMax,omitempty"`
 	LapsRemainingMin int    `json:"lapsRemainingMin,omitempty"`
-	// Stories are the kinds that the template can tell. A planner infers them when none is given.
+	// Stories are the kinds that the template can tell. See [Template.Stories] for when none is given.
 	Stories      []StoryKind         `json:"stories,omitempty"`
 	SessionTypes []phase.SessionType `json:"sessionTypes,omitempty"`
 	// RequiresPaceCar keeps the template out of sessions without full-course cautions.
 	RequiresPaceCar bool `json:"requiresPaceCar,omitempty"`
 	// Trends limits a battle to gaps that are going this way.
 	Trends []phase.Trend `json:"trends,omitempty"`
+	// ReplayOf limits a replay to a "pass" or an "incident".
+	ReplayOf phase.EventKind `json:"replayOf,omitempty"`
 }
 
 // A Narrative is a template's editorial intent.

@@ -20,23 +20,29 @@ type paced struct {
 	speed float64
 	last  float64
 	due   time.Time
+	// pending is the update that a cancelled Next was waiting to deliver.
+	pending *Update
 }
 
 func (p *paced) Next(ctx context.Context) (Update, error) {
-	u, err := p.src.Next(ctx)
-	if err != nil {
-		return u, err
+	if p.pending == nil {
+		u, err := p.src.Next(ctx)
+		if err != nil {
+			return u, err
+		}
+		if step := u.Frame.Time - p.last; p.due.IsZero() || step < 0 || step > 60 || time.Since(p.due) > time.Second {
+			p.due = time.Now()
+		} else {
+			p.due = p.due.Add(time.Duration(step / p.speed * float64(time.Second)))
+		}
+		p.last, p.pending = u.Frame.Time, &u
 	}
-	if step := u.Frame.Time - p.last; p.due.IsZero() || step < 0 || step > 60 || time.Since(p.due) > time.Second {
-		p.due = time.Now()
-	} else {
-		p.due = p.due.Add(time.Duration(step / p.speed * float64(time.Second)))
-	}
-	p.last = u.Frame.Time
 	timer := time.NewTimer(time.Until(p.due))
 	defer timer.Stop()
 	select {
 	case <-timer.C:
+		u := *p.pending
+		p.pending = nil
 		return u, nil
 	case <-ctx.Done():
 		return Update{}, ctx.Err()

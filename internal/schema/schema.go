@@ -85,6 +85,18 @@ func (s *Schema) JSON() json.RawMessage { return s.raw }
 // TypeOf returns the JSON type of a top-level property, or "".
 func (s *Schema) TypeOf(property string) string { return s.types[property] }
 
+// Spelling returns the top-level property that equals key in any letter case, or else key.
+func (s *Schema) Spelling(key string) string {
+	if _, exact := s.types[key]; !exact {
+		for name := range s.types {
+			if strings.EqualFold(name, key) {
+				return name
+			}
+		}
+	}
+	return key
+}
+
 // Validate checks a value as encoding/json decodes it, and names the first fault.
 func (s *Schema) Validate(value any) error {
 	err := s.compiled.Validate(value)

@@ -52,3 +52,22 @@ func Suggest(word string, names []string) string {
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
 }
+
+// Strings converts a list of named strings.
+func Strings[S ~string](values []S) []string {
+	out := make([]string, len(values))
+	for i, v := range values {
+		out[i] = string(v)
+	}
+	return out
+}
+
+// Squash keeps a name's letters and digits, in lower case, so that "Pit Lane" equals "pit_lane".
+func Squash(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}

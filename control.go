@@ -1,0 +1,178 @@
+package director
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/drivers/store/memory"
+	"github.com/director/director/executor"
+	"github.com/director/director/planner"
+	"github.com/director/director/sequence"
+)
+
+// A Control plans, decides and remembers for a Director, which carries on by
+// its own rules whenever a call is slow or fails. Calls of different methods overlap.
+type Control interface {
+	// CheckIn returns the plan for a brief. It is called when the first session
+	// begins, and again after a failure or when the session, the weather or the rig changes.
+	CheckIn(ctx context.Context, b planner.Brief) (sequence.Plan, error)
+	// Next proposes the sequence that follows the one on air.
+	Next(ctx context.Context, r executor.Request) (sequence.Decision, error)
+	// Report is called about once a second. What it failed to take is reported again.
+	Report(ctx context.Context, r Report) (Orders, error)
+	// Wrap ends the broadcast.
+	Wrap(ctx context.Context) error
+}
+
+// A Report is what has happened since the last one. It is often empty.
+type Report struct {
+	Aired    []sequence.Aired    `json:"aired,omitempty"`
+	Feedback []sequence.Feedback `json:"feedback,omitempty"`
+}
+
+// Orders are a Control's news for its Director. Each is given once.
+type Orders struct {
+	// Plan replaces the one in use.
+	Plan *sequence.Plan `json:"plan,omitempty"`
+	// Replan asks for another CheckIn.
+	Replan bool `json:"replan,omitempty"`
+	// Config outranks the Director's own, and replaces any ordered earlier.
+	Config *Config `json:"config,omitempty"`
+	// Library, unless nil, replaces the sequences that the Control adds to the Director's own.
+	Library []sequence.PortableSequence `json:"library,omitzero"`
+	// Commands pass the gate and are played at once. One that changes no picture does not interrupt.
+	Commands []sequence.PortableSequence `json:"commands,omitempty"`
+}
+
+// LocalOptions adjust [NewLocal]. Nil means the defaults.
+type LocalOptions struct {
+	// Planner is planner.Builtin when nil.
+	Planner Planner
+	// NewExecutor makes the broadcast's Executor. Nil means executor.Rules.
+	NewExecutor func() Executor
+	// Store keeps the history. Nil keeps the last 1,000 sequences in memory.
+	Store store.Store
+	// Center and Session name the broadcast in the Store. A centre's earlier sessions inform its plans.
+	Center, Session string
+}
+
+// Local is the Control of one PC with no server.
+type Local struct {
+	opts    LocalOptions
+	history store.History
+
+	mu             sync.Mutex
+	executor       Executor
+	notes, summary string
+	edited         bool
+	revision       int
+	stored         int
+}
+
+const keptInMemory = 1000
+
+// NewLocal returns a Control that plans and decides in this process.
+func NewLocal(opts *LocalOptions) *Local {
+	l := &Local{}
+	if opts != nil {
+		l.opts = *opts
+	}
+	l.history = store.History{Store: l.opts.Store, Center: l.opts.Center, Session: cmp.Or(l.opts.Session, "local")}
+	if l.opts.Store == nil {
+		l.history.Store = memory.New()
+	}
+	if l.opts.Planner == nil {
+		l.opts.Planner = planner.Builtin{}
+	}
+	return l
+}
+
+// SetBriefing gives the Race Director's Notes and the Session Summary. A change brings a new plan.
+func (l *Local) SetBriefing(notes, summary string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.edited = l.edited || notes != l.notes || summary != l.summary
+	l.notes, l.summary = notes, summary
+}
+
+// CheckIn implements [Control].
+func (l *Local) CheckIn(ctx context.Context, b planner.Brief) (sequence.Plan, error) {
+	l.mu.Lock()
+	l.revision++
+	revision := l.revision
+	b.Notes, b.Summary, l.edited = l.notes, l.summary, false
+	l.mu.Unlock()
+	// A plan is worth having without its lessons, and Report shows when the store is down.
+	b.Lessons, _ = l.history.Lessons(ctx)
+	plan, err := l.opts.Planner.Plan(ctx, b)
+	plan.Revision, plan.SessionType = revision, b.Session.Type
+	return plan, err
+}
+
+// Next implements [Control]. The decision is kept as unconfirmed until it is reported.
+func (l *Local) Next(ctx context.Context, r executor.Request) (sequence.Decision, error) {
+	r.Notes, r.Summary = l.briefing()
+	d, err := l.sessionExecutor().Next(ctx, r)
+	if err == nil {
+		d.Sequence.ID = cmp.Or(r.ID, d.Sequence.ID)
+		// As with the lessons, a store that is down must not cost the decision.
+		_ = l.history.Propose(ctx, d)
+	}
+	return d, err
+}
+
+func (l *Local) briefing() (notes, summary string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.notes, l.summary
+}
+
+func (l *Local) sessionExecutor() Executor {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.executor == nil && l.opts.NewExecutor != nil {
+		l.executor = l.opts.NewExecutor()
+	} else if l.executor == nil {
+		l.executor = executor.Rules{}
+	}
+	return l.executor
+}
+
+// Report implements [Control].
+func (l *Local) Report(ctx context.Context, r Report) (Orders, error) {
+	err := l.history.Report(ctx, r.Aired, r.Feedback)
+	l.mu.Lock()
+	orders := Orders{Replan: l.edited}
+	l.stored += len(r.Aired)
+	trim := l.opts.Store == nil && l.stored >= keptInMemory/10
+	if trim {
+		l.stored = 0
+	}
+	l.mu.Unlock()
+	if err == nil && trim {
+		err = l.history.Trim(ctx, keptInMemory)
+	}
+	return orders, err
+}
+
+// Wrap closes the Executor and keeps what the broadcast teaches.
+func (l *Local) Wrap(ctx context.Context) error {
+	l.mu.Lock()
+	closer, closes := l.executor.(io.Closer)
+	l.executor = nil
+	l.mu.Unlock()
+	err := l.history.Conclude(ctx)
+	if closes {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}
+
+// History returns what was decided and aired, oldest first.
+func (l *Local) History(ctx context.Context) ([]sequence.Aired, error) {
+	return l.history.Aired(ctx, 0)
+}

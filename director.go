@@ -1,0 +1,265 @@
+package director
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/executor"
+	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/stage"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// Options adjust a Director. Nil means the defaults.
+type Options struct {
+	// Devices are driven besides the source, which is one too if it implements sequence.Device.
+	Devices []sequence.Device
+	// Control is NewLocal(nil) when nil.
+	Control Control
+	Config  Config
+	// Library is the operator's own sequences.
+	Library []PortableSequence
+	// Delay runs the picture behind the telemetry, by a minute at most, so that cuts come before the action.
+	Delay     time.Duration
+	NoReplays bool
+	// Seed varies the choices.
+	Seed uint64
+	// Speed is how many times faster than real time the source runs. Zero means 1.
+	Speed float64
+	// Reflex is executor.Reflex when nil. One that returns the zero Verdict turns the reflex off.
+	Reflex func(executor.Request) executor.Verdict
+	// NewRunner is sequence.NewRunner when nil.
+	NewRunner func([]sequence.Device) Runner
+	// OnRace gets the picture's race five times a second, OnPlan each plan from
+	// the Control, and OnAired each sequence as it ends. They and Reflex run
+	// inside the loop: they must be quick, and must not call the Director.
+	OnRace  func(phase.RaceContext)
+	OnPlan  func(sequence.Plan)
+	OnAired func(sequence.Aired)
+	// Logger is told of trouble that the broadcast survives. Nil means silence.
+	Logger *slog.Logger
+}
+
+const maxDelay = time.Minute
+
+// A Director is the on-air loop: one state machine, advanced by frames and
+// ticks, that alone starts, extends and ends sequences. Its methods are safe
+// for concurrent use.
+type Director struct {
+	src  sim.Source
+	opts Options
+	// runner plays the picture, and aside the steps that must not interrupt it.
+	runner, aside Runner
+
+	mu sync.Mutex
+	// settled is signalled when busy, the number of runs that are not waiting, falls.
+	settled sync.Cond
+	busy    int
+	workers sync.WaitGroup
+	ctx     context.Context
+	// rehearsing makes Control calls inline, and time wait for the Runner.
+	rehearsing, stopped bool
+	idPrefix            string
+	ids                 int
+
+	timeline
+	setting
+	air
+	link
+	desk
+}
+
+// New prepares to direct the race that src delivers. It starts nothing, and closes nothing.
+func New(src sim.Source, opts *Options) (*Director, error) {
+	d := &Director{src: src, idPrefix: fmt.Sprintf("seq_%013d", time.Now().UnixMilli())}
+	if opts != nil {
+		d.opts = *opts
+	}
+	o := &d.opts
+	if src == nil {
+		return nil, errors.New("a director needs a source of timing")
+	}
+	if o.Delay < 0 || o.Delay > maxDelay {
+		return nil, fmt.Errorf("the delay is %s; it must be from 0 to %s", o.Delay, maxDelay)
+	}
+	if err := o.Config.Validate(); err != nil {
+		return nil, err
+	}
+	if device, ok := src.(sequence.Device); ok {
+		if delayer, ok := src.(sim.Delayer); o.Delay > 0 && (!ok || !delayer.CanDelay()) {
+			return nil, errors.New("this simulator cannot hold its picture back; run without a delay")
+		}
+		o.Devices = slices.Concat([]sequence.Device{device}, o.Devices)
+	}
+	o.fillDefaults()
+	d.settled.L, d.mode = &d.mu, Auto
+	d.feed, d.stage = &feed.Feed{Delay: o.Delay}, stage.New(stage.WithCamera(o.Devices))
+	taps := make([]sequence.Device, len(d.stage.Devices))
+	for i, device := range d.stage.Devices {
+		taps[i] = tap{device, d}
+	}
+	d.runner, d.aside = o.NewRunner(taps), o.NewRunner(taps)
+	d.refit()
+	return d, nil
+}
+
+func (o *Options) fillDefaults() {
+	if o.Control == nil {
+		o.Control = NewLocal(nil)
+	}
+	if !(o.Speed > 0) {
+		o.Speed = 1
+	}
+	if o.Reflex == nil {
+		o.Reflex = executor.Reflex
+	}
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	if o.NewRunner == nil {
+		o.NewRunner = func(devices []sequence.Device) Runner {
+			return sequence.NewRunner(devices, &sequence.RunnerOptions{Logger: o.Logger})
+		}
+	}
+}
+
+// Run directs until the source ends or ctx does, and returns nil for either.
+// It leaves the simulator live and on a sensible shot. A Director runs once.
+func (d *Director) Run(ctx context.Context) error {
+	d.mu.Lock()
+	if d.ctx != nil {
+		d.mu.Unlock()
+		return errors.New("a director runs once; make another with New")
+	}
+	work, cancel := context.WithCancel(ctx)
+	defer cancel()
+	d.ctx, d.arrived = work, time.Now()
+	d.mu.Unlock()
+	if !d.rehearsing {
+		d.workers.Go(func() { d.tick(work) })
+	}
+	err := d.read(work)
+	d.stop(ctx, cancel)
+	if errors.Is(err, io.EOF) || ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (d *Director) read(ctx context.Context) error {
+	for ctx.Err() == nil {
+		u, err := d.src.Next(ctx)
+		if errors.Is(err, io.EOF) {
+			d.drain(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		d.mu.Lock()
+		err = d.take(u)
+		d.mu.Unlock()
+		if err != nil && d.rehearsing {
+			return err
+		} else if err != nil {
+			d.opts.Logger.Warn("frame skipped", "cause", err)
+		}
+	}
+	return ctx.Err()
+}
+
+// drain lets a delayed picture play to its end.
+func (d *Director) drain(ctx context.Context) {
+	if !d.rehearsing && d.opts.Delay > 0 {
+		// The ticker moves the clock on meanwhile.
+		_ = sequence.WallClock().WaitUntil(ctx, time.Duration(float64(d.opts.Delay)/d.opts.Speed))
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if ctx.Err() == nil {
+		// The telemetry's tracker has accepted every frame that is left.
+		_ = d.advance(d.leadClock + d.opts.Delay)
+	}
+}
+
+const (
+	tickEvery = 40 * time.Millisecond
+	// stopWithin bounds each part of a shutdown.
+	stopWithin = 3 * time.Second
+)
+
+// tick moves the clock on between frames, and while there are none.
+func (d *Director) tick(ctx context.Context) {
+	ticker := time.NewTicker(tickEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		d.mu.Lock()
+		if !d.stopped {
+			_ = d.advance(d.leadClock + time.Duration(float64(time.Since(d.arrived))*d.opts.Speed))
+		}
+		d.mu.Unlock()
+	}
+}
+
+func (d *Director) stop(ctx context.Context, cancelWork func()) {
+	d.mu.Lock()
+	d.stopped = true
+	d.end(sequence.Stopped)
+	d.mu.Unlock()
+	cancelWork()
+	d.workers.Wait()
+
+	within := func(do func(context.Context) error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
+		defer cancel()
+		if err := do(ctx); err != nil {
+			d.opts.Logger.Warn("shutdown incomplete", "cause", err)
+		}
+	}
+	within(func(ctx context.Context) error {
+		d.mu.Lock()
+		last := d.signOff()
+		d.mu.Unlock()
+		_, err := d.runner.Run(ctx, last, sequence.WallClock())
+		return err
+	})
+	within(d.flush)
+	within(d.opts.Control.Wrap)
+}
+
+// Rehearse fast-forwards a race through the loop that runs on air, and returns
+// what aired. Whatever opts.Devices lack is pretended, and a model's latency
+// counts as race time, so the same race, seed and answers give the same result.
+// After an error it returns what had aired until then.
+func Rehearse(ctx context.Context, src sim.Source, opts *Options) ([]sequence.Aired, error) {
+	var o Options
+	if opts != nil {
+		o = *opts
+	}
+	var history []sequence.Aired
+	onAired := o.OnAired
+	o.OnAired = func(a sequence.Aired) {
+		if history = append(history, a); onAired != nil {
+			onAired(a)
+		}
+	}
+	o.Devices, o.Speed = stage.WithStudio(o.Devices, o.Config.Setup, &o.Config.Style, o.Library), 1
+	d, err := New(src, &o)
+	if err != nil {
+		return nil, err
+	}
+	d.rehearsing, d.idPrefix = true, "seq_0"
+	err = d.Run(ctx)
+	return history, cmp.Or(err, ctx.Err())
+}

@@ -1,0 +1,194 @@
+package executor
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// TUNE
+var (
+	// The chance of a pass halves with each chanceHalfSec of gap.
+	chanceHalfSec = tune("half", 0.07)
+	// lookSec is how far a closing rate is carried forward.
+	lookSec = tune("look", 1.0)
+	// fightScore is a fight's worth with no pass in sight, and passScore that of a certain pass for the lead.
+	fightScore = tune("fight", 4)
+	passScore  = tune("pass", 100.0)
+	zonePower  = tune("zone", 0.5)
+	packShare  = tune("pack", 0.5)
+	staleFloor = tune("stale", 0.6)
+	blindShare = tune("blind", 0.15)
+)
+
+const (
+	// overlapSec is the gap at which two cars are side by side.
+	overlapSec = 0.06
+	payOffSec  = 6
+	rivalSec   = 2
+)
+
+// chance estimates how likely a pass is in the next few seconds, from 0 to 1.
+func chance(b *phase.Battle) float64 {
+	if b.Swapped {
+		return 1
+	}
+	gap := max(0, b.GapSec-lookSec*max(-0.15, min(0.15, b.Closing)))
+	return min(1, math.Exp2(-gap/chanceHalfSec)*math.Pow(cmp.Or(b.Zone, 1), zonePower))
+}
+
+func (m *moment) addBattles() {
+	worth := make([]float64, len(m.fights))
+	for i := range m.fights {
+		b := &m.fights[i]
+		likely := chance(b)
+		if m.AheadSec > 0 {
+			// Any pass that is about to happen is known.
+			likely *= blindShare
+		}
+		worth[i] = passScore * likely * stake(b.Place)
+	}
+	for i := range m.fights {
+		b := &m.fights[i]
+		cars, score := append(make([]string, 0, 3), b.Behind, b.Ahead), worth[i]
+		if b.Swapped && !m.onAir(cars) {
+			// The move is made, and a cut to it would come too late.
+			score *= 0.2
+		}
+		var nearest *phase.Battle
+		for j := max(0, i-3); j < min(len(m.fights), i+4); j++ {
+			if next := &m.fights[j]; next.Behind == b.Ahead || next.Ahead == b.Behind {
+				score += packShare * min(worth[j], worth[i])
+				if nearest == nil || next.GapSec < nearest.GapSec {
+					nearest = next
+				}
+			}
+		}
+		if nearest != nil && nearest.GapSec < 0.5 && nearest.Behind == b.Ahead {
+			cars = append(cars, nearest.Ahead)
+		} else if nearest != nil && nearest.GapSec < 0.5 {
+			cars = append(cars, nearest.Behind)
+		}
+		interest := fightScore * (0.5 + stake(b.Place)) * (1 - 0.5*min(1, b.GapSec))
+		switch b.Trend {
+		case phase.Closing:
+			interest *= 1.15
+		case phase.Fading:
+			interest *= 0.85
+		}
+		story := m.add(sequence.StoryBattle, score+interest, cars...)
+		if told := m.toldSec(*story); told > staleSec {
+			story.Score *= max(staleFloor, staleSec/told)
+		}
+		if attacker := m.car(b.Behind); attacker != nil && attacker.FinalLap {
+			m.lastLapFight(story, b, attacker)
+		}
+	}
+	m.addComingPasses()
+	m.addPayOff()
+}
+
+func (m *moment) onAir(cars []string) bool {
+	return m.last != nil && same(m.last.Story, sequence.Story{Kind: sequence.StoryBattle, Cars: cars})
+}
+
+// lastLapFight raises a fight as it nears the flag, since what happens then stands.
+func (m *moment) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *phase.Car) {
+	story.Kind = sequence.StoryFinalLap
+	story.Score += 12 * stake(b.Place) * stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
+	if b.Place == 1 && b.GapSec < 0.6 {
+		story.Must, story.Score = true, story.Score+60/(1+attacker.ToLineSec/30)
+	}
+	if m.race.Flags.Checkered && attacker.ToLineSec < runInSec {
+		story.Kind, story.Score = sequence.StoryFinish, story.Score+30*stake(b.Place)
+	}
+}
+
+// addComingPasses uses foresight: a pass that is known to be coming is worth its whole stake.
+func (m *moment) addComingPasses() {
+	for _, e := range m.Ahead {
+		wait := e.Time - m.now
+		if e.Kind != phase.EventPass || wait < -1.5 || m.car(e.Car) == nil || m.car(e.Other) == nil {
+			continue
+		}
+		cars := []string{e.Car, e.Other}
+		// Too late to arrive unless the camera is there already.
+		if wait < 1.1 && !m.onAir(cars) && m.metresApart(m.shot().Car, e.Car) > inFrameM {
+			continue
+		}
+		// Of two passes, the earlier comes first: there may be time for both.
+		story := m.add(sequence.StoryBattle, 2*passScore*stake(e.Place)/(1+max(0, wait-2.5)/2), cars...)
+		story.Event, story.Time = phase.EventPass, e.Time
+	}
+}
+
+// addPayOff stays with a pass that the viewer has just seen.
+func (m *moment) addPayOff() {
+	for i := len(m.race.Events) - 1; i >= 0 && m.now-m.race.Events[i].Time < 2*payOffSec; i-- {
+		e := m.race.Events[i]
+		if cars := []string{e.Car, e.Other}; e.Kind == phase.EventPass && m.now-e.Time < payOffSec && m.onAir(cars) {
+			if winner := m.car(e.Car); winner != nil && winner.Status.Running() && !winner.FinalLap {
+				story := m.add(sequence.StoryPass, 6+10*stake(e.Place), cars...)
+				story.Event, story.Time = e.Kind, e.Time
+			}
+			return
+		}
+	}
+}
+
+// addRivals makes a story of two featured cars that are near each other on the road.
+func (m *moment) addRivals() {
+	limit := cmp.Or(m.style.RivalGapSec, rivalSec)
+	for i, first := range m.featured {
+		for _, second := range m.featured[i+1:] {
+			behind, ahead := m.car(first), m.car(second)
+			if behind == nil || ahead == nil || !behind.Status.Running() || !ahead.Status.Running() {
+				continue
+			}
+			gap, known := m.roadGap(ahead, behind)
+			if gap < 0 {
+				behind, ahead, gap = ahead, behind, -gap
+			}
+			if !known || gap > limit {
+				continue
+			}
+			cars, score := []string{behind.Number, ahead.Number}, 14+6*(1-gap/limit)
+			m.stories = slices.DeleteFunc(m.stories, func(s sequence.Story) bool {
+				fight := s.Kind == sequence.StoryBattle && same(s, sequence.Story{Kind: s.Kind, Cars: cars})
+				if fight {
+					score += s.Score
+				}
+				return fight
+			})
+			m.add(sequence.StoryRivals, score, cars...)
+		}
+	}
+}
+
+// roadGap is the seconds by which ahead leads behind, from their places on the lap or else the leaderboard's gaps.
+func (m *moment) roadGap(ahead, behind *phase.Car) (gap float64, known bool) {
+	if m.race.LapSec > 0 && ahead.Pct+behind.Pct > 0 {
+		return math.Remainder(ahead.Pct-behind.Pct, 1) * m.race.LapSec, true
+	}
+	sign := 0.0
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		if sign != 0 && car.GapSec == 0 {
+			break
+		}
+		gap += sign * car.GapSec
+		switch {
+		case car != ahead && car != behind:
+		case sign != 0:
+			return gap, m.race.Session.Type.IsRace()
+		case car == ahead:
+			sign = 1
+		default:
+			sign = -1
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,142 @@
+package executor
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A choice is what a model adds to a template and a story. The rules leave it empty.
+type choice struct {
+	camera, line string
+	// holdMs is for waits without a hint, and totalMs the length to aim for.
+	holdMs, totalMs float64
+}
+
+// cast fills a template from a story, times it and passes it through the gate.
+func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
+	s := t.Sequence()
+	within := m.within(t)
+	s.Steps = m.time(s.Steps, within, c, rng)
+	s, missing := sequence.Resolve(s, m.values(story, c, rng))
+	// A car may have no onboard scene and a moment no words; the shot stands without them.
+	s.Steps = slices.DeleteFunc(s.Steps, func(step sequence.Step) bool {
+		return len(missing) > 0 && step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && usesOptional(step)
+	})
+	s.ID = cmp.Or(m.ID, s.ID)
+	s, faults, err := m.Gate(story, within).Sanitize(s)
+	if err != nil {
+		return sequence.Decision{}, faults, err
+	}
+	return sequence.Decision{
+		Sequence: s, Story: story, Reason: m.reason(story), By: sequence.ByRules, Time: m.now, Phase: m.phase,
+		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
+	}, faults, nil
+}
+
+func usesOptional(step sequence.Step) bool {
+	for _, value := range step.Payload {
+		if text, ok := value.(string); ok && strings.Contains(text, "$") &&
+			(strings.Contains(text, sequence.VarMessage) || strings.Contains(text, sequence.VarTargetOnboard) || strings.Contains(text, sequence.VarSecondOnboard)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *moment) within(t *sequence.Template) sequence.DurationRange {
+	r := t.DurationRange
+	if m.MaxMs > 0 && (r.Max == 0 || r.Max > m.MaxMs) {
+		r.Min, r.Max = min(r.Min, m.MaxMs), m.MaxMs
+	}
+	return r
+}
+
+func (m *moment) values(story sequence.Story, c choice, rng *rand.Rand) sequence.Values {
+	values := sequence.Values{sequence.VarCamera: cmp.Or(c.camera, sequence.CameraTrackside), sequence.VarReplayTime: replayStart(story)}
+	for i, name := range [...]string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird} {
+		if i < len(story.Cars) {
+			values[name] = story.Cars[i]
+		}
+	}
+	for i, name := range [...]string{sequence.VarTargetOnboard, sequence.VarSecondOnboard} {
+		if i < len(story.Cars) {
+			if d := m.Rig.Driver(story.Cars[i]); d != nil && m.Rig.SceneFor(d.Onboard) != "" {
+				values[name] = d.Onboard
+			}
+		}
+	}
+	if (m.Rig.Serves(sequence.IntentAnnounce) || m.Rig.Serves(sequence.IntentTalkToChat)) && m.maySpeak(story) {
+		if line := cmp.Or(c.line, m.line(story, rng)); line != "" {
+			values[sequence.VarMessage] = line
+		}
+	}
+	return values
+}
+
+// usualHint times a wait that has none of its own.
+var usualHint = sequence.HoldHint{MinMs: 5000, MaxMs: 13000}
+
+// time gives each open wait its own length. The gate then brings the sum into the range.
+func (m *moment) time(steps []sequence.Step, within sequence.DurationRange, c choice, rng *rand.Rand) []sequence.Step {
+	steps = slices.Clone(steps)
+	intensity := phase.Intensity(m.Race)
+	type hinted struct {
+		at   int
+		ms   float64
+		hint sequence.HoldHint
+	}
+	var waits []hinted
+	var total float64
+	for i, step := range steps {
+		if step.Intent != sequence.IntentWait {
+			continue
+		}
+		hint := step.Metadata.HoldHint
+		if hint.MaxMs == 0 && i > 0 && steps[i-1].Intent != sequence.IntentWait {
+			hint = steps[i-1].Metadata.HoldHint
+		}
+		switch open := strings.Contains(step.Payload.Text("durationMs"), sequence.VarDuration); {
+		case hint.MaxMs > 0:
+		case !open:
+			continue
+		case c.holdMs > 0:
+			steps[i].Payload = sequence.Payload{"durationMs": c.holdMs}
+			continue
+		default:
+			hint = usualHint
+		}
+		ms := m.hold(hint, intensity, rng)
+		waits, total = append(waits, hinted{i, ms, hint}), total+ms
+	}
+	scale := 1.0
+	if c.totalMs > 0 && total > 0 {
+		scale = max(float64(within.Min), min(c.totalMs, float64(cmp.Or(within.Max, math.MaxInt32)))) / total
+	}
+	for _, w := range waits {
+		if scale != 1 {
+			w.ms = max(float64(w.hint.MinMs), min(float64(w.hint.MaxMs), w.ms*scale))
+		}
+		steps[w.at].Payload = sequence.Payload{"durationMs": math.Round(w.ms/10) * 10}
+	}
+	return steps
+}
+
+// hold places a wait within its hint: short when the race is hot, long when it idles, and never twice the same.
+func (m *moment) hold(hint sequence.HoldHint, intensity float64, rng *rand.Rand) float64 {
+	along := 1 - intensity + (rng.Float64()-0.5)*0.7
+	switch {
+	case hint.PaceModifier == sequence.StretchOnCaution && m.phase == phase.Caution:
+		along += 0.3
+	case hint.PaceModifier == sequence.CompressOnAction && intensity > 0.5:
+		along -= 0.2
+	}
+	pace := cmp.Or(m.style.Pace, 1)
+	along = max(0, min(1, along-math.Log2(pace)*0.8))
+	return float64(hint.MinMs) + along*float64(max(0, hint.MaxMs-hint.MinMs))
+}

@@ -1,0 +1,101 @@
+package executor
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// candidates returns the indexes of the plan's templates whose conditions hold and that have a story to tell.
+func (m *moment) candidates() []int {
+	stories := m.rank()
+	indexes := make([]int, 0, len(m.Plan.Templates))
+	for i := range m.Plan.Templates {
+		t := &m.Plan.Templates[i]
+		if kinds := t.Stories(); m.holds(t) && (slices.Contains(kinds, m.Story.Kind) ||
+			slices.ContainsFunc(stories, func(s sequence.Story) bool { return slices.Contains(kinds, s.Kind) })) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (m *moment) holds(t *sequence.Template) bool {
+	c, race := &t.Applicability.Conditions, m.race
+	switch {
+	case len(c.RacePhase) > 0 && !slices.Contains(c.RacePhase, m.phase),
+		len(c.SessionTypes) > 0 && !slices.Contains(c.SessionTypes, cmp.Or(race.Session.Type, phase.Race)),
+		t.Priority == sequence.PriorityCaution && m.phase != phase.Caution,
+		c.RequiresPaceCar && !race.Flags.Caution,
+		c.RequiresBattle && len(m.fights) == 0,
+		c.RequiresPitting && race.Pitting() == 0,
+		len(c.RequiresFlag) > 0 && !slices.ContainsFunc(c.RequiresFlag, m.flagIsOut),
+		c.MinCarsOnTrack > 0 && race.OnTrack() < c.MinCarsOnTrack,
+		c.LapsRemainingMax > 0 && (race.LapsRemain <= 0 || race.LapsRemain > c.LapsRemainingMax),
+		race.LapsRemain > 0 && race.LapsRemain < c.LapsRemainingMin,
+		c.TeamDriverRequired && !slices.ContainsFunc(m.featured, func(n string) bool { return m.whereIs(n) == onTrack }),
+		c.TeamDriverOut != "" && (len(m.featured) == 0 || m.whereIs(m.featured[0]) != c.TeamDriverOut):
+		return false
+	}
+	return true
+}
+
+const onTrack, offTrack, inPit = "on-track", "off-track", "in-pit"
+
+func (m *moment) whereIs(number string) string {
+	switch car := m.car(number); {
+	case car == nil:
+		return offTrack
+	case car.Status.InPits():
+		return inPit
+	case car.Status.Running() || car.Status == phase.Finished:
+		return onTrack
+	}
+	return offTrack
+}
+
+func (m *moment) flagIsOut(flag string) bool {
+	switch flag {
+	case "green":
+		return !m.race.Neutralised() && !m.race.State.BeforeStart()
+	case "caution":
+		return m.race.Neutralised()
+	case "white":
+		return m.race.Flags.White || m.race.LapsRemain == 1
+	case "checkered":
+		return m.race.Flags.Checkered || m.race.State == phase.Checkered
+	}
+	return false
+}
+
+// tells reports whether a template can be cast from a story.
+func (m *moment) tells(t *sequence.Template, s sequence.Story) bool {
+	c := &t.Applicability.Conditions
+	if !slices.Contains(t.Stories(), s.Kind) || c.ReplayOf != "" && c.ReplayOf != s.Event {
+		return false
+	}
+	if b := m.fight(s.Cars); len(c.Trends) > 0 && (b == nil || !slices.Contains(c.Trends, b.Trend)) {
+		return false
+	}
+	for _, v := range t.Variables {
+		if v.Default == nil && (v.Name == sequence.VarSecond && len(s.Cars) < 2 || v.Name == sequence.VarThird && len(s.Cars) < 3) {
+			return false
+		}
+	}
+	// A template that names one driver's scene or car is only for that driver's stories.
+	for _, step := range t.Steps {
+		if step.Intent == sequence.IntentSwitchScene && len(m.Rig.Setup.Drivers) > 0 && step.Payload.Text("sceneName") != "${"+sequence.VarTargetOnboard+"}" {
+			if d := m.Rig.OnboardOf(m.Rig.SceneFor(step.Payload.Text("sceneName"))); d != nil && !slices.Contains(s.Cars, d.Number) {
+				return false
+			}
+		}
+		if step.Intent == sequence.IntentShowLiveCam {
+			if car := m.car(step.Payload.Text("carNum")); car != nil && !slices.Contains(s.Cars, car.Number) {
+				return false
+			}
+		}
+	}
+	return true
+}

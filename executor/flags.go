@@ -1,0 +1,154 @@
+package executor
+
+import (
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+const (
+	// The start and a restart hold the camera for this long after the green flag.
+	startSec, restartSec = 14, 7
+	// runInSec is how long before the line a finisher is picked up, and pastLineSec how long a winner is kept.
+	runInSec, pastLineSec = 10, 4
+)
+
+// addGrid walks back through the field, and returns to the front as the start nears.
+func (m *moment) addGrid() {
+	front := m.firstRunning()
+	if front == nil {
+		return
+	}
+	if m.greenIsNear(front) {
+		m.add(sequence.StoryStart, 100, m.withFollower(front)...).Must = true
+	}
+	m.addTour(sequence.StoryGrid, front)
+}
+
+// greenIsNear reports whether a start or restart is seconds away.
+func (m *moment) greenIsNear(front *phase.Car) bool {
+	for _, e := range m.Ahead {
+		if e.Kind == phase.EventStart || e.Kind == phase.EventRestart {
+			return true
+		}
+	}
+	return m.race.Flags.OneToGreen && front.Speed > 5 && front.ToLineSec < 20
+}
+
+// addTour offers the best-placed car that has not been seen lately, the one on air and the featured ones.
+func (m *moment) addTour(kind sequence.StoryKind, front *phase.Car) {
+	var next *phase.Car
+	var need float64
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		if !car.Status.Running() {
+			continue
+		}
+		n := 1 + min(1, m.unseenSec(car.Number)/120)*(0.5+stake(m.place(car)))
+		switch {
+		case m.telling(kind, car) || m.isFeatured(car.Number):
+			m.add(kind, m.keepsUp(kind, car, n), m.withFollower(car)...)
+		case n > need && (m.last != nil || car == front):
+			next, need = car, n
+		}
+	}
+	if next != nil {
+		m.add(kind, need, m.withFollower(next)...)
+	}
+}
+
+func (m *moment) withFollower(car *phase.Car) []string {
+	if next := m.neighbour(car, +1); next != nil {
+		return []string{car.Number, next.Number}
+	}
+	return []string{car.Number}
+}
+
+func (m *moment) addGreenFlag() {
+	e, front := m.race.Last(phase.EventStart, phase.EventRestart), m.firstRunning()
+	if front == nil {
+		return
+	}
+	// A thin context has no events: the green flag shows only as a change of phase.
+	if m.race.Events == nil && m.last != nil && m.last.Phase == phase.Caution {
+		e = &phase.Event{Kind: phase.EventRestart, Time: m.now}
+	}
+	if e == nil {
+		return
+	}
+	kind, holdSec := sequence.StoryStart, float64(startSec)
+	if e.Kind == phase.EventRestart {
+		kind, holdSec = sequence.StoryRestart, restartSec
+	}
+	if age := m.now - e.Time; age < holdSec+6 {
+		story := m.add(kind, 8, m.withFollower(front)...)
+		story.Event, story.Time = e.Kind, e.Time
+		if age < holdSec {
+			story.Must, story.Score = true, 100
+		}
+	}
+}
+
+// addCaution tells a caution in order: its cause, the field, the line-up and the run to green.
+// Replays and pit stops outscore the field, and so fall in between.
+func (m *moment) addCaution() {
+	front := m.firstRunning()
+	if m.cautionIsNews() {
+		if e := m.race.Last(phase.EventIncident); e != nil && m.now-e.Time < 20 && m.stillStricken(e.Car) {
+			story := m.add(sequence.StoryIncident, 300, incidentCars(*e)...)
+			story.Must, story.Event, story.Time = true, e.Kind, e.Time
+		} else if front != nil {
+			m.add(sequence.StoryCaution, 300, m.withFollower(front)...).Must = true
+		}
+	}
+	switch {
+	case front == nil:
+	case m.greenIsNear(front):
+		m.add(sequence.StoryRestart, 100, m.withFollower(front)...).Must = true
+	case m.race.Flags.OneToGreen:
+		m.add(sequence.StoryLineUp, 5, m.withFollower(front)...)
+	default:
+		m.addTour(sequence.StoryCaution, front)
+	}
+}
+
+// cautionIsNews reports whether racing is suspended and the broadcast has not yet reacted.
+func (m *moment) cautionIsNews() bool {
+	return m.phase == phase.Caution && (m.last == nil || m.last.Phase != phase.Caution)
+}
+
+// addFinish shows each class winner at the line, and then whoever comes next.
+func (m *moment) addFinish() {
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		place := m.place(car)
+		switch {
+		case car.Status == phase.Finished:
+			m.addFinished(car, place)
+		case !car.Status.Running():
+		case car.FinalLap && place == 1 && car.ToLineSec < runInSec:
+			m.add(sequence.StoryVictory, 400-10*car.ToLineSec, car.Number).Must = true
+		case car.FinalLap && place == 1:
+			m.add(sequence.StoryFinalLap, 4+60/car.ToLineSec*stake(car.Position), car.Number)
+		case car.FinalLap && m.race.Flags.Checkered && car.ToLineSec < runInSec && (car.ToLineSec > 3 || m.telling(sequence.StoryFinish, car)):
+			m.add(sequence.StoryFinish, 3+12*stake(place), car.Number)
+		case i == 0 && car.ToLineSec == 0 && m.race.Flags.Checkered && !m.airedWithin(sequence.StoryVictory, 600):
+			// A thin context does not say where the leader is, only that the flag is out.
+			m.add(sequence.StoryVictory, 300, car.Number).Must = true
+		case i == 0 && car.ToLineSec == 0 && (m.race.Flags.White || m.race.LapsRemain == 1):
+			m.add(sequence.StoryFinalLap, 8, car.Number)
+		}
+	}
+}
+
+func (m *moment) addFinished(car *phase.Car, place int) {
+	switch {
+	case place == 1 && car.StatusSec < pastLineSec && m.telling(sequence.StoryVictory, car):
+		m.add(sequence.StoryVictory, 330-20*car.StatusSec, car.Number).Must = true
+	case place == 1:
+		m.add(sequence.StoryVictory, m.keepsUp(sequence.StoryVictory, car, 0.8+min(1.5, m.unseenSec(car.Number)/30)), car.Number)
+	case car.StatusSec < 1.5 && m.shot().Car == car.Number && m.last != nil:
+		m.add(sequence.StoryFinish, 20, m.last.Story.Cars...)
+	case place <= 5 || m.isFeatured(car.Number) || m.telling(sequence.StoryFinish, car):
+		m.add(sequence.StoryFinish, m.keepsUp(sequence.StoryFinish, car, 0.4+stake(place)*min(1.5, m.unseenSec(car.Number)/30)), car.Number)
+	}
+}

@@ -1,0 +1,126 @@
+package executor
+
+import (
+	"math"
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// TUNE
+var (
+	// replayScore is the worth of a missed pass for the lead: more than a quiet fight, less than a likely pass.
+	replayScore = tune("replay", 30)
+	// replayBudget is the share of recent airtime at which replays stop.
+	replayBudget = tune("budget", 0.13)
+	// replayGapSec of live racing lie between two replays.
+	replayGapSec = tune("rgap", 15)
+)
+
+const (
+	// A replay starts this long before a pass, or before a car had slowed to a crawl.
+	passRunUpSec, incidentRunUpSec = 4, 6
+	// replayClearSec must remain before a restart or the finish.
+	replayClearSec = 40
+	// inFrameM is how near a camera's car must be to something for the viewer to see it.
+	inFrameM = 20
+)
+
+// replayStart is the session time at which a story's replay begins.
+func replayStart(s sequence.Story) float64 {
+	if s.Event == phase.EventIncident {
+		return s.Time - incidentRunUpSec
+	}
+	return s.Time - passRunUpSec
+}
+
+// addReplays queues what the viewer missed. The queue is the race's events less the history, so it needs no state.
+func (m *moment) addReplays() {
+	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 || !m.roomForReplay() {
+		return
+	}
+	halfLifeSec := 120.0
+	if m.phase == phase.Caution {
+		halfLifeSec = 600
+	}
+	for _, e := range m.race.Events {
+		age := m.now - e.Time
+		if e.Kind != phase.EventPass && e.Kind != phase.EventIncident || age < 6 || e.Time < m.History[0].Start {
+			continue
+		}
+		score := replayScore * stake(e.Place) * math.Exp2(-age/halfLifeSec)
+		if e.Kind == phase.EventIncident {
+			score += replayScore * 0.6 * math.Exp2(-age/halfLifeSec)
+		}
+		if score > 1 && m.car(e.Car) != nil && !m.wasShown(e) {
+			story := m.add(sequence.StoryReplay, score, incidentCars(e)...)
+			story.Event, story.Time = e.Kind, e.Time
+		}
+	}
+}
+
+func (m *moment) roomForReplay() bool {
+	race := m.race
+	if m.phase == phase.PreGreen || m.cautionIsNews() || m.momentIsNear() {
+		return false
+	}
+	var replaySec float64
+	for i := len(m.History) - 1; i >= 0; i-- {
+		a := &m.History[i]
+		ago := m.now - m.endOf(a)
+		if ago > 300 {
+			break
+		}
+		if a.Story.Kind == sequence.StoryReplay {
+			replaySec += m.endOf(a) - a.Start
+			if ago < replayGapSec && (!race.Neutralised() || ago < 6) {
+				return false
+			}
+		}
+	}
+	budget := replayBudget * max(120, min(300, m.now-m.History[0].Start))
+	if race.Neutralised() {
+		budget *= 1.5
+	}
+	return replaySec < budget
+}
+
+// momentIsNear reports whether a restart or a class winner could come before a replay ends.
+func (m *moment) momentIsNear() bool {
+	if front := m.firstRunning(); front != nil && m.phase == phase.Caution {
+		if m.greenIsNear(front) || m.race.Flags.OneToGreen && front.ToLineSec < replayClearSec {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.race.Cars, func(c phase.Car) bool {
+		return c.FinalLap && c.Place() <= 3 && c.ToLineSec < replayClearSec
+	})
+}
+
+// wasShown reports whether the viewer saw an event from its cause to its end, or was given a replay of it.
+func (m *moment) wasShown(e phase.Event) bool {
+	from, to := e.Time-1, e.Time+1
+	if e.Kind == phase.EventIncident {
+		from = e.Time - 2.5
+	}
+	live := false
+	for i := len(m.History) - 1; i >= 0; i-- {
+		a := &m.History[i]
+		end := m.endOf(a)
+		if end <= from {
+			break
+		}
+		involved := slices.Contains(a.Story.Cars, e.Car) || e.Other != "" && slices.Contains(a.Story.Cars, e.Other)
+		switch {
+		case a.Story.Kind == sequence.StoryReplay && involved && math.Abs(a.Story.Time-e.Time) < 2:
+			return true
+		case a.Start >= to:
+		case a.Story.Kind == sequence.StoryReplay || !involved:
+			return false
+		default:
+			live = true
+		}
+	}
+	return live
+}

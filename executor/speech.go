@@ -1,0 +1,111 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/director/director/internal/text"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// charsPerSec is a slow speaker's rate.
+const charsPerSec = 13
+
+// maySpeak rations lines by the Style, and never lets one start before the last has ended.
+func (m *moment) maySpeak(story sequence.Story) bool {
+	restSec := 25.0
+	switch m.style.Talk {
+	case sequence.TalkNone:
+		return false
+	case sequence.TalkLittle:
+		restSec = 90
+	case sequence.TalkMuch:
+		restSec = 6
+	}
+	if story.Must || story.Event != "" && m.style.Talk != sequence.TalkLittle {
+		restSec = 0
+	}
+	for i := len(m.History) - 1; i >= 0 && !m.timeless(); i-- {
+		if a := &m.History[i]; len(a.Spoken) > 0 {
+			return m.now-a.Start >= restSec+1+float64(len(strings.Join(a.Spoken, " ")))/charsPerSec
+		}
+	}
+	return true
+}
+
+// line words a story from facts that hold at the time of the picture, or returns "".
+func (m *moment) line(story sequence.Story, rng *rand.Rand) string {
+	car := m.car(story.Subject())
+	if car == nil {
+		return ""
+	}
+	f := facts{car: car, place: m.place(car)}
+	if len(story.Cars) > 1 {
+		f.other = m.car(story.Cars[1])
+	}
+	wordings := m.wordings(story, &f)
+	if len(wordings) == 0 {
+		return ""
+	}
+	other := ""
+	if f.other != nil {
+		other = m.spokenName(f.other)
+	}
+	place := ordinal(f.place)
+	if len(m.classCars) > 1 && car.Class != "" {
+		place += " in " + text.Line(car.Class, 30)
+	}
+	fill := strings.NewReplacer("{a}", m.spokenName(car), "{b}", other, "{place}", place,
+		"{gap}", spokenGap(f.gapSec), "{count}", strconv.Itoa(f.count))
+	first := rng.IntN(len(wordings))
+	for i := range wordings {
+		line := fill.Replace(wordings[(first+i)%len(wordings)])
+		recent := m.History[max(0, len(m.History)-12):]
+		if !slices.ContainsFunc(recent, func(a sequence.Aired) bool { return slices.Contains(a.Spoken, line) }) {
+			return line
+		}
+	}
+	return ""
+}
+
+// facts fill a wording.
+type facts struct {
+	car, other   *phase.Car
+	place, count int
+	gapSec       float64
+}
+
+func (m *moment) spokenName(car *phase.Car) string {
+	name := car.Driver
+	if d := m.Rig.Driver(car.Number); d != nil {
+		name = cmp.Or(d.Name, name)
+	}
+	// A name must not read as a placeholder at the gate.
+	return cmp.Or(text.Line(strings.ReplaceAll(name, "$", "S"), 40), "car "+text.Line(car.Number, 8))
+}
+
+func ordinal(place int) string {
+	suffix := "th"
+	if last := place % 10; last >= 1 && last <= 3 && place%100/10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return strconv.Itoa(place) + suffix
+}
+
+// spokenGap is loose enough to stay true while it is being said.
+func spokenGap(seconds float64) string {
+	switch {
+	case seconds < 0.35:
+		return "less than half a second"
+	case seconds < 0.65:
+		return "about half a second"
+	case seconds < 1.5:
+		return "about a second"
+	}
+	return fmt.Sprintf("about %.0f seconds", seconds)
+}

@@ -1,0 +1,100 @@
+package executor
+
+import (
+	"math"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// TUNE
+var (
+	incidentScore = tune("incident", 60)
+	// incidentFadeSec halves an incident's worth.
+	incidentFadeSec = tune("fade", 2.0)
+)
+
+func incidentCars(e phase.Event) []string {
+	if e.Other != "" {
+		return []string{e.Car, e.Other}
+	}
+	return []string{e.Car}
+}
+
+func (m *moment) stillStricken(number string) bool {
+	car := m.car(number)
+	return car != nil && car.Status == phase.Stricken
+}
+
+func (m *moment) addIncidents() {
+	for _, e := range m.race.Events {
+		car, age := m.car(e.Car), m.now-e.Time
+		if e.Kind != phase.EventIncident || age > 30 || car == nil || car.Status == phase.Gone || car.Status.InPits() {
+			continue
+		}
+		telling := m.telling(sequence.StoryIncident, car)
+		score := m.incidentWorth(e) * math.Exp2(-max(0, age-4)/incidentFadeSec)
+		switch {
+		case telling && m.isFeatured(e.Car) && m.toldSec(m.last.Story) < float64(m.style.ReactionHoldMs)/1000:
+			score = max(score, incidentScore)
+		case car.Status == phase.Stricken && m.phase == phase.Caution && (telling || m.unseenSec(e.Car) > age):
+			score = max(score, 12)
+		case car.Status != phase.Stricken && age > 4 && !(telling && car.Status.Running() && age < 10):
+			continue
+		}
+		story := m.add(sequence.StoryIncident, score, incidentCars(e)...)
+		story.Event, story.Time = e.Kind, e.Time
+	}
+	for _, e := range m.Ahead {
+		// An incident is dated from the crawl at its end, so the camera must be there well before.
+		if car := m.car(e.Car); e.Kind == phase.EventIncident && car != nil && car.Status.Watchable() {
+			story := m.add(sequence.StoryIncident, 2*m.incidentWorth(e)/(1+max(0, e.Time-m.now-4)), incidentCars(e)...)
+			story.Event, story.Time = e.Kind, e.Time
+		}
+	}
+}
+
+func (m *moment) incidentWorth(e phase.Event) float64 {
+	worth := incidentScore * (1 + stake(e.Place))
+	if !m.race.Session.Type.IsRace() {
+		worth /= 4
+	}
+	return worth
+}
+
+// addPits offers the stops that matter: near the front, or by a featured driver. A long repair is left.
+func (m *moment) addPits() {
+	if !m.race.Session.Type.IsRace() || m.phase == phase.PreGreen || m.race.Flags.Checkered {
+		return
+	}
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		telling := m.telling(sequence.StoryPit, car)
+		switch {
+		case car.Status.InPits() && (car.Status == phase.PitLane || car.StatusSec < 25):
+			place := m.place(car)
+			if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil {
+				place = e.Place
+			}
+			score := 0.8 + 6/float64(max(1, place))
+			if m.phase == phase.Caution {
+				score += 2
+			}
+			if !telling && m.unseenSec(car.Number) < 20 && m.airedWithin(sequence.StoryPit, 20) || telling && m.toldSec(m.last.Story) > staleSec {
+				score /= 3
+			}
+			m.add(sequence.StoryPit, score, car.Number)
+		case car.Status.Running() && car.StatusSec < 8 && (telling || m.telling(sequence.StoryRejoin, car)):
+			m.add(sequence.StoryRejoin, 3+4*stake(m.place(car)), car.Number)
+		}
+	}
+}
+
+func (m *moment) lastOf(kind phase.EventKind, number string) *phase.Event {
+	for i := len(m.race.Events) - 1; i >= 0; i-- {
+		if e := &m.race.Events[i]; e.Kind == kind && e.Car == number {
+			return e
+		}
+	}
+	return nil
+}

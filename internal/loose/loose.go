@@ -1,0 +1,158 @@
+// Package loose reads values as people type them: keys in any letter case, a
+// number for text, quoted numbers and booleans, one item for a list of one.
+package loose
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/director/director/internal/text"
+)
+
+// An Error is a value that does not fit, and the keys and indexes that lead to it.
+type Error struct {
+	Path  []string
+	Cause string
+}
+
+func (e *Error) Error() string {
+	if len(e.Path) == 0 {
+		return e.Cause
+	}
+	return strings.Join(e.Path, ".") + ": " + e.Cause
+}
+
+// Decode stores a value, as a JSON or TOML decoder made it, in target by its
+// json tags. Strict refuses unknown keys. A named string type is an
+// enumeration, and is put in lower case.
+func Decode[T any](value any, target *T, strict bool) error {
+	fitted, err := fitter{strict}.fit(value, reflect.TypeFor[T](), nil)
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(fitted)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, target)
+}
+
+type fitter struct{ strict bool }
+
+func (f fitter) fit(value any, t reflect.Type, path []string) (any, error) {
+	if value == nil || t.Kind() == reflect.Interface {
+		return value, nil
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return f.fit(value, t.Elem(), path)
+	case reflect.Struct, reflect.Map:
+		if object, ok := value.(map[string]any); ok {
+			return f.object(object, t, path)
+		}
+		if _, ok := value.(string); ok && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+			return value, nil
+		}
+		return nil, &Error{path, "must be a table of keys and values"}
+	case reflect.Slice:
+		list, ok := value.([]any)
+		if !ok {
+			list = []any{value}
+		}
+		for i := range list {
+			var err error
+			if list[i], err = f.fit(list[i], t.Elem(), append(slices.Clip(path), strconv.Itoa(i+1))); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	}
+	fitted, wanted := scalar(value, t)
+	if fitted == nil {
+		return nil, &Error{path, "must be " + wanted}
+	}
+	return fitted, nil
+}
+
+func scalar(value any, t reflect.Type) (fitted any, wanted string) {
+	var written string
+	switch v := value.(type) {
+	case string:
+		written = v
+	case float64:
+		written = strconv.FormatFloat(v, 'f', -1, 64)
+	case int64, bool:
+		written = fmt.Sprint(v)
+	default:
+		return nil, "a single value"
+	}
+	trimmed := strings.ToLower(strings.TrimSpace(written))
+	switch t.Kind() {
+	case reflect.String:
+		if t.PkgPath() != "" {
+			return trimmed, ""
+		}
+		return written, ""
+	case reflect.Bool:
+		if b, err := strconv.ParseBool(trimmed); err == nil {
+			return b, ""
+		}
+		return nil, "true or false"
+	}
+	n, err := strconv.ParseFloat(trimmed, 64)
+	if err != nil || !(math.Abs(n) < 1e15) {
+		return nil, fmt.Sprintf("a number, not %q", text.Line(written, 40))
+	}
+	if t.Kind() != reflect.Float64 {
+		return int64(math.Round(n)), ""
+	}
+	return n, ""
+}
+
+func (f fitter) object(object map[string]any, t reflect.Type, path []string) (any, error) {
+	fitted := make(map[string]any, len(object))
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		at := append(slices.Clip(path), key)
+		name, inner, names := field(t, key)
+		if _, twice := fitted[name]; twice {
+			return nil, &Error{at, fmt.Sprintf("%s is given twice; keep one", name)}
+		}
+		var err error
+		switch {
+		case inner != nil:
+			fitted[name], err = f.fit(object[key], inner, at)
+		case f.strict:
+			err = &Error{at, "unknown key" + text.Suggest(key, names)}
+		default:
+			fitted[key] = object[key]
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return fitted, nil
+}
+
+// field finds what a key means in a struct or a map. When it means nothing, it lists the keys that do.
+func field(t reflect.Type, key string) (name string, inner reflect.Type, names []string) {
+	if t.Kind() == reflect.Map {
+		return key, t.Elem(), nil
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		if text.Squash(name) == text.Squash(key) {
+			return name, f.Type, nil
+		}
+		names = append(names, name)
+	}
+	return key, nil, names
+}

@@ -1,0 +1,112 @@
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// fit returns the template without the steps that this rig cannot play. It
+// finds them by casting the template on trial and asking the gate.
+func fit(t sequence.Template, b *Brief) (sequence.Template, []sequence.Fault, error) {
+	t.Applicability.Conditions.Stories = t.Stories()
+	if err := suitsSession(&t, b.Session.Session); err != nil {
+		return t, nil, err
+	}
+	t.Steps = withIDs(t.Steps)
+	trial, _ := sequence.Resolve(t.Sequence(), trialValues(b))
+	gate := sequence.Gate{Rig: b.Rig, Library: b.Library}
+	// Which cars are entered can change before the template is cast.
+	gate.Rig.Capabilities.Drivers = nil
+	played, faults, err := gate.Sanitize(trial)
+	survives := func(id string) bool {
+		return slices.ContainsFunc(played.Steps, func(s sequence.Step) bool { return s.ID == id })
+	}
+	if err != nil {
+		if errors.Is(err, sequence.ErrNothingLeft) {
+			err = sequence.ErrNothingLeft
+		}
+		return t, faults, err
+	}
+	if !slices.ContainsFunc(played.Steps, sequence.Step.Picture) {
+		return t, faults, errors.New("it changes no camera or scene, so it plays only when the operator fires it")
+	}
+	faults = slices.DeleteFunc(faults, func(f sequence.Fault) bool { return !f.Invalid && survives(f.Step) })
+	t.Steps = slices.DeleteFunc(t.Steps, func(s sequence.Step) bool {
+		return s.Intent == sequence.IntentWait && !survives(s.ID) ||
+			slices.ContainsFunc(faults, func(f sequence.Fault) bool { return f.Step == s.ID })
+	})
+	t.Variables = declare(t.Steps, t.Variables)
+	return t, faults, nil
+}
+
+func suitsSession(t *sequence.Template, s phase.Session) error {
+	c := &t.Applicability.Conditions
+	only := func(kinds ...sequence.StoryKind) bool {
+		return !slices.ContainsFunc(c.Stories, func(k sequence.StoryKind) bool { return !slices.Contains(kinds, k) })
+	}
+	kind := cmp.Or(s.Type, phase.Race)
+	switch {
+	case len(c.SessionTypes) > 0 && !slices.Contains(c.SessionTypes, kind):
+		return fmt.Errorf("it is not for a %s session", kind)
+	case c.RequiresPaceCar && (s.Cautions == phase.LocalCautions || s.Cautions == phase.NoCautions):
+		return errors.New("this session has no pace car")
+	case kind == phase.Qualify && (t.Priority == sequence.PriorityCaution || only(sequence.StoryCaution, sequence.StoryLineUp)):
+		return errors.New("qualifying has no cautions")
+	case !kind.IsRace() && only(sequence.StoryGrid, sequence.StoryStart, sequence.StoryRestart, sequence.StoryLineUp,
+		sequence.StoryBattle, sequence.StoryPass, sequence.StoryRejoin, sequence.StoryFinalLap, sequence.StoryVictory, sequence.StoryFinish):
+		return errors.New("only a race has such a moment")
+	}
+	return nil
+}
+
+func withIDs(steps []sequence.Step) []sequence.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		if strings.EqualFold(steps[i].Intent, sequence.IntentWait) {
+			steps[i].Intent = sequence.IntentWait
+		}
+		for n := i + 1; steps[i].ID == "" || slices.ContainsFunc(steps[:i], func(s sequence.Step) bool { return s.ID == steps[i].ID }); n++ {
+			steps[i].ID = "step_" + strconv.Itoa(n)
+		}
+	}
+	return steps
+}
+
+func trialValues(b *Brief) sequence.Values {
+	values := sequence.Values{
+		sequence.VarTarget: "1", sequence.VarSecond: "2", sequence.VarThird: "3", sequence.VarCamera: sequence.CameraTrackside,
+		sequence.VarDuration: 8000, sequence.VarMessage: "Words.", sequence.VarReplayTime: 1,
+	}
+	free := []string{sequence.VarTargetOnboard, sequence.VarSecondOnboard}
+	for _, d := range b.Rig.Setup.Drivers {
+		if len(free) > 0 && b.Rig.SceneFor(d.Onboard) != "" && (b.Rig.DelaySec == 0 || d.OnboardDelayed) {
+			values[free[0]], free = d.Onboard, free[1:]
+		}
+	}
+	if len(free) == 1 {
+		values[free[0]] = values[sequence.VarTargetOnboard]
+	}
+	return values
+}
+
+// declare returns a Variable for each placeholder that steps use, and no others.
+func declare(steps []sequence.Step, declared []sequence.Variable) []sequence.Variable {
+	variables := []sequence.Variable{}
+	for _, name := range sequence.Placeholders(steps...) {
+		v := sequence.Variable{Name: name, Type: "text", Required: true, Source: "cloud"}
+		if at := slices.IndexFunc(declared, func(d sequence.Variable) bool { return d.Name == name }); at >= 0 {
+			v = declared[at]
+		} else if name == sequence.VarDuration || name == sequence.VarReplayTime {
+			v.Type = "number"
+		}
+		variables = append(variables, v)
+	}
+	return variables
+}

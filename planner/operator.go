@@ -1,0 +1,57 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// fromSequence makes a template of one of the operator's sequences.
+func fromSequence(s sequence.PortableSequence) sequence.Template {
+	t := sequence.Template{
+		ID: s.ID, Name: cmp.Or(s.Name, s.ID), Description: s.Description, Applicability: s.Metadata.Applicability,
+		Priority: sequence.PriorityNormal, DurationRange: s.Metadata.DurationRange, Variables: s.Variables,
+		Source: sequence.SourceOperator,
+	}
+	if s.Priority {
+		t.Priority = sequence.PriorityIncident
+	}
+	t.Applicability.Description = cmp.Or(t.Applicability.Description, s.Description)
+	c := &t.Applicability.Conditions
+	switch p := phase.Phase(strings.ToLower(strings.TrimSpace(s.Metadata.RacePhase))); {
+	case p == "field" && len(c.Stories) == 0:
+		c.Stories = []sequence.StoryKind{sequence.StoryField, sequence.StoryLeader}
+	case slices.Contains(phase.Phases(), p) && len(c.RacePhase) == 0:
+		c.RacePhase = []phase.Phase{p}
+	}
+	prose := strings.ToLower(t.Name)
+	c.RequiresPaceCar = c.RequiresPaceCar || strings.Contains(prose, "pace car") || strings.Contains(prose, "safety car")
+
+	renamed, _ := sequence.Resolve(sequence.PortableSequence{Steps: s.Steps}, standardNames(s.Variables))
+	t.Steps = renamed.Steps
+	if c.Stories = t.Stories(); c.Stories[0] == sequence.StoryRestart || c.Stories[0] == sequence.StoryIncident {
+		// These can come at any point of a race, whichever phase the file is kept under.
+		c.RacePhase = nil
+	}
+	t.Category = string(c.Stories[0])
+	return t
+}
+
+// standardNames renames the variables that ask for a driver or a session time to those that an executor fills.
+func standardNames(variables []sequence.Variable) sequence.Values {
+	names := sequence.Values{}
+	cars := []string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird}
+	for _, v := range variables {
+		switch {
+		case v.Default != nil:
+		case strings.HasSuffix(v.ContextKey, ".drivers") && len(cars) > 0:
+			names[v.Name], cars = "${"+cars[0]+"}", cars[1:]
+		case strings.EqualFold(v.Type, "sessionTime"):
+			names[v.Name] = "${" + sequence.VarReplayTime + "}"
+		}
+	}
+	return names
+}

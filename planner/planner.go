@@ -1,0 +1,91 @@
+// Package planner designs the shot templates for a session. [Builtin] needs no
+// key and no network; [NewModel] asks a language model and falls back on it.
+package planner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/sequence"
+)
+
+// A Planner makes a Plan. It may take its time: the built-in plan is on air meanwhile.
+type Planner interface {
+	Plan(ctx context.Context, b Brief) (sequence.Plan, error)
+}
+
+// A Brief is what is known before a session. Every field is optional.
+type Brief struct {
+	Session timing.Session `json:"session"`
+	Rig     sequence.Rig   `json:"rig"`
+	// Library is the operator's own sequences.
+	Library []sequence.PortableSequence `json:"library,omitempty"`
+	// Style is what the operator set by hand. It outranks the Plan's.
+	Style sequence.Style `json:"style,omitzero"`
+	// Notes are the Race Director's Notes and Summary the Session Summary, in Markdown. Only models read them.
+	Notes   string `json:"notes,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	// Lessons come from the centre's past broadcasts.
+	Lessons []sequence.Lesson `json:"lessons,omitempty"`
+	// Rain and RedFlag are the conditions that call for a new plan in mid-session.
+	Rain    bool `json:"rain,omitempty"`
+	RedFlag bool `json:"redFlag,omitempty"`
+}
+
+// Builtin plans from the operator's sequences and the built-in library. It never fails.
+type Builtin struct{}
+
+// Plan fits every template to the rig and the session.
+func (Builtin) Plan(_ context.Context, b Brief) (sequence.Plan, error) {
+	plan := sequence.Plan{SessionType: b.Session.Type}
+	addLibrary(&plan, &b)
+	for _, t := range builtinTemplates() {
+		add(&plan, &b, t)
+	}
+	learn(&plan, b.Lessons)
+	return plan, nil
+}
+
+func addLibrary(plan *sequence.Plan, b *Brief) {
+	for _, s := range b.Library {
+		add(plan, b, fromSequence(s))
+	}
+}
+
+// add fits a template and appends it, or the reason for doing without it.
+func add(plan *sequence.Plan, b *Brief, t sequence.Template) {
+	label := t.Name
+	if at := slices.IndexFunc(b.Library, func(s sequence.PortableSequence) bool { return s.ID == t.ID }); at >= 0 && b.Library[at].File != "" {
+		label = b.Library[at].File
+	}
+	fitted, faults, err := fit(t, b)
+	if t.Source != sequence.SourceBuiltin {
+		for _, f := range faults {
+			plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: label, Step: f.Step, Reason: f.Err.Error()})
+		}
+	}
+	switch {
+	case err != nil:
+		plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: label, Reason: err.Error()})
+	case !slices.ContainsFunc(plan.Templates, func(other sequence.Template) bool { return other.ID == t.ID }):
+		plan.Templates = append(plan.Templates, fitted)
+	}
+}
+
+// learn raises the score of templates that were liked, and lowers that of those that were skipped.
+func learn(plan *sequence.Plan, lessons []sequence.Lesson) {
+	for _, l := range lessons {
+		for i := range plan.Templates {
+			if t := &plan.Templates[i]; t.ID == l.TemplateID && l.Liked+l.Skipped > 0 {
+				// The more often a template aired without comment, the less one verdict says.
+				prior := 2 + float64(l.Used)/10
+				factor := (prior + float64(l.Liked)) / (prior + float64(l.Skipped))
+				if t.Applicability.Score == 0 {
+					t.Applicability.Score = 1
+				}
+				t.Applicability.Score *= max(0.25, min(3, factor))
+			}
+		}
+	}
+}

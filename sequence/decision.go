@@ -1,0 +1,126 @@
+package sequence
+
+import "github.com/director/director/phase"
+
+// A Plan is the templates and the Style for one session. Treat it as immutable.
+type Plan struct {
+	// Revision rises with each new plan of a session.
+	Revision    int               `json:"revision"`
+	SessionType phase.SessionType `json:"sessionType,omitempty"`
+	Templates   []Template        `json:"templates"`
+	Style       Style             `json:"style,omitzero"`
+	// Dropped says what the planner left out or repaired, and why.
+	Dropped []Dropped `json:"dropped,omitempty"`
+	// Fallback says why a model's plan was not used.
+	Fallback string `json:"fallback,omitempty"`
+	Usage    Usage  `json:"usage,omitzero"`
+}
+
+// Dropped is a template, or one step of it, that a plan does without.
+type Dropped struct {
+	Template string `json:"template"`
+	// Step is empty when the whole template went.
+	Step   string `json:"step,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Usage is what a model's answer cost. It is zero when none was asked.
+type Usage struct {
+	InputTokens  int `json:"inputTokens,omitempty"`
+	CachedTokens int `json:"cachedTokens,omitempty"`
+	OutputTokens int `json:"outputTokens,omitempty"`
+	// LatencyMs counts as race time in a rehearsal.
+	LatencyMs int `json:"latencyMs,omitempty"`
+}
+
+// A Decision is a sequence and why it was chosen.
+type Decision struct {
+	Sequence PortableSequence `json:"sequence"`
+	Story    Story            `json:"story,omitzero"`
+	Reason   string           `json:"reason,omitempty"`
+	By       Decider          `json:"by,omitempty"`
+	// Time and Phase are those of the race that it was decided on.
+	Time  float64     `json:"time,omitempty"`
+	Phase phase.Phase `json:"phase,omitempty"`
+	// Category, Range and Phases are the template's.
+	Category string        `json:"category,omitempty"`
+	Range    DurationRange `json:"range,omitzero"`
+	Phases   []phase.Phase `json:"phases,omitempty"`
+	// Candidates counts the templates whose conditions held.
+	Candidates int `json:"candidates,omitempty"`
+	// Fallback says why the rules decided in place of a model, a server or a custom executor.
+	Fallback string `json:"fallback,omitempty"`
+	Usage    Usage  `json:"usage,omitzero"`
+}
+
+// A Decider is who made a Decision.
+type Decider string
+
+// The deciders.
+const (
+	ByRules    Decider = "rules"
+	ByModel    Decider = "model"
+	ByReflex   Decider = "reflex"
+	ByOperator Decider = "operator"
+)
+
+// Aired is a Decision with what really ran. Its Sequence.ID is unique, and
+// sorts in the order of deciding. Times are session times of the picture.
+type Aired struct {
+	Decision
+	Start float64 `json:"start"`
+	End   float64 `json:"end"`
+	Shots []Shot  `json:"shots,omitempty"`
+	// Spoken holds the announcements that a device accepted.
+	Spoken []string `json:"spoken,omitempty"`
+	// Failed describes the steps that failed.
+	Failed []string `json:"failed,omitempty"`
+	// Ending is empty while the sequence is on air.
+	Ending Ending `json:"ending,omitempty"`
+	// Unconfirmed marks a decision that no director reported as aired.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// An Ending says why a sequence left the air.
+type Ending string
+
+// The endings.
+const (
+	Completed Ending = "completed"
+	// Interrupted is by the reflex or a priority sequence, Overridden by a person.
+	Interrupted Ending = "interrupted"
+	Overridden  Ending = "overridden"
+	// Stopped is by the end of a session or of the broadcast.
+	Stopped Ending = "stopped"
+)
+
+// Feedback is an operator's verdict on something that was on air, or should have been.
+type Feedback struct {
+	// ID is unique, and sorts in the order of giving.
+	ID         string       `json:"id"`
+	Kind       FeedbackKind `json:"kind" jsonschema:"enum=like,enum=skip,enum=override"`
+	TemplateID string       `json:"templateId,omitempty"`
+	Story      Story        `json:"story,omitzero"`
+	// Wanted is the car that an override cut to.
+	Wanted string `json:"wanted,omitempty"`
+}
+
+// A FeedbackKind is a kind of verdict.
+type FeedbackKind string
+
+// The kinds of feedback.
+const (
+	Like     FeedbackKind = "like"
+	Skip     FeedbackKind = "skip"
+	Override FeedbackKind = "override"
+)
+
+// A Lesson is how one template fared in past broadcasts.
+type Lesson struct {
+	TemplateID string `json:"templateId"`
+	Name       string `json:"name,omitempty"`
+	Used       int    `json:"used"`
+	Liked      int    `json:"liked"`
+	// Skipped includes overrides.
+	Skipped int `json:"skipped"`
+}

@@ -1,0 +1,135 @@
+package sequence
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/director/director/phase/timing"
+)
+
+// A Rig is what a broadcast has to work with.
+type Rig struct {
+	Capabilities Capabilities `json:"capabilities"`
+	Setup        Setup        `json:"setup,omitzero"`
+	// DelaySec is how far the picture runs behind the telemetry.
+	DelaySec float64 `json:"delaySec,omitempty"`
+	// Scene is on program now. Empty means unknown, or a composition.
+	Scene string `json:"scene,omitempty"`
+	// Registry checks the payloads of intents that devices add.
+	Registry Registry `json:"-"`
+}
+
+// Capabilities are what a rig's devices report.
+type Capabilities struct {
+	// Intents leaves out system.*, which every Runner serves.
+	Intents []Capability `json:"intents"`
+	// Connections is keyed by device, such as "director-obs".
+	Connections       map[string]Connection `json:"connections"`
+	CameraGroups      []timing.CameraGroup  `json:"cameraGroups,omitempty"`
+	Scenes            []string              `json:"scenes,omitempty"`
+	Drivers           []Competitor          `json:"drivers,omitempty"`
+	ExtensionContexts []ExtensionContext    `json:"extensionContexts,omitempty"`
+}
+
+// A Capability is an intent that a device serves while Active.
+type Capability struct {
+	Intent      string          `json:"intent"`
+	ExtensionID string          `json:"extensionId"`
+	Active      bool            `json:"active"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	Description string          `json:"description,omitempty"`
+}
+
+// A Connection is the state of one device.
+type Connection struct {
+	Connected bool `json:"connected"`
+}
+
+// A Competitor is a car on the simulator's roster.
+type Competitor struct {
+	CarNumber string `json:"carNumber"`
+	UserName  string `json:"userName"`
+	CarName   string `json:"carName"`
+}
+
+// An ExtensionContext is a device's advice to a model planner.
+type ExtensionContext struct {
+	ExtensionID string `json:"extensionId"`
+	AIContext   string `json:"aiContext"`
+}
+
+// A Setup is what the operator says about a rig.
+type Setup struct {
+	// Scenes maps a role (main, replay, standings), or a name used in sequence
+	// files, to this rig's scene. A role left out is guessed from the names.
+	Scenes map[string]string `json:"scenes,omitempty"`
+	// Cameras maps a role, or a name or number used in sequence files, to this rig's cameras.
+	Cameras map[string][]string `json:"cameras,omitempty"`
+	Drivers []Driver            `json:"drivers,omitempty"`
+}
+
+// A Driver is someone that the broadcast is about.
+type Driver struct {
+	// Number or Account identifies the driver. An account outlasts a change of number.
+	Number  string `json:"number,omitempty"`
+	Account string `json:"account,omitempty"`
+	// Name is spoken in place of the simulator's.
+	Name string `json:"name,omitempty"`
+	// Rig names the seat in a racing centre.
+	Rig string `json:"rig,omitempty"`
+	// Onboard is the driver's own OBS scene. OnboardDelayed declares that it runs as late as the picture.
+	Onboard        string `json:"onboard,omitempty"`
+	OnboardDelayed bool   `json:"onboardDelayed,omitempty"`
+	// Background keeps the name and the scene without featuring the driver.
+	Background bool `json:"background,omitempty"`
+}
+
+// Featured returns the Style's featured cars, then the Setup's.
+func (r *Rig) Featured(style *Style) []string {
+	featured := slices.Clip(style.Featured)
+	for _, d := range r.Setup.Drivers {
+		if d.Number != "" && !d.Background && !slices.Contains(featured, d.Number) {
+			featured = append(featured, d.Number)
+		}
+	}
+	return featured
+}
+
+// Serves reports whether the rig can perform an intent now.
+func (r *Rig) Serves(intent string) bool {
+	if intent == IntentWait || intent == IntentLog || intent == IntentExecuteSequence {
+		return true
+	}
+	return slices.ContainsFunc(r.Capabilities.Intents, func(c Capability) bool { return c.Active && c.Intent == intent })
+}
+
+// Without returns the rig with some intents switched off.
+func (r Rig) Without(intents ...string) Rig {
+	r.Capabilities.Intents = slices.Clone(r.Capabilities.Intents)
+	for i := range r.Capabilities.Intents {
+		c := &r.Capabilities.Intents[i]
+		c.Active = c.Active && !slices.Contains(intents, c.Intent)
+	}
+	return r
+}
+
+// Driver returns the Setup's entry for a car, or nil.
+func (r *Rig) Driver(number string) *Driver {
+	for i := range r.Setup.Drivers {
+		if d := &r.Setup.Drivers[i]; d.Number == number && number != "" {
+			return d
+		}
+	}
+	return nil
+}
+
+// OnboardOf returns the driver whose onboard scene this is, or nil.
+func (r *Rig) OnboardOf(scene string) *Driver {
+	for i := range r.Setup.Drivers {
+		if d := &r.Setup.Drivers[i]; scene != "" && strings.EqualFold(d.Onboard, scene) {
+			return d
+		}
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package sequence
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/director/director/internal/text"
+	"github.com/director/director/phase"
+)
+
+// A Style is the operator's wishes in a form that code can enforce. The rules,
+// the reflex and the [Gate] all obey it. The zero Style is the default.
+type Style struct {
+	// Featured cars get clearly more airtime. The first is the primary driver.
+	Featured []string `json:"featured,omitempty"`
+	// LockFeatured shows other cars only at the start, a caution or the finish, or while no featured car runs.
+	LockFeatured bool `json:"lockFeatured,omitempty"`
+	// RivalGapSec makes two featured cars this close a story. Zero means 2.
+	RivalGapSec float64 `json:"rivalGapSec,omitempty"`
+	// BattleGapSec is the gap within which cars are fighting. Zero adapts to the field.
+	BattleGapSec float64  `json:"battleGapSec,omitempty"`
+	Weights      []Weight `json:"weights,omitempty"`
+	// Pace runs from 0.5, long holds, to 2, quick cuts. Zero means 1.
+	Pace             float64           `json:"pace,omitempty"`
+	Openings         []Opening         `json:"openings,omitempty"`
+	BannedCameras    []BannedCamera    `json:"bannedCameras,omitempty"`
+	FavouriteCameras []FavouriteCamera `json:"favouriteCameras,omitempty"`
+	Scenes           []SceneRule       `json:"scenes,omitempty"`
+	// Transition names the OBS transition. No scene follows another within TransitionMs.
+	Transition            string `json:"transition,omitempty"`
+	TransitionMs          int    `json:"transitionMs,omitempty"`
+	NoOnboardWhilePitting bool   `json:"noOnboardWhilePitting,omitempty"`
+	// ReactionHoldMs stays on board a featured driver who has spun.
+	ReactionHoldMs int  `json:"reactionHoldMs,omitempty"`
+	Talk           Talk `json:"talk,omitempty" jsonschema:"enum=none,enum=little,enum=normal,enum=much"`
+	Tone           Tone `json:"tone,omitempty" jsonschema:"enum=neutral,enum=playful"`
+	// PracticeAsRace directs a practice session by running order and battles.
+	PracticeAsRace bool `json:"practiceAsRace,omitempty"`
+	// Advisory lists wishes that a planner could not express here. Only models heed them.
+	Advisory []string `json:"advisory,omitempty"`
+}
+
+// A Weight multiplies the score of a kind of story, from 0 to 10.
+type Weight struct {
+	Story  StoryKind `json:"story"`
+	Weight float64   `json:"weight"`
+}
+
+// An Opening says how a phase begins and how slowly it is cut.
+type Opening struct {
+	// When is a phase, "start" or "restart".
+	When string `json:"when"`
+	// Camera and Scene make the first shot, which is held for at least HoldMs.
+	Camera string `json:"camera,omitempty"`
+	Scene  string `json:"scene,omitempty"`
+	HoldMs int    `json:"holdMs,omitempty"`
+	// MinHoldMs is the least length given to any shot.
+	MinHoldMs int `json:"minHoldMs,omitempty"`
+}
+
+// A BannedCamera is never used. A name also bans its numbered variants.
+type BannedCamera struct {
+	Camera string `json:"camera"`
+	// Track is part of a track's name. Empty means everywhere.
+	Track   string `json:"track,omitempty"`
+	Instead string `json:"instead,omitempty"`
+}
+
+// A FavouriteCamera opens a sequence whose car is between two fractions of the lap.
+type FavouriteCamera struct {
+	Camera string  `json:"camera"`
+	From   float64 `json:"from"`
+	To     float64 `json:"to"`
+	Track  string  `json:"track,omitempty"`
+}
+
+// A SceneRule rations a scene and says what comes after it.
+type SceneRule struct {
+	Scene          string  `json:"scene"`
+	MinIntervalSec float64 `json:"minIntervalSec,omitempty"`
+	FollowedBy     string  `json:"followedBy,omitempty"`
+}
+
+// Talk is how often to announce. Empty is TalkNormal.
+type Talk string
+
+// The amounts of talk.
+const (
+	TalkNone   Talk = "none"
+	TalkLittle Talk = "little"
+	TalkNormal Talk = "normal"
+	TalkMuch   Talk = "much"
+)
+
+// Tone is the manner of announcements. Empty is ToneNeutral.
+type Tone string
+
+// The tones.
+const (
+	ToneNeutral Tone = "neutral"
+	TonePlayful Tone = "playful"
+)
+
+// Over returns base with every field that s sets replaced. Rules are joined, those of s first.
+func (s Style) Over(base Style) Style {
+	if len(s.Featured) == 0 {
+		s.Featured = base.Featured
+	}
+	s.LockFeatured = s.LockFeatured || base.LockFeatured
+	s.RivalGapSec = cmp.Or(s.RivalGapSec, base.RivalGapSec)
+	s.BattleGapSec = cmp.Or(s.BattleGapSec, base.BattleGapSec)
+	s.Weights = slices.Concat(s.Weights, base.Weights)
+	s.Pace = cmp.Or(s.Pace, base.Pace)
+	s.Openings = slices.Concat(s.Openings, base.Openings)
+	s.BannedCameras = slices.Concat(s.BannedCameras, base.BannedCameras)
+	s.FavouriteCameras = slices.Concat(s.FavouriteCameras, base.FavouriteCameras)
+	s.Scenes = slices.Concat(s.Scenes, base.Scenes)
+	s.Transition = cmp.Or(s.Transition, base.Transition)
+	s.TransitionMs = cmp.Or(s.TransitionMs, base.TransitionMs)
+	s.NoOnboardWhilePitting = s.NoOnboardWhilePitting || base.NoOnboardWhilePitting
+	s.ReactionHoldMs = cmp.Or(s.ReactionHoldMs, base.ReactionHoldMs)
+	s.Talk, s.Tone = cmp.Or(s.Talk, base.Talk), cmp.Or(s.Tone, base.Tone)
+	s.PracticeAsRace = s.PracticeAsRace || base.PracticeAsRace
+	s.Advisory = slices.Concat(s.Advisory, base.Advisory)
+	return s
+}
+
+// Opening returns the first rule for a story of this kind, or else for the phase.
+func (s *Style) Opening(kind StoryKind, p phase.Phase) Opening {
+	if kind == StoryStart || kind == StoryRestart {
+		if at := slices.IndexFunc(s.Openings, func(o Opening) bool { return o.When == string(kind) }); at >= 0 {
+			return s.Openings[at]
+		}
+	}
+	if at := slices.IndexFunc(s.Openings, func(o Opening) bool { return o.When == string(p) }); at >= 0 {
+		return s.Openings[at]
+	}
+	return Opening{}
+}
+
+const (
+	maxStyleItems = 100
+	maxHoldMs     = 120_000
+)
+
+// Validate names every value that is out of range or unknown.
+func (s Style) Validate() error {
+	if len(s.Featured)+len(s.Weights)+len(s.Openings)+len(s.BannedCameras)+len(s.FavouriteCameras)+len(s.Scenes)+len(s.Advisory) > maxStyleItems {
+		return fmt.Errorf("a style holds at most %d cars and rules", maxStyleItems)
+	}
+	faults := []error{
+		within("rivalGapSec", s.RivalGapSec, 0, 60), within("battleGapSec", s.BattleGapSec, 0, 10),
+		within("pace", cmp.Or(s.Pace, 1), 0.5, 2), within("transitionMs", s.TransitionMs, 0, 10_000),
+		within("reactionHoldMs", s.ReactionHoldMs, 0, maxHoldMs),
+		oneOf("talk", cmp.Or(s.Talk, TalkNormal), TalkNone, TalkLittle, TalkNormal, TalkMuch),
+		oneOf("tone", cmp.Or(s.Tone, ToneNeutral), ToneNeutral, TonePlayful),
+	}
+	for _, w := range s.Weights {
+		faults = append(faults, oneOf("weights.story", w.Story, StoryKinds()...), within("weights.weight", w.Weight, 0, 10))
+	}
+	for _, o := range s.Openings {
+		faults = append(faults, oneOf("openings.when", phase.Phase(o.When), append(phase.Phases(), "start", "restart")...),
+			within("openings.holdMs", o.HoldMs, 0, maxHoldMs), within("openings.minHoldMs", o.MinHoldMs, 0, maxHoldMs))
+	}
+	for _, b := range s.BannedCameras {
+		faults = append(faults, named("bannedCameras.camera", b.Camera))
+	}
+	for _, f := range s.FavouriteCameras {
+		faults = append(faults, named("favouriteCameras.camera", f.Camera),
+			within("favouriteCameras.from", f.From, 0, 1), within("favouriteCameras.to", f.To, 0, 1))
+	}
+	for _, r := range s.Scenes {
+		faults = append(faults, named("scenes.scene", r.Scene), within("scenes.minIntervalSec", r.MinIntervalSec, 0, 900))
+	}
+	return errors.Join(faults...)
+}
+
+func within[N int | float64](key string, value, low, high N) error {
+	if value >= low && value <= high {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; it must be from %v to %v", key, value, low, high)
+}
+
+func oneOf[S ~string](key string, value S, allowed ...S) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be %q%s", key, value, text.Suggest(string(value), text.Strings(allowed)))
+}
+
+func named(key, name string) error {
+	if name == "" {
+		return fmt.Errorf("%s is missing", key)
+	}
+	return nil
+}

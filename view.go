@@ -1,0 +1,106 @@
+package director
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/director/director/executor"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A View is a Director at one instant, for a desk or an overlay. Treat it as immutable.
+type View struct {
+	// Race is the race at the time of the picture.
+	Race  phase.RaceContext `json:"race"`
+	Phase phase.Phase       `json:"phase"`
+	Mode  Mode              `json:"mode"`
+	// Held is set during a [Director.Hold], and Extended whenever the shot is being kept past its time.
+	Held     bool `json:"held"`
+	Extended bool `json:"extended"`
+	// YieldSec is how much longer the director stands back after a change made by hand.
+	YieldSec float64 `json:"yieldSec"`
+	// OnAir is nil between sequences. ElapsedMs is how far it has come through its waits.
+	OnAir     *sequence.Aired `json:"onAir,omitempty"`
+	ElapsedMs int             `json:"elapsedMs"`
+	// Suggested is set when OnAir and Shot are only what the director would show.
+	Suggested bool          `json:"suggested"`
+	Shot      sequence.Shot `json:"shot"`
+	// Next is what would follow if the sequence ended now. Under a delay it and
+	// Stories know of events that the viewer has not seen.
+	Next    *sequence.Decision `json:"next,omitempty"`
+	Stories []sequence.Story   `json:"stories"`
+	// History is the recent past of this session, oldest first, without OnAir.
+	History  []sequence.Aired   `json:"history"`
+	Featured []string           `json:"featured"`
+	Library  []PortableSequence `json:"library"`
+	// Plan holds the Style in force.
+	Plan   sequence.Plan `json:"plan"`
+	Rig    sequence.Rig  `json:"rig"`
+	Health []Health      `json:"health"`
+}
+
+// Health is the state of a device, or of the "timing", "control", "model" or "config".
+type Health struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Problem says what is wrong and what to do. A part that is OK may have one.
+	Problem string `json:"problem,omitempty"`
+}
+
+// View returns the Director's state. It may be called at any time, also before and after Run.
+func (d *Director) View() View {
+	d.mu.Lock()
+	if d.ctx == nil {
+		if changed, _ := d.stage.Poll(); changed {
+			d.refit()
+		}
+	}
+	r := d.request()
+	r.History = slices.Clone(r.History)
+	v := View{
+		Race: r.Race, Mode: d.mode, Held: d.now < d.heldUntil, YieldSec: max(0, d.yieldUntil-d.now).Seconds(), Shot: d.shot,
+		History: r.History, Featured: d.full.Featured(&d.plan.Style), Library: d.library, Plan: d.plan, Rig: d.full, Health: d.health(),
+	}
+	if run := d.current; run != nil {
+		last := len(r.History) - 1
+		v.OnAir, v.History = &r.History[last], r.History[:last]
+		v.ElapsedMs, v.Suggested, v.Extended = int(run.elapsed.Milliseconds()), run.silent, run.extended && run.elapsed >= run.wakeAt
+	}
+	if a := d.answer; a != nil && a.err == nil {
+		v.Next = &a.decision
+	}
+	d.mu.Unlock()
+
+	v.Phase, v.Stories = phase.Derive(r.Race), executor.Stories(r)
+	if v.Next == nil {
+		if next, err := (executor.Rules{}).Next(context.Background(), r); err == nil {
+			v.Next = &next
+		}
+	}
+	return v
+}
+
+func (d *Director) health() []Health {
+	var all []Health
+	for _, s := range d.stage.Statuses {
+		all = append(all, Health{s.Name, s.Connected, s.Problem})
+	}
+	add := func(name, problem, cure string) {
+		if problem != "" {
+			problem += cure
+		}
+		all = append(all, Health{name, problem == "", problem})
+	}
+	var silence string
+	if len(d.race.Cars) == 0 || d.now-d.shownAt >= staleAfter {
+		silence = "no timing is arriving"
+	}
+	add("timing", silence, "; join the session as a spectator, and unpause it")
+	add("control", cmp.Or(d.reportTrouble, d.planTrouble), "; the rig directs by itself and keeps trying")
+	add("model", cmp.Or(d.decisionTrouble, d.planned.Fallback), "; the built-in rules are deciding")
+	add("config", strings.Join(d.misfits, "\n"), "")
+	return all
+}
