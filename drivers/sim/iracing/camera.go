@@ -23,6 +23,8 @@ type camera struct {
 	// pending is set until want is on screen or given up.
 	pending bool
 	attempt attempt
+	// unanswered counts the waits that have run out since iRacing last obeyed, whichever shot they were for.
+	unanswered int
 	// underway are the commands that may yet take effect, oldest first.
 	underway   []sentShot
 	upheavalAt time.Time
@@ -135,19 +137,15 @@ func (p *picture) watchCamera() {
 
 func (p *picture) driveCamera() {
 	c := &p.camera
-	switch {
-	case !c.pending:
-	case p.showing(c.want):
-		c.pending = false
-	case !c.attempt.due(p.now, resendAfter):
-	case c.attempt.tries < maxTries || p.tape.moving() && !p.dropped:
+	if c.pending = c.pending && !p.showing(c.want); !c.pending || !c.attempt.due(p.now, resendAfter) {
+		return
+	}
+	// iRacing rightly ignores a cut to a car that is not in the world at the moment on screen.
+	if s := c.want.slot; s.valid() && p.race.slots[s].present && !p.race.justLeft(s) && !p.tape.replaying {
+		c.unanswered++
+		p.dropped = p.dropped || c.unanswered >= maxTries
+	}
+	if c.pending = c.attempt.tries < maxTries; c.pending {
 		p.sendShot()
-	default:
-		c.pending = false
-		// iRacing ignores a cut to a car that is not in the world at the moment on screen.
-		if s := c.want.slot; s.valid() && p.race.slots[s].present && !p.race.justLeft(s) && !p.tape.replaying {
-			p.dropped = true
-		}
-		p.log.Warn("iRacing did not take a camera command", "carIdx", int(c.want.slot), "group", c.want.group)
 	}
 }

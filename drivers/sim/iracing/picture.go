@@ -63,7 +63,7 @@ func (p *picture) send(a *attempt, messages ...message) {
 	}
 }
 
-func (p *picture) confirm() { p.obeyed, p.dropped = true, false }
+func (p *picture) confirm() { p.obeyed, p.dropped, p.camera.unanswered = true, false, 0 }
 
 // restart forgets the shot and any replay, and heads for live.
 func (p *picture) restart() {
