@@ -36,10 +36,7 @@ func TestRealOBS(t *testing.T) {
 		t.Run(part.name, func(t *testing.T) {
 			studio.Switch(t, "Track")
 			awaitOnAir(t, studio, "Track")
-			obstest.Eventually(t, "OBS to report Track", func() bool {
-				changes := studio.Changes()
-				return len(changes) == 0 || changes[len(changes)-1] == "Track"
-			})
+			awaitReported(t, studio, "Track")
 			part.run(t, studio, connect(t, studio.Addr, studio.Password))
 		})
 	}
@@ -59,6 +56,15 @@ func awaitChanges(t *testing.T, studio *obstest.OBS, seen int, want ...string) {
 	if diff := cmp.Diff(want, studio.Changes()[seen:]); diff != "" {
 		t.Fatalf("scene changes (-want +got):\n%s", diff)
 	}
+}
+
+// awaitReported waits until the latest scene change, if there has been one, is to this scene.
+func awaitReported(t *testing.T, studio *obstest.OBS, scene string) {
+	t.Helper()
+	obstest.Eventually(t, "OBS to report "+scene, func() bool {
+		changes := studio.Changes()
+		return len(changes) == 0 || changes[len(changes)-1] == scene
+	})
 }
 
 func awaitOnAir(t *testing.T, studio *obstest.OBS, want ...string) {
@@ -229,8 +235,14 @@ func testStudioMode(t *testing.T, studio *obstest.OBS, _ *OBS) {
 	awaitOnAir(t, studio, "Track")
 	wantManual(t, device, 0)
 
+	// OBS swaps the preview as a transition ends, which would undo a choice made too soon.
+	awaitReported(t, studio, "Track")
 	studio.Call(t, "SetCurrentPreviewScene", obstest.Fields{"sceneName": "Onboard"})
+	obstest.Eventually(t, "the preview", func() bool {
+		return obstest.Ask[struct{ CurrentPreviewSceneName string }](t, studio, "GetCurrentPreviewScene", nil).CurrentPreviewSceneName == "Onboard"
+	})
 	studio.Call(t, "TriggerStudioModeTransition", nil)
+	obstest.Eventually(t, "OBS to take the preview", func() bool { return studio.Program(t) == "Onboard" })
 	awaitScene(t, device, "Onboard")
 	awaitOnAir(t, studio, "Onboard")
 	wantManual(t, device, 1)

@@ -176,14 +176,14 @@ func (c *conn) read(onEvent func(event)) {
 	for {
 		var got envelope[message]
 		if err := c.socket.ReadJSON(&got); err != nil {
-			c.lose(err)
+			_ = c.lose(err)
 			return
 		}
 		switch got.Op {
 		case opEvent:
 			e := event{kind: got.Data.EventType}
 			if e.kind == "ExitStarted" {
-				c.lose(errors.New("it is closing"))
+				_ = c.lose(errors.New("it is closing"))
 				return
 			}
 			// Some events have no data, and those that we do not use may have any.
