@@ -24,6 +24,7 @@ const (
 	// Plans come no faster than this; a model's, which cost money, more slowly still.
 	replanEvery, modelReplanEvery = 3 * time.Second, time.Minute
 	reportEvery                   = time.Second
+	planAttempts                  = 3
 	// An outage keeps maxUnreported sequences, about a day's, and sends them maxBatch at a time.
 	maxUnreported, maxBatch = 8000, 25
 )
@@ -36,6 +37,7 @@ type link struct {
 	replan, planning bool
 	replanAt         time.Duration
 	checkedIn        bool
+	planFailures     int
 
 	// asking is set while a Next is out; wanted is its id while its answer is still of use.
 	asking bool
@@ -130,6 +132,15 @@ func (d *Director) checkedInWith(plan sequence.Plan, err error) {
 	d.trouble(&d.planTrouble, "check-in failed", err)
 	if err != nil {
 		d.replan = true
+		return
+	}
+	if plan.Fallback == "" {
+		d.planFailures = 0
+	} else if d.planFailures++; d.planFailures < planAttempts {
+		d.replan = true
+	}
+	if plan.Fallback != "" && d.planned.Fallback == "" && d.planned.Usage != (sequence.Usage{}) && d.planned.SessionType == plan.SessionType {
+		d.opts.Logger.Warn("replanning failed; the last plan stays", "cause", plan.Fallback)
 		return
 	}
 	d.usePlan(plan)

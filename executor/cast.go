@@ -13,6 +13,8 @@ import (
 
 // A choice is what a model adds to a template and a story. The rules leave it empty.
 type choice struct {
+	// cars are the story's, in the order that the template is to use them.
+	cars         []string
 	camera, line string
 	// holdMs is for waits without a hint, and totalMs the length to aim for.
 	holdMs, totalMs float64
@@ -59,14 +61,18 @@ func (m *moment) within(t *sequence.Template) sequence.DurationRange {
 
 func (m *moment) values(story sequence.Story, c choice, rng *rand.Rand) sequence.Values {
 	values := sequence.Values{sequence.VarCamera: cmp.Or(c.camera, sequence.CameraTrackside), sequence.VarReplayTime: replayStart(story)}
+	cars := story.Cars
+	if c.cars != nil {
+		cars = c.cars
+	}
 	for i, name := range [...]string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird} {
-		if i < len(story.Cars) {
-			values[name] = story.Cars[i]
+		if i < len(cars) {
+			values[name] = cars[i]
 		}
 	}
 	for i, name := range [...]string{sequence.VarTargetOnboard, sequence.VarSecondOnboard} {
-		if i < len(story.Cars) {
-			if d := m.Rig.Driver(story.Cars[i]); d != nil && m.Rig.SceneFor(d.Onboard) != "" {
+		if i < len(cars) {
+			if d := m.Rig.Driver(cars[i]); d != nil && m.Rig.SceneFor(d.Onboard) != "" {
 				values[name] = d.Onboard
 			}
 		}

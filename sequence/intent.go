@@ -66,6 +66,8 @@ func (i Intent) check(p Payload) (Payload, error) {
 			clean[key] = asText(value)
 		case numeric && (kind == "number" || kind == "integer"):
 			clean[key] = n
+		case kind == "boolean" && (value == "true" || value == "false"):
+			clean[key] = value == "true"
 		}
 	}
 	return clean, i.schema.Validate(map[string]any(clean))

@@ -66,11 +66,7 @@ func ReadSequence(r io.Reader, name string) (PortableSequence, error) {
 	if err != nil {
 		return s, fmt.Errorf("%s:1: %w", name, err)
 	}
-	var value any
-	if err = json.Unmarshal(data, &value); err == nil {
-		err = loose.Decode(value, &s, false)
-	}
-	if err == nil {
+	if err = loose.DecodeJSON(data, &s, false); err == nil {
 		err = s.complete()
 	}
 	if err == nil {

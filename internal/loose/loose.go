@@ -43,6 +43,15 @@ func Decode[T any](value any, target *T, strict bool) error {
 	return json.Unmarshal(data, target)
 }
 
+// DecodeJSON is [Decode] for JSON text.
+func DecodeJSON[T any](data []byte, target *T, strict bool) error {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
+		return err
+	}
+	return Decode(value, target, strict)
+}
+
 type fitter struct{ strict bool }
 
 func (f fitter) fit(value any, t reflect.Type, path []string) (any, error) {

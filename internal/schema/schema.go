@@ -28,6 +28,10 @@ type Options struct {
 	Ordered bool
 	// Enums limits each string property of this name, at any depth, to the values given.
 	Enums map[string][]string
+	// Integers does the same for integer properties.
+	Integers map[string][]int
+	// Omit removes the optional properties of these names, at any depth.
+	Omit []string
 }
 
 // For derives a flat schema, with no references, from the struct T. Fields
@@ -60,6 +64,9 @@ func adjust(s *reflector.Schema, o Options) {
 	if s.Properties == nil {
 		return
 	}
+	for _, name := range o.Omit {
+		s.Properties.Delete(name)
+	}
 	var order []string
 	for p := s.Properties.Oldest(); p != nil; p = p.Next() {
 		order = append(order, p.Key)
@@ -67,6 +74,9 @@ func adjust(s *reflector.Schema, o Options) {
 		leaf := p.Value
 		if leaf.Items != nil {
 			leaf = leaf.Items
+		}
+		for _, value := range o.Integers[p.Key] {
+			leaf.Enum = append(leaf.Enum, value)
 		}
 		if leaf.Type == "string" {
 			for _, value := range o.Enums[p.Key] {

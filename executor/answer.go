@@ -1,0 +1,168 @@
+package executor
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/director/director/internal/ask"
+	"github.com/director/director/internal/loose"
+	"github.com/director/director/internal/schema"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/sequence"
+)
+
+// An answer is a model's decision.
+type answer struct {
+	TemplateIndex int `json:"templateIndex"`
+	Variables     struct {
+		Target     string `json:"targetDriver"`
+		Second     string `json:"secondDriver,omitempty"`
+		Third      string `json:"thirdDriver,omitempty"`
+		Camera     string `json:"cameraGroup,omitempty"`
+		DurationMs int    `json:"durationMs,omitempty" jsonschema:"minimum=2000,maximum=60000"`
+		Message    string `json:"ttsMessage,omitempty"`
+	} `json:"variables"`
+	DurationMs int `json:"durationMs" jsonschema:"minimum=0,maximum=600000"`
+}
+
+// answerSchema admits only the candidates, the cars that the prompt lists, and this track's cameras.
+func (m *moment) answerSchema(candidates []int) (*schema.Schema, error) {
+	var cars, cameras []string
+	for _, car := range m.listed() {
+		cars = append(cars, car.Number)
+	}
+	for _, g := range m.Rig.Capabilities.CameraGroups {
+		cameras = append(cameras, g.Name)
+	}
+	return schema.For[answer](schema.Options{
+		Ordered: true, Integers: map[string][]int{"templateIndex": candidates},
+		Enums: map[string][]string{sequence.VarTarget: cars, sequence.VarSecond: cars, sequence.VarThird: cars, sequence.VarCamera: cameras},
+		Omit:  m.unwanted(),
+	})
+}
+
+func (m *moment) unwanted() []string {
+	if m.style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
+		return []string{sequence.VarMessage}
+	}
+	return nil
+}
+
+// accept turns a model's text into a decision, or says why it cannot be one.
+func (m *moment) accept(reply string, form *schema.Schema) (sequence.Decision, error) {
+	a, err := m.read(reply, form)
+	if err != nil {
+		return sequence.Decision{}, fmt.Errorf("the model's answer is invalid: %w", err)
+	}
+	t, v := &m.Plan.Templates[a.TemplateIndex], a.Variables
+	story, found := m.storyOf(t, v.Target, v.Second)
+	if !found {
+		return sequence.Decision{}, fmt.Errorf("the model cast car %s in %s, and it is in no such story", ask.Quote(v.Target), ask.Quote(t.Name))
+	}
+	c := choice{camera: v.Camera, holdMs: float64(v.DurationMs), totalMs: float64(a.DurationMs)}
+	for _, number := range slices.Concat([]string{v.Target, v.Second, v.Third}, story.Cars) {
+		if slices.Contains(story.Cars, number) && !slices.Contains(c.cars, number) {
+			c.cars = append(c.cars, number)
+		}
+	}
+	if line := text.Line(v.Message, 240); !strings.Contains(line, "$") && !m.namesOthers(line, story.Cars) {
+		c.line = line
+	}
+	d, faults, err := m.cast(t, story, c, m.random())
+	if at := slices.IndexFunc(faults, func(f sequence.Fault) bool { return f.Invalid }); err == nil && at >= 0 {
+		err = faults[at]
+	}
+	if err != nil {
+		return sequence.Decision{}, fmt.Errorf("the model's choice did not pass the gate: %w", err)
+	}
+	d.By = sequence.ByModel
+	return d, nil
+}
+
+// read forgives a number for a car's text, or a line that was not asked for, and then demands the schema.
+func (m *moment) read(reply string, form *schema.Schema) (a answer, err error) {
+	object, err := ask.Object(reply)
+	if err != nil {
+		return a, err
+	}
+	a.TemplateIndex = -1
+	if err := loose.DecodeJSON(object, &a, true); err != nil {
+		return a, err
+	}
+	if cameras := m.Rig.CamerasFor(a.Variables.Camera); len(cameras) > 0 {
+		a.Variables.Camera = cameras[0]
+	}
+	if m.unwanted() != nil {
+		a.Variables.Message = ""
+	}
+	return a, form.Decode([]byte(ask.JSON(a)), &a)
+}
+
+// storyOf finds the story that a model means by a template and its cars.
+func (m *moment) storyOf(t *sequence.Template, target, second string) (sequence.Story, bool) {
+	for _, second := range []string{second, ""} {
+		for _, s := range m.rank() {
+			lead := s.Cars[:1]
+			if pairing(s) {
+				lead = s.Cars[:2]
+			}
+			if slices.Contains(lead, target) && (second == "" || slices.Contains(s.Cars, second)) && m.tells(t, s) {
+				return s, true
+			}
+		}
+	}
+	// Any running car can be the subject of a look at the field.
+	for _, kind := range []sequence.StoryKind{sequence.StoryField, sequence.StoryGrid, sequence.StoryCaution, sequence.StoryScenic} {
+		car := m.car(target)
+		offered := slices.ContainsFunc(m.rank(), func(s sequence.Story) bool { return s.Kind == kind })
+		if !offered || !car.Status.Running() || m.style.LockFeatured {
+			continue
+		}
+		s := sequence.Story{Kind: kind, Cars: []string{target}, Score: 1}
+		if kind == sequence.StoryGrid || kind == sequence.StoryCaution {
+			s.Cars = m.withFollower(car)
+		}
+		if m.tells(t, s) {
+			return s, true
+		}
+	}
+	return sequence.Story{}, false
+}
+
+var carMention = regexp.MustCompile(`(?i)(?:#|\b(?:car|cars|number|no\.?|the)\s+#?)(\d+)\b(\s*(?:laps?|seconds?|minutes?|cars)\b|[.,]\d)?`)
+
+// namesOthers reports whether a line names a car or a driver outside the cast.
+func (m *moment) namesOthers(line string, cast []string) bool {
+	for _, mention := range carMention.FindAllStringSubmatch(line, -1) {
+		if mention[2] == "" && !slices.Contains(cast, mention[1]) {
+			return true
+		}
+	}
+	var ours, theirs []string
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		names := []string{words(car.Driver), words(m.spokenName(car))}
+		for part := range strings.FieldsSeq(names[0]) {
+			if len(part) > 2 && !unicode.IsDigit(rune(part[0])) {
+				names = append(names, " "+part+" ")
+			}
+		}
+		if slices.Contains(cast, car.Number) {
+			ours = append(ours, names...)
+		} else {
+			theirs = append(theirs, names...)
+		}
+	}
+	said := words(line)
+	return slices.ContainsFunc(theirs, func(name string) bool {
+		return strings.TrimSpace(name) != "" && strings.Contains(said, name) && !slices.Contains(ours, name)
+	})
+}
+
+// words returns the words of s in lower case, with a space on each side of each.
+func words(s string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+}

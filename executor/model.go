@@ -1,0 +1,145 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/director/director/drivers/llm"
+	"github.com/director/director/internal/ask"
+	"github.com/director/director/sequence"
+)
+
+// ModelOptions adjust [NewModel]. Nil means the defaults.
+type ModelOptions struct {
+	// Knowledge comes from planner.LoadKnowledge. Empty means none.
+	Knowledge string
+	// Timeout bounds the wait for one answer. Zero means four seconds.
+	Timeout time.Duration
+	// TokenBudget is the input and output tokens after which the rules take over. Zero means 20 million.
+	TokenBudget int
+	// CacheTTL is how long the model's service keeps the prefix between renewals. Zero means 15 minutes.
+	CacheTTL time.Duration
+}
+
+// Model is the Executor that lets a language model pick the template, the cars
+// and the words. It serves one session, and must be closed.
+type Model struct {
+	model llm.Model
+	opts  ModelOptions
+
+	mu     sync.Mutex
+	cache  prefixCache
+	tokens int
+	// After repeated failures the model rests for restSec of race time from restFrom.
+	failures          int
+	restFrom, restSec float64
+	// limitedUntil is in real time, as a service's rate limit is.
+	limitedUntil time.Time
+}
+
+const (
+	patience               = 3
+	firstRestSec, lastRest = 15, 300
+	usualRetryAfter        = 30 * time.Second
+	maxAnswerTokens        = 1500
+)
+
+// NewModel returns an Executor that asks model, and falls back on [Rules].
+func NewModel(model llm.Model, opts *ModelOptions) *Model {
+	e := &Model{model: model}
+	if opts != nil {
+		e.opts = *opts
+	}
+	e.opts.Timeout, e.opts.TokenBudget = cmp.Or(e.opts.Timeout, 4*time.Second), cmp.Or(e.opts.TokenBudget, 20_000_000)
+	e.cache.service, _ = model.(llm.PrefixCacher)
+	e.cache.ttl, e.cache.timeout = cmp.Or(e.opts.CacheTTL, 15*time.Minute), e.opts.Timeout
+	return e
+}
+
+// Next times and gates the model's choice. When the answer is late, failed or
+// invalid, or the model is resting or over budget, the rules decide and the
+// Decision's Fallback says why.
+func (e *Model) Next(ctx context.Context, r Request) (sequence.Decision, error) {
+	d, err := e.consult(ctx, r)
+	if err == nil {
+		return d, nil
+	}
+	fallback, failed := Rules{}.Next(ctx, r)
+	fallback.Fallback, fallback.Usage = err.Error(), d.Usage
+	return fallback, failed
+}
+
+func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, error) {
+	if !e.mu.TryLock() {
+		return sequence.Decision{}, errors.New("the model is busy with an earlier question")
+	}
+	defer e.mu.Unlock()
+	// A prompt never sees the future.
+	r.Ahead, r.AheadSec = nil, 0
+	m := look(&r)
+	candidates := m.candidates()
+	switch {
+	case len(candidates) == 0:
+		return sequence.Decision{}, errors.New("no template passed the filter")
+	case e.tokens >= e.opts.TokenBudget:
+		return sequence.Decision{}, fmt.Errorf("the session's budget of %d tokens is spent", e.opts.TokenBudget)
+	case time.Now().Before(e.limitedUntil):
+		return sequence.Decision{}, errors.New("the model's service asked for a pause")
+	case m.now >= e.restFrom && m.now < e.restFrom+e.restSec:
+		return sequence.Decision{}, fmt.Errorf("the model is resting after %d failures in a row", e.failures)
+	}
+	form, err := m.answerSchema(candidates)
+	if err != nil {
+		return sequence.Decision{}, err
+	}
+	start := time.Now()
+	reply, err := e.generate(ctx, llm.Prompt{
+		Prefix: m.prefix(e.opts.Knowledge), Text: m.suffix(candidates), Schema: form.JSON(), MaxTokens: maxAnswerTokens,
+	})
+	var d sequence.Decision
+	if err == nil {
+		d, err = m.accept(reply.Text, form)
+	}
+	d.Candidates, d.Usage = len(candidates), ask.Usage(reply.Usage, start)
+	e.tokens += reply.Usage.Input + reply.Usage.Output
+	e.count(err, m.now)
+	return d, err
+}
+
+func (e *Model) generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
+	p.CacheKey = e.cache.keyFor(ctx, p.Prefix)
+	ctx, cancel := context.WithTimeout(ctx, e.opts.Timeout)
+	defer cancel()
+	reply, err := e.model.Generate(ctx, p)
+	if errors.Is(err, llm.ErrCacheGone) {
+		// This answer does without the cache, and the next question rebuilds it.
+		e.cache.key, p.CacheKey = "", ""
+		reply, err = e.model.Generate(ctx, p)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("the model did not answer within %s", e.opts.Timeout)
+	}
+	return reply, err
+}
+
+func (e *Model) count(err error, now float64) {
+	if limit, ok := errors.AsType[*llm.RateLimitError](err); ok {
+		e.limitedUntil = time.Now().Add(cmp.Or(limit.RetryAfter, usualRetryAfter))
+	}
+	if err == nil {
+		e.failures, e.restSec = 0, 0
+	} else if e.failures++; e.failures >= patience {
+		e.restFrom, e.restSec = now, min(lastRest, max(firstRestSec, 2*e.restSec))
+	}
+}
+
+// Close deletes the cached prefix.
+func (e *Model) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.cache.drop(context.Background())
+}

@@ -1,0 +1,135 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/director/director/internal/ask"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+const (
+	listedCars, listedStories, listedHistory = 20, 12, 6
+
+	guidelines = `- Choose one of the CANDIDATES, and one of the stories listed beside it. A story marked MUST comes before all others.
+- Set targetDriver, and secondDriver if the template has one, to that story's car numbers, exactly as written: "7" and "07" are two cars.
+- Stay with a fight while it is close, but change the template. Otherwise do not repeat the last template or the last driver.
+- No caution or pace car template under green, no victory outside a race, no battle or pit stop unless there is one.
+- When the primary featured driver is off the track or in the pits, cover the field.
+- durationMs is the length of the whole sequence, within the template's range. Code times each shot.
+- Where ttsMessage is offered, write one short sentence from the template's guidance and the facts given. Name only the story's drivers.
+`
+)
+
+// prefix is the part of the prompt that changes only with the plan or the notes.
+func (m *moment) prefix(knowledge string) string {
+	var p ask.Page
+	p.Line("You direct the live television coverage of a sim race. Each time you are asked, pick the next template and cast it, as JSON.")
+	p.Line(ask.DataRule)
+	p.Section("TEMPLATES")
+	for i := range m.Plan.Templates {
+		t := &m.Plan.Templates[i]
+		p.Line("%d. %s, for %s", i, ask.Quote(t.Name), ask.QuoteUpTo(t.Applicability.Description, 200))
+		p.Line("   priority %s, %d to %d ms, variables %s", ask.Quote(t.Priority), t.DurationRange.Min, t.DurationRange.Max, ask.QuoteAll(sequence.Placeholders(t.Steps...)))
+		if n := t.Narrative; n != (sequence.Narrative{}) {
+			p.Line("   arc %s, approach %s, announcer %s", ask.Quote(n.Arc), ask.QuoteUpTo(n.BuildStrategy, 300), ask.QuoteUpTo(n.TTSGuidance, 300))
+		}
+	}
+	if knowledge != "" {
+		p.Section("BROADCAST KNOWLEDGE")
+		p.Line("%s", knowledge)
+	}
+	p.Section("GUIDELINES")
+	p.WriteString(guidelines)
+	p.Line("- The tone is %s.", cmp.Or(m.style.Tone, sequence.ToneNeutral))
+	for _, wish := range m.style.Advisory {
+		p.Line("- The operator would like: %s", ask.QuoteUpTo(wish, 300))
+	}
+	p.Prose("RACE DIRECTOR'S NOTES", m.Notes, "This is how the centre likes to direct. It outranks the general guidance above.")
+	return p.String()
+}
+
+// listed returns the top 20 cars, and every other that is featured or in a story.
+func (m *moment) listed() []*phase.Car {
+	var cars []*phase.Car
+	for i := range m.race.Cars {
+		car := &m.race.Cars[i]
+		if i < listedCars || m.isFeatured(car.Number) || slices.ContainsFunc(m.rank(), func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
+			cars = append(cars, car)
+		}
+	}
+	return cars
+}
+
+// suffix is the race as it stands.
+func (m *moment) suffix(candidates []int) string {
+	var p ask.Page
+	m.writeRace(&p)
+	p.Section("FEATURED DRIVERS")
+	for _, number := range m.featured {
+		p.Line("- car %s: %s", ask.Quote(number), strings.ToUpper(m.whereIs(number)))
+	}
+	if len(m.featured) == 0 {
+		p.Line("None.")
+	} else if m.whereIs(m.featured[0]) != onTrack {
+		p.Line("The primary driver is not on track: cover the field.")
+	}
+	p.Section("RECENTLY ON AIR, oldest first")
+	for _, a := range m.History[max(0, len(m.History)-listedHistory):] {
+		p.Line("- %s, cars [%s], %.0f s, said [%s]", ask.Quote(a.Sequence.Name), ask.QuoteAll(a.Story.Cars), m.endOf(&a)-a.Start, ask.QuoteAll(a.Spoken))
+	}
+	for _, f := range m.Feedback[max(0, len(m.Feedback)-listedHistory):] {
+		p.Line("- the operator's verdict on %s with cars [%s]: %s", ask.Quote(f.TemplateID), ask.QuoteAll(f.Story.Cars), ask.Quote(f.Kind))
+	}
+	p.Prose("SESSION BRIEFING", m.Summary, "This is what today's broadcast is about.")
+	p.Section("STORIES, best first")
+	// The best of each kind is listed however far down it comes.
+	var stories []sequence.Story
+	for i, s := range m.rank() {
+		if i < listedStories || !slices.ContainsFunc(stories, func(o sequence.Story) bool { return o.Kind == s.Kind }) {
+			stories = append(stories, s)
+			p.Line("S%d. %s, cars [%s], worth %.0f%s", len(stories), s.Kind, ask.QuoteAll(s.Cars), s.Score, map[bool]string{true: ", MUST"}[s.Must])
+		}
+	}
+	p.Section("CANDIDATES (templateIndex, name: stories)")
+	for _, index := range candidates {
+		var told []string
+		for i, s := range stories {
+			if m.tells(&m.Plan.Templates[index], s) {
+				told = append(told, fmt.Sprintf("S%d", i+1))
+			}
+		}
+		if len(told) > 0 {
+			p.Line("- %d, %s: %s", index, ask.Quote(m.Plan.Templates[index].Name), strings.Join(told, " "))
+		}
+	}
+	return p.String()
+}
+
+func (m *moment) writeRace(p *ask.Page) {
+	r, s := m.race, m.race.Session
+	p.Section("RACE")
+	p.Line("- session %s, track %s, series %s, caution rule %s", ask.Quote(cmp.Or(s.Type, phase.Race)), ask.Quote(s.Track), ask.Quote(s.Series), ask.Quote(s.Cautions))
+	flags := slices.DeleteFunc([]string{"green", "caution", "white", "checkered"}, func(flag string) bool { return !m.flagIsOut(flag) })
+	if r.Flags.Red {
+		flags = append(flags, "red")
+	}
+	p.Line("- phase %s, intensity %.1f, flags [%s], rain %t", m.phase, phase.Intensity(*r), strings.Join(flags, " "), r.Rain)
+	p.Line("- leader's lap %d, laps left %d, seconds left %.0f, usual lap %.1f s (0 is unknown)", r.LeaderLap, r.LapsRemain, r.TimeRemainSec, r.LapSec)
+	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.shot().Car)))
+	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, status)")
+	for _, car := range m.listed() {
+		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.place(car), ask.Quote(car.Number), ask.Quote(m.spokenName(car)), ask.Quote(car.Class),
+			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, cmp.Or(car.Status, phase.Running))
+	}
+	p.Section("BATTLES")
+	for _, b := range m.fights[:min(len(m.fights), listedCars)] {
+		p.Line("- %s is %.2f s behind %s for P%d, %s", ask.Quote(b.Behind), b.GapSec, ask.Quote(b.Ahead), b.Place, cmp.Or(b.Trend, "trend unknown"))
+	}
+	if len(m.fights) == 0 {
+		p.Line("None.")
+	}
+}
