@@ -7,7 +7,7 @@ import (
 
 const (
 	// The start and a restart hold the camera for this long after the green flag.
-	startSec, restartSec = 14, 7
+	startSec, restartSec = 9, 5
 	// runInSec is how long before the line a finisher is picked up, and pastLineSec how long a winner is kept.
 	runInSec, pastLineSec = 10, 4
 )

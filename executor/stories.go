@@ -32,6 +32,7 @@ func (m *moment) rank() []sequence.Story {
 		m.addGrid()
 	case m.phase == phase.Caution:
 		m.addCaution()
+		m.addBattles()
 		m.addFinish()
 	default:
 		m.addGreenFlag()

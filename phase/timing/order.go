@@ -96,7 +96,7 @@ func (t *Tracker) noteSwap(winner, loser *car) {
 		return
 	}
 	now := t.frame.Time
-	fought := t.green() && t.fighting(winner, now) && t.fighting(loser, now)
+	fought := t.open() && t.fighting(winner, now) && t.fighting(loser, now)
 	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist, fought: fought})
 }
 

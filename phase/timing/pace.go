@@ -11,10 +11,11 @@ const (
 	usualSpeed    = 45 // m/s, until the track has been learnt
 
 	slowPace = 0.62
-	// A field is slowed when most of it is slow, and racing again when little is.
-	slowedShare, resumedShare = 0.6, 0.25
-	slowedAfterSec            = 3
-	slowedMinCars             = 4
+	fullPace = 0.8
+	// A field is slowed when most of it is slow, and racing again when most is at full pace.
+	slowedShare, slowedAfterSec = 0.6, 3
+	resumedAfterSec             = 0.7
+	slowedMinCars               = 4
 	// launchSec lets a field get up to speed after a green flag.
 	launchSec = 20
 )
@@ -45,7 +46,7 @@ func (k *class) learn(part int, speed float64) {
 		*usual = speed
 	case speed > *usual && *usual > 0:
 		*usual += 0.25 * (speed - *usual)
-	case speed > 0.75**usual:
+	case speed > 0.75**usual && *usual > 0:
 		*usual += 0.02 * (speed - *usual)
 	}
 }
@@ -102,7 +103,7 @@ type field struct {
 
 func (t *Tracker) watchField() {
 	now, f := t.frame.Time, &t.field
-	var onTrack, moving, slow float64
+	var onTrack, moving, slow, fast float64
 	for _, c := range t.cars {
 		if c.sample.Present && !c.sample.Pit && c.stoodSec < parkedSec {
 			onTrack++
@@ -111,6 +112,8 @@ func (t *Tracker) watchField() {
 			}
 			if c.smoothPace < slowPace {
 				slow++
+			} else if c.pace > fullPace {
+				fast++
 			}
 		}
 	}
@@ -124,12 +127,13 @@ func (t *Tracker) watchField() {
 		return
 	}
 	flip := slow >= onTrack*slowedShare && onTrack >= slowedMinCars && now-t.progress.greenAt > launchSec
+	afterSec := float64(slowedAfterSec)
 	if f.slowed {
-		flip = slow < onTrack*resumedShare
+		flip, afterSec = fast > onTrack*slowedShare, resumedAfterSec
 	}
 	if !flip {
 		f.steadyAt = now
-	} else if now-f.steadyAt >= slowedAfterSec {
+	} else if now-f.steadyAt >= afterSec {
 		f.slowed, f.steadyAt = !f.slowed, now
 	}
 }

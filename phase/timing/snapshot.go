@@ -26,7 +26,7 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 		t.published = slices.Clone(t.recent)
 	}
 	r := phase.RaceContext{
-		Time: f.Time, Session: t.session.Session, State: f.State, Flags: f.Flags,
+		Time: t.stamp, Session: t.session.Session, State: f.State, Flags: f.Flags,
 		LapsRemain: max(0, f.LapsRemain), TimeRemainSec: f.TimeRemainSec,
 		Slowed: t.field.slowed, Rain: f.Rain, OnCamera: f.OnCamera,
 		Cars: make([]phase.Car, len(t.order)), Events: t.published,
@@ -135,7 +135,7 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 
 func (t *Tracker) battles(cars []phase.Car) []phase.Battle {
 	battles := []phase.Battle{}
-	if !t.session.Type.IsRace() || !t.green() {
+	if !t.session.Type.IsRace() || !t.open() {
 		return battles
 	}
 	limit := t.battleGap(cars)

@@ -38,7 +38,10 @@ type Tracker struct {
 
 // run is what a Tracker forgets when a session starts again.
 type run struct {
-	frame      Frame // the latest, without its cars
+	// frame is the latest, without its cars and with its time by the clock.
+	frame      Frame
+	clock      clock
+	stamp      float64
 	begun      bool
 	analysedAt float64
 	field      field
@@ -120,7 +123,7 @@ func (t *Tracker) classNamed(name string) *class {
 }
 
 // Rewinds reports whether a frame at this time would start the session afresh.
-func (t *Tracker) Rewinds(time float64) bool { return t.begun && time < t.frame.Time-rewindSec }
+func (t *Tracker) Rewinds(time float64) bool { return t.begun && time < t.stamp-rewindSec }
 
 // Update takes the next frame and returns the events that became certain with
 // it, in a slice that is valid until the next call. It does not keep f.Cars.
@@ -135,8 +138,11 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 		t.forget()
 		t.seatRoster()
 	}
-	if t.begun {
-		f.Time = max(f.Time, t.frame.Time)
+	if !t.begun {
+		t.stamp = f.Time
+	} else {
+		t.stamp = max(f.Time, t.stamp)
+		f.Time = t.motionTime(f)
 	}
 	if !(f.TimeRemainSec > 0 && f.TimeRemainSec < 1e9) {
 		f.TimeRemainSec = 0
@@ -170,12 +176,13 @@ func (t *Tracker) analyse(before Frame) {
 	t.rank()
 	t.settleSwaps()
 	t.watchFinish()
-	if len(t.recent) > 0 && t.frame.Time-t.recent[0].Time > eventSec {
+	if len(t.recent) > 0 && t.stamp-t.recent[0].Time > eventSec {
 		t.dropOldestEvent()
 	}
 }
 
 func (t *Tracker) emit(e phase.Event) {
+	e.Time += t.clock.skew
 	if len(t.recent) == maxEvents {
 		t.dropOldestEvent()
 	}
@@ -188,7 +195,12 @@ func (t *Tracker) dropOldestEvent() {
 
 // green reports whether cars may race each other.
 func (t *Tracker) green() bool {
-	return !t.frame.State.BeforeStart() && t.frame.State != phase.Cooldown && !t.neutralised()
+	return t.open() && !t.field.slowed
+}
+
+// open reports whether no flag forbids racing. In a field that has slowed by itself, cars still at speed may fight.
+func (t *Tracker) open() bool {
+	return !t.frame.State.BeforeStart() && t.frame.State != phase.Cooldown && !t.frame.Flags.Caution && !t.frame.Flags.Red
 }
 
 func (t *Tracker) neutralised() bool {
