@@ -1,0 +1,178 @@
+package desk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/director/director"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+const maxRequestBytes = 4 << 10
+
+type control func(arguments) error
+
+// A usageError is a fault of the request, and not a refusal by the Director.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func (k *Desk) controls() map[string]control {
+	d := k.director
+	return map[string]control{
+		"take": k.take, "story": k.takeStory, "next": k.takeNext, "hold": k.hold, "feature": k.feature, "fire": k.fire, "mode": k.setMode,
+		"skip":   func(arguments) error { return d.Skip() },
+		"replay": func(arguments) error { return d.Replay() },
+		"like":   func(arguments) error { return d.Like() },
+	}
+}
+
+func (k *Desk) serveControl(do control) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		args, err := readArguments(w, r)
+		if err == nil {
+			err = do(args)
+		}
+		if _, misused := errors.AsType[usageError](err); misused {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		} else if err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+		} else {
+			k.hub.nudge()
+			fmt.Fprintln(w, "ok")
+		}
+	}
+}
+
+// arguments are a request's query and form, with the names in lower case and the values trimmed.
+type arguments struct{ url.Values }
+
+func readArguments(w http.ResponseWriter, r *http.Request) (arguments, error) {
+	args := arguments{url.Values{}}
+	r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+	if len(r.URL.RawQuery) > maxRequestBytes || r.ParseForm() != nil {
+		return args, usageError("the arguments must be a query or a form of at most 4 KiB, such as ?car=7")
+	}
+	// A body in another format would be ignored, and a call with its defaults could do the opposite of what was meant.
+	if unread, _ := text.ReadAll(r.Body, maxRequestBytes); text.Squash(string(unread)) != "" {
+		return args, usageError("the body is not a form; put the arguments in the query, such as ?car=7")
+	}
+	for name, values := range r.Form {
+		for _, value := range values {
+			args.Add(strings.ToLower(name), strings.TrimSpace(value))
+		}
+	}
+	return args, nil
+}
+
+func (a arguments) word(name string) string { return strings.ToLower(a.Get(name)) }
+
+func (a arguments) cars() []string {
+	var cars []string
+	for _, number := range a.Values["car"] {
+		if number = strings.TrimPrefix(number, "#"); number != "" {
+			cars = append(cars, number)
+		}
+	}
+	return cars
+}
+
+// on reads the argument of a switch. Without one the switch changes over, so that one button can work it.
+func (a arguments) on(isOn bool) (bool, error) {
+	if !a.Has("on") {
+		return !isOn, nil
+	}
+	on, err := strconv.ParseBool(a.word("on"))
+	if err != nil {
+		return false, usageError("on must be true or false")
+	}
+	return on, nil
+}
+
+func (k *Desk) take(a arguments) error {
+	if len(a.cars()) != 1 {
+		return usageError("name one car, as in ?car=7")
+	}
+	return k.director.Take(a.cars()[0])
+}
+
+// takeStory takes a story by its rank, or by its description, which stays right while the ranks move.
+func (k *Desk) takeStory(a arguments) error {
+	stories := k.director.View().Stories
+	if !a.Has("kind") {
+		rank, err := strconv.Atoi(a.Get("rank"))
+		if err != nil || rank < 1 {
+			return usageError("name a story, as in ?rank=1 or ?kind=battle&car=7&car=12")
+		} else if rank > len(stories) {
+			return fmt.Errorf("there are only %d stories", len(stories))
+		}
+		return k.director.TakeStory(stories[rank-1])
+	}
+	story := sequence.Story{Kind: sequence.StoryKind(a.word("kind")), Cars: a.cars(), Event: phase.EventKind(a.word("event"))}
+	if kinds := sequence.StoryKinds(); !slices.Contains(kinds, story.Kind) {
+		return usageError("there is no such kind of story" + text.Suggest(a.Get("kind"), text.Strings(kinds)))
+	}
+	var err error
+	story.Time, err = strconv.ParseFloat(cmp.Or(a.Get("time"), "0"), 64)
+	if err != nil || math.IsNaN(story.Time) || math.IsInf(story.Time, 0) || story.Kind == sequence.StoryReplay && a.Get("time") == "" {
+		return usageError("time must be the session time of the event, in seconds")
+	}
+	if at := slices.IndexFunc(stories, func(s sequence.Story) bool {
+		return s.Kind == story.Kind && slices.Equal(s.Cars, story.Cars) && (!a.Has("time") || s.Time == story.Time)
+	}); at >= 0 {
+		story = stories[at]
+	}
+	return k.director.TakeStory(story)
+}
+
+// takeNext takes what the Director proposes: its suggestion, or else what would follow.
+func (k *Desk) takeNext(arguments) error {
+	switch v := k.director.View(); {
+	case v.Suggested:
+		return k.director.TakeStory(v.OnAir.Story)
+	case v.Next != nil:
+		return k.director.TakeStory(v.Next.Story)
+	}
+	return errors.New("the director has nothing to propose; check that the simulator is connected")
+}
+
+func (k *Desk) hold(a arguments) error {
+	on, err := a.on(k.director.View().Held)
+	if err != nil {
+		return err
+	}
+	return k.director.Hold(on)
+}
+
+func (k *Desk) feature(a arguments) error {
+	v := k.director.View()
+	car := cmp.Or(append(a.cars(), v.Shot.Car, v.Shot.CameraCar)...)
+	on, err := a.on(slices.Contains(v.Featured, car))
+	if err != nil {
+		return err
+	}
+	return k.director.Feature(car, on)
+}
+
+func (k *Desk) fire(a arguments) error {
+	if a.Get("id") == "" {
+		return usageError("name a sequence or a template, as in ?id=my-intro")
+	}
+	return k.director.Fire(a.Get("id"))
+}
+
+func (k *Desk) setMode(a arguments) error {
+	if err := k.director.SetMode(director.Mode(a.word("to"))); err != nil {
+		return usageError("name the mode, as in ?to=auto, ?to=suggest or ?to=off")
+	}
+	return nil
+}

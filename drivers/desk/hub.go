@@ -1,0 +1,185 @@
+package desk
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+)
+
+const (
+	// tickEvery matches the rate at which a Director looks at the race.
+	tickEvery = 200 * time.Millisecond
+	// maxPages is counted per audience, so that commentators cannot crowd out the overlay.
+	maxPages = 16
+	// stalledAfter without taking a write, a page is dropped. It reconnects by itself.
+	stalledAfter = 10 * time.Second
+)
+
+// A frame holds the JSON of each named part of the state. It is never changed once published.
+type frame map[string][]byte
+
+// A hub composes one frame per tick for all pages, and only while there are any.
+type hub struct {
+	// compose is told who is watching, and whether the parts that change slowly are due.
+	compose func(watching map[audience]bool, thorough bool) frame
+	nudged  chan struct{}
+	closed  chan struct{}
+	ticker  sync.WaitGroup
+
+	mu      sync.Mutex
+	pages   map[*page]bool
+	ticking bool
+}
+
+// A page's mailbox holds only the newest frame, so a slow one skips frames and delays nobody.
+type page struct {
+	audience audience
+	mailbox  chan frame
+}
+
+func newHub(compose func(map[audience]bool, bool) frame) *hub {
+	return &hub{compose: compose, nudged: make(chan struct{}, 1), closed: make(chan struct{}), pages: map[*page]bool{}}
+}
+
+// nudge asks for a thorough frame now.
+func (h *hub) nudge() {
+	select {
+	case h.nudged <- struct{}{}:
+	default:
+	}
+}
+
+func (h *hub) isClosed() bool {
+	select {
+	case <-h.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (h *hub) close() {
+	h.mu.Lock()
+	if !h.isClosed() {
+		close(h.closed)
+	}
+	h.mu.Unlock()
+	h.ticker.Wait()
+}
+
+func (h *hub) join(p *page) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	peers := 0
+	for other := range h.pages {
+		if other.audience == p.audience {
+			peers++
+		}
+	}
+	if h.isClosed() {
+		return http.ErrServerClosed
+	} else if peers >= maxPages {
+		return fmt.Errorf("%d %s pages are open already; close one", maxPages, p.audience)
+	}
+	h.pages[p] = true
+	h.nudge()
+	if !h.ticking {
+		h.ticking = true
+		h.ticker.Go(h.run)
+	}
+	return nil
+}
+
+func (h *hub) leave(p *page) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.pages, p)
+}
+
+// roll returns the pages. When there are none, run must end.
+func (h *hub) roll() (pages []*page, watching map[audience]bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	watching = map[audience]bool{}
+	for p := range h.pages {
+		pages, watching[p.audience] = append(pages, p), true
+	}
+	h.ticking = len(pages) > 0
+	return pages, watching
+}
+
+func (h *hub) run() {
+	ticker := time.NewTicker(tickEvery)
+	defer ticker.Stop()
+	for ticks := 1; ; ticks++ {
+		select {
+		case <-h.closed:
+			return
+		case <-h.nudged:
+			ticks = 0
+		case <-ticker.C:
+		}
+		pages, watching := h.roll()
+		if len(pages) == 0 {
+			return
+		}
+		f := h.compose(watching, ticks%int(time.Second/tickEvery) == 0)
+		for _, p := range pages {
+			select {
+			case <-p.mailbox:
+			default:
+			}
+			p.mailbox <- f
+		}
+	}
+}
+
+// serve streams one event per frame: an object of the audience's parts that have changed.
+func (h *hub) serve(w http.ResponseWriter, r *http.Request, a audience) {
+	p := &page{audience: a, mailbox: make(chan frame, 1)}
+	if err := h.join(p); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	defer h.leave(p)
+	w.Header().Set("Content-Type", "text/event-stream")
+	out := http.NewResponseController(w)
+	var sent frame
+	var event []byte
+	for r.Method != http.MethodHead {
+		select {
+		case <-r.Context().Done():
+			return
+		case <-h.closed:
+			return
+		case f := <-p.mailbox:
+			event, sent = appendChanges(event[:0], a.parts(), sent, f), f
+		}
+		_ = out.SetWriteDeadline(time.Now().Add(stalledAfter)) // not every ResponseWriter has deadlines
+		if _, err := w.Write(event); err != nil || out.Flush() != nil {
+			return
+		}
+	}
+}
+
+func appendChanges(event []byte, parts []string, sent, f frame) []byte {
+	event = append(event, "data: {"...)
+	for _, name := range parts {
+		if !bytes.Equal(f[name], sent[name]) {
+			event = append(fmt.Appendf(event, "%q:%s", name, f[name]), ',')
+		}
+	}
+	return append(bytes.TrimSuffix(event, []byte(",")), "}\n\n"...)
+}
+
+// encode gives null for what JSON cannot hold, such as NaN, and a page then keeps what it had.
+func encode[T any](value T) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return []byte("null")
+	}
+	return data
+}
