@@ -1,0 +1,155 @@
+package scorecard
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/director/director/internal/text"
+	"github.com/director/director/phase"
+)
+
+// A Figure is one line of a Scorecard, worded for people. Group and Name
+// identify it, and hold no control characters; nor does Value.
+type Figure struct{ Group, Name, Value string }
+
+const (
+	nameLimit = 40
+	// mostSeen cars are listed.
+	mostSeen = 3
+	// notMeasured stands for a nil percentage.
+	notMeasured = "n/a"
+)
+
+// Figures lists the Scorecard for display, group by group.
+func (s Scorecard) Figures() []Figure {
+	var list figureList
+	if s.Race != nil {
+		list.addRace(s.Race)
+	}
+	list.group = "Variety"
+	list.add("Sequences", "%d in %s", s.Sequences, clock(s.AirtimeSec))
+	list.add("Templates", "%d in %d categories", s.Templates, s.Categories)
+	list.add("Most used template", "%s %s", percent(s.TopTemplateShare), text.Line(s.TopTemplate, nameLimit))
+	list.add("Same template twice running", "%s", percent(s.Repeats))
+	list.add("Template matches the phase", "%s", percent(s.PhaseMatch))
+	list.add("Establishing openers", "%s", percent(s.Establishing))
+	list.add("Announcements naming a driver", "%s of %d", percent(s.NamingDriver), s.Announcements)
+
+	list.group = "Pacing"
+	list.add("Shots", "%d", s.Holds.Shots)
+	list.add("Mean hold", "%.1f s", s.Holds.MeanSec)
+	for _, p := range phase.Phases() {
+		if mean, held := s.Holds.MeanSecByPhase[p]; held {
+			list.add("Mean hold in "+string(p), "%.1f s", mean)
+		}
+	}
+	list.add("Variation of holds", "%.2f", s.Holds.Variation)
+	list.add("Shots under 2 s", "%s", percent(s.Holds.Flashes))
+	list.add("Sequences cut short", "%s", percent(s.Interrupted))
+	list.add("The rest within their range", "%s", percent(s.WithinRange))
+	list.addDecisions(&s)
+	return list.figures
+}
+
+type figureList struct {
+	group   string
+	figures []Figure
+}
+
+func (l *figureList) add(name, format string, values ...any) {
+	l.figures = append(l.figures, Figure{l.group, name, strings.TrimSpace(fmt.Sprintf(format, values...))})
+}
+
+func (l *figureList) addIfAny(name string, count int) {
+	if count > 0 {
+		l.add(name, "%d", count)
+	}
+}
+
+func (l *figureList) addRace(c *Coverage) {
+	l.group = "Coverage"
+	l.add("Passes live", "%s of %d", percent(c.PassesLive), c.Passes)
+	l.add("Passes live or replayed", "%s of %d", percent(c.PassesShown), c.Passes)
+	l.add("Incidents shown", "%s of %d", percent(c.IncidentsShown), c.Incidents)
+	l.add("Time on a battle", "%s", percent(c.BattleShare))
+	l.add("Time in replay", "%s", percent(c.ReplayShare))
+	l.add("Dead air", "%s", percent(c.DeadAir))
+	var seen []string
+	for _, car := range c.Cars {
+		if car.Seconds > 0 {
+			seen = append(seen, fmt.Sprintf("#%s %.0f%%", text.Line(car.Number, nameLimit), car.Share))
+		}
+	}
+	l.add("Cars followed", "%d of %d", len(seen), len(c.Cars))
+	l.add("Most seen", "%s", cmp.Or(strings.Join(seen[:min(mostSeen, len(seen))], ", "), notMeasured))
+	for _, class := range c.Classes {
+		if len(c.Classes) > 1 {
+			l.add(fmt.Sprintf("%s (%s)", className(class.Class), counted(class.Cars, "car")), "%.1f%%", class.Share)
+		}
+	}
+}
+
+func (l *figureList) addDecisions(s *Scorecard) {
+	l.group = "Decisions"
+	l.add("By the rules", "%d", s.DecidedBy.Rules)
+	l.add("By the reflex", "%d", s.DecidedBy.Reflex)
+	l.add("By a model", "%d", s.DecidedBy.Model)
+	l.add("By the operator", "%d", s.DecidedBy.Operator)
+	l.addIfAny("By a custom executor", s.DecidedBy.Other)
+	l.add("Fallbacks to the rules", "%d", s.Fallbacks)
+	l.add("Templates passing the filter", "%.1f", s.MeanCandidates)
+	l.addIfAny("Failed steps", s.FailedSteps)
+	l.addIfAny("Never confirmed", s.Unconfirmed)
+	if m := s.Model; m.Calls > 0 {
+		l.add("Model calls", "%d", m.Calls)
+		l.add("Tokens in", "%d (%d cached)", m.InputTokens, m.CachedTokens)
+		l.add("Tokens out", "%d", m.OutputTokens)
+		l.add("Model latency", "%d ms, at most %d", m.MeanLatencyMs, m.MaxLatencyMs)
+	}
+}
+
+// String returns the Figures as a table.
+func (s Scorecard) String() string {
+	var out strings.Builder
+	table, group := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0), ""
+	for _, f := range s.Figures() {
+		heading := ""
+		if f.Group != group {
+			heading, group = f.Group, f.Group
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", heading, f.Name, f.Value)
+	}
+	_ = table.Flush() // a Builder does not fail
+	return out.String()
+}
+
+func percent(p *float64) string {
+	if p == nil {
+		return notMeasured
+	}
+	return fmt.Sprintf("%.1f%%", *p)
+}
+
+func className(class string) string { return cmp.Or(text.Line(class, nameLimit), "No class") }
+
+func counted(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}
+
+// clock writes seconds as YouTube does: 0:07, 12:30, 1:02:03.
+func clock(seconds float64) string {
+	if seconds <= -1 {
+		return "-" + clock(-seconds)
+	}
+	whole := int(seconds)
+	if whole >= 3600 {
+		return fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60)
+	}
+	return fmt.Sprintf("%d:%02d", whole/60, whole%60)
+}

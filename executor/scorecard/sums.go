@@ -1,0 +1,86 @@
+package scorecard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/director/director/phase"
+)
+
+// sums add up the Coverage of every session.
+type sums struct {
+	passes                         int
+	passLive, passShown, incidents ratio
+	battle, dead, replay           ratio
+	cars                           map[string]*CarShare
+}
+
+// meet keeps the roster. A number is one car through all sessions, under its latest driver.
+func (s *sums) meet(cars []phase.Car) {
+	if s.cars == nil {
+		s.cars = map[string]*CarShare{}
+	}
+	for i := range cars {
+		c := &cars[i]
+		if known := s.cars[c.Number]; known != nil {
+			known.Driver, known.Class = c.Driver, c.Class
+		} else if len(s.cars) < maxNames {
+			s.cars[c.Number] = &CarShare{Number: c.Number, Driver: c.Driver, Class: c.Class}
+		}
+	}
+}
+
+func (s *sums) credit(number string, seconds float64) {
+	if car := s.cars[number]; car != nil {
+		car.Seconds += seconds
+	}
+}
+
+func (s *sums) addMoment(m *moment) {
+	if m.Kind == phase.EventIncident {
+		s.incidents.count(m.verdict != missed)
+		return
+	}
+	s.passes++
+	s.passLive.weigh(m.verdict == live, m.weight())
+	s.passShown.weigh(m.verdict != missed, m.weight())
+}
+
+// coverage works on a copy, since the pending verdicts may yet change.
+func (s sums) coverage(pending []moment) *Coverage {
+	for i := range pending {
+		s.addMoment(&pending[i])
+	}
+	c := &Coverage{
+		Passes: s.passes, PassesLive: s.passLive.percent(), PassesShown: s.passShown.percent(),
+		Incidents: int(s.incidents.whole), IncidentsShown: s.incidents.percent(),
+		BattleShare: s.battle.percent(), DeadAir: s.dead.percent(), ReplayShare: s.replay.percent(),
+		Classes: []ClassShare{}, Cars: make([]CarShare, 0, len(s.cars)),
+	}
+	for _, car := range s.cars {
+		c.Cars = append(c.Cars, *car)
+	}
+	slices.SortFunc(c.Cars, func(a, b CarShare) int {
+		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Number, b.Number))
+	})
+	total := 0.0
+	for _, car := range c.Cars {
+		total += car.Seconds
+	}
+	for i := range c.Cars {
+		car := &c.Cars[i]
+		at := slices.IndexFunc(c.Classes, func(k ClassShare) bool { return k.Class == car.Class })
+		if at < 0 {
+			at, c.Classes = len(c.Classes), append(c.Classes, ClassShare{Class: car.Class})
+		}
+		share := 100 * ratio{car.Seconds, total}.value()
+		c.Classes[at].Cars++
+		c.Classes[at].Share += share
+		car.Seconds, car.Share = tenths(car.Seconds), tenths(share)
+	}
+	for i := range c.Classes {
+		c.Classes[i].Share = tenths(c.Classes[i].Share)
+	}
+	slices.SortStableFunc(c.Classes, func(a, b ClassShare) int { return cmp.Compare(b.Share, a.Share) })
+	return c
+}
