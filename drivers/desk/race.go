@@ -3,6 +3,7 @@ package desk
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/director/director"
 	"github.com/director/director/phase"
@@ -47,7 +48,7 @@ type standing struct {
 // roster is what changes about once a lap.
 type roster struct {
 	Session phase.Session `json:"session"`
-	// Oval is a guess from the pace, since no source gives the shape of a track.
+	// Oval is a guess from the name and the pace, since no source gives the shape of a track.
 	Oval bool `json:"oval,omitempty"`
 	// Classes is empty when there is only one.
 	Classes []string `json:"classes"`
@@ -204,9 +205,14 @@ func rosterOf(v *director.View) roster {
 }
 
 func looksOval(r *phase.RaceContext) bool {
-	// No road course is lapped faster than this many metres a second, or in less time.
+	name := strings.ToLower(r.Session.Track)
+	if strings.Contains(name, "road") || strings.Contains(name, "roval") {
+		return false
+	}
+	// Few road courses are lapped faster than this many metres a second, or in less time.
 	const roadSpeed, roadLapSec = 75, 40
-	return r.LapSec > 0 && (r.LapSec < roadLapSec || r.Session.TrackLengthM/r.LapSec > roadSpeed)
+	return strings.Contains(name, "oval") || strings.Contains(name, "speedway") ||
+		r.LapSec > 0 && (r.LapSec < roadLapSec || r.Session.TrackLengthM/r.LapSec > roadSpeed)
 }
 
 const listedEvents = 20

@@ -1,0 +1,64 @@
+import { call } from './call.js';
+import { attr, byId, text } from './dom.js';
+
+export const actions = {
+  take: car => call('take', { car }),
+  feature: car => call('feature', car ? { car } : {}),
+  fire: item => call('fire', { id: item.id }, `Fired ${item.name}`),
+  story: ({ kind, cars = [], event, time = 0 }) =>
+    call('story', [['kind', kind], ...cars.map(car => ['car', car]), ...(event ? [['event', event], ['time', time]] : [])]),
+};
+
+// controls wires the buttons and their keys. Digits go to the car number wherever the focus is.
+export function controls(stories, library) {
+  const number = byId('number');
+  const modes = document.querySelectorAll('[data-mode]');
+  let proposed;
+  const typed = () => {
+    const car = number.value.trim();
+    number.value = '';
+    number.blur();
+    return car;
+  };
+  const take = () => {
+    const [car, story] = [typed(), stories.release()];
+    if (car) actions.take(car);
+    else if (story) actions.story(story);
+  };
+  byId('take').onsubmit = event => {
+    event.preventDefault();
+    take();
+  };
+  // The story that the page shows is taken, since the director's proposal may have moved on.
+  byId('next').onclick = () => (proposed?.kind ? actions.story(proposed) : call('next'));
+  byId('hold').onclick = () => call('hold');
+  byId('skip').onclick = () => call('skip');
+  byId('replay').onclick = () => call('replay');
+  byId('like').onclick = () => call('like', {}, 'Liked: more of this');
+  byId('feature').onclick = () => actions.feature(typed());
+  byId('browse').onclick = library.open;
+  for (const button of modes) button.onclick = () => call('mode', { to: button.dataset.mode });
+
+  // A button that kept the focus after a click would be pressed again by Enter.
+  document.addEventListener('click', event => event.detail && event.target.closest('button')?.blur());
+  document.addEventListener('keydown', event => {
+    if (event.ctrlKey || event.metaKey || event.altKey || byId('library').open) return;
+    const key = (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
+    const button = [...document.querySelectorAll('[data-key]')].find(b => b.dataset.key === key);
+    if (/^\d$/.test(event.key)) return number.focus();
+    if (key === 'arrowdown' || key === 'arrowup') stories.move(key === 'arrowdown' ? 1 : -1);
+    else if (key === 'escape') [typed, stories.release].forEach(clear => clear());
+    else if (key === 'enter' && !event.target.closest('button, a')) take();
+    else if (!button) return;
+    else if (!event.repeat) button.click();
+    event.preventDefault();
+  });
+
+  return ({ air, roster, outlook }) => {
+    proposed = air.suggested ? air.sequence.story : outlook.next?.story;
+    text(byId('next').firstChild, air.suggested ? 'Accept' : 'Take next');
+    attr(byId('hold'), 'aria-pressed', String(Boolean(air.held)));
+    attr(byId('feature'), 'aria-pressed', String(Boolean(roster.entries[air.shot.car]?.featured)));
+    for (const button of modes) attr(button, 'aria-pressed', String(button.dataset.mode === air.mode));
+  };
+}

@@ -1,0 +1,90 @@
+import { attr, badge, el, list, text } from './dom.js';
+import { tallyOf } from './tower.js';
+
+// No simulator gives a track's shape, so the field runs on a generic one. Each path starts at the line, mid-straight.
+const [width, height] = [1000, 480];
+const shapes = {
+  road: 'M520 420H190C110 420 62 385 62 322C62 262 112 238 150 205C186 174 150 138 166 100C182 60 240 48 290 66' +
+    'C350 88 352 160 412 194C470 226 530 200 570 150C606 104 640 60 720 60H868C940 60 962 140 900 176' +
+    'C850 204 770 196 756 244C742 296 820 296 870 312C940 336 930 420 850 420Z',
+  oval: 'M500 420H760A180 180 0 0 0 760 60H240A180 180 0 0 0 240 420Z',
+};
+// The pit lane runs beside this share of the lap, either side of the line.
+const pitReach = 0.085;
+const pitOffset = 46;
+const samples = 600;
+
+function svg(tag, attributes) {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+// draw paints a shape, and returns the function that places a car on it.
+function draw(canvas, shape) {
+  const path = svg('path', { d: shapes[shape], class: 'asphalt' });
+  const lane = svg('polyline', { class: 'lane' });
+  const label = svg('text', { class: 'label' });
+  canvas.replaceChildren(lane, svg('path', { d: shapes[shape], class: 'verge' }), path, label);
+  const length = path.getTotalLength();
+  const points = Array.from({ length: samples + 1 }, (_, i) => path.getPointAtLength((length * i) / samples));
+  const onTrack = pct => {
+    const at = (pct - Math.floor(pct)) * samples;
+    const [a, b, t] = [points[Math.floor(at)], points[Math.ceil(at)], at % 1];
+    return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t };
+  };
+  const inPits = pct => {
+    const fromLine = Math.max(-pitReach, Math.min(pitReach, pct - Math.round(pct)));
+    const { x, y } = onTrack(fromLine);
+    return { x, y: y - pitOffset * Math.min(1, (1 - Math.abs(fromLine) / pitReach) * 4) };
+  };
+  lane.setAttribute('points', [-1, -0.75, 0.75, 1].map(t => inPits(t * pitReach)).map(p => `${p.x},${p.y}`).join(' '));
+  const line = points[0];
+  canvas.append(svg('path', { d: `M${line.x} ${line.y - 17}v34`, class: 'finish' }));
+  label.setAttribute('x', line.x);
+  label.setAttribute('y', line.y - pitOffset - 24);
+  text(label, 'PIT LANE');
+  return car => (car.status?.startsWith('pit') ? inPits(car.pct) : onTrack(car.pct));
+}
+
+// map moves a marker per car by CSS transitions, which leave the page idle between ticks.
+export function map(parent, take) {
+  const canvas = svg('svg', { viewBox: `0 0 ${width} ${height}` });
+  const field = el('div.field');
+  parent.append(canvas, field);
+  let state, shape, place, box, drawnIn;
+  new ResizeObserver(([entry]) => { box = entry.contentRect; }).observe(parent);
+
+  const show = list(field, car => car.n, ({ n }) => {
+    const number = badge();
+    const node = el('div.marker', number.node);
+    node.dataset.car = n;
+    if (take) node.onclick = () => take(n);
+    let pct;
+    const update = car => {
+      const { x, y } = place(car);
+      const scale = Math.min(box.width / width, box.height / height);
+      const step = Math.abs(car.pct - pct - Math.round(car.pct - pct));
+      const story = state.air.sequence?.story.cars ?? [];
+      pct = car.pct;
+      number.update(n, state.roster.entries[n]);
+      // A slow glide hides uneven ticks, but would cut across the infield after a long step.
+      attr(node, 'data-glide', drawnIn === box && (step < 0.015 ? 'slow' : step < 0.1 && 'quick'));
+      attr(node, 'data-status', car.status);
+      attr(node, 'data-tally', state.air.shot.car === n && tallyOf(state.air));
+      attr(node, 'data-named', car.place === 1 || story.slice(0, 2).includes(n) || Boolean(state.roster.entries[n]?.featured));
+      node.style.transform = `translate(${(box.width / 2 + (x - width / 2) * scale).toFixed(1)}px, ${(box.height / 2 + (y - height / 2) * scale).toFixed(1)}px)`;
+    };
+    return { node, update };
+  });
+
+  return current => {
+    state = current;
+    const wanted = state.roster.oval ? 'oval' : 'road';
+    if (wanted !== shape) [shape, place, drawnIn] = [wanted, draw(canvas, wanted), undefined];
+    if (!box?.height) return;
+    // Moving an element in the document would end its transition, so the order is one that does not change.
+    show(state.race.cars.filter(car => car.status !== 'gone').sort((a, b) => (a.n < b.n ? -1 : 1)));
+    drawnIn = box;
+  };
+}

@@ -1,0 +1,54 @@
+import { attr, el, list, text } from './dom.js';
+import { cast, title } from './words.js';
+
+const keyOf = story => `${story.kind} ${story.cars} ${story.event ? story.time : ''}`;
+
+// The ranking stands still for this long after the pointer or an arrow key has moved, so that a press takes what was aimed at.
+const aimMs = 3000;
+
+export function stories(parent, take) {
+  let state, picked;
+  let shown = [];
+  let aimedAt = -Infinity;
+  parent.onpointermove = () => { aimedAt = performance.now(); };
+
+  const show = list(parent, keyOf, () => {
+    const [kind, names, score] = [el('b.kind'), el('.what'), el('i')];
+    const node = el('button.item.story', kind, names, el('.meter', score));
+    const update = story => {
+      const told = state.air.sequence?.story;
+      node.onclick = () => take(story);
+      text(kind, title(story.kind));
+      text(names, cast(state.roster, story));
+      // Scores run from about 1 to about 100.
+      score.style.width = `${Math.round(story.must ? 100 : Math.min(100, 50 * Math.log10(1 + (story.score ?? 0))))}%`;
+      attr(node, 'data-must', story.must);
+      attr(node, 'data-told', told?.kind === story.kind && told.cars?.[0] === story.cars?.[0]);
+      attr(node, 'data-picked', keyOf(story) === picked);
+    };
+    return { node, update };
+  });
+
+  function render(current) {
+    state = current;
+    if (performance.now() - aimedAt > aimMs) shown = state.stories;
+    show(shown);
+  }
+  return {
+    render,
+    move(by) {
+      if (!shown.length) return;
+      const at = shown.findIndex(story => keyOf(story) === picked);
+      picked = keyOf(shown[Math.max(0, Math.min(shown.length - 1, at + by))]);
+      aimedAt = performance.now();
+      render(state);
+      parent.querySelector('[data-picked]').scrollIntoView({ block: 'nearest' });
+    },
+    // release drops the pick, and returns it if it is still listed.
+    release() {
+      const story = shown.find(s => keyOf(s) === picked);
+      picked = undefined;
+      return story;
+    },
+  };
+}

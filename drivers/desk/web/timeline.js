@@ -1,0 +1,29 @@
+import { attr, el, list, text } from './dom.js';
+
+const spanSec = 180;
+
+// timeline lays the recent shots end to end, with the present at the right.
+export function timeline(parent) {
+  let state, now;
+  const show = list(parent, clip => clip.start ?? 0, () => {
+    const [car, camera] = [el('b'), el('.camera')];
+    const node = el('div.clip', car, camera);
+    const update = clip => {
+      const [start, end] = [Math.max(clip.start, now - spanSec), Math.min(now, clip.end ?? now)];
+      node.style.right = `${((now - end) / spanSec) * 100}%`;
+      node.style.width = `${(Math.max(0, end - start) / spanSec) * 100}%`;
+      text(car, clip.car);
+      text(camera, clip.replay ? 'Replay' : clip.camera || clip.scene);
+      attr(node, 'title', `${clip.name}: ${clip.camera ?? clip.scene ?? ''}, by ${clip.by ?? 'command'}`);
+      attr(node, 'data-class', (state.roster.entries[clip.car]?.class ?? 0) % 5);
+      attr(node, 'data-replay', clip.replay);
+      attr(node, 'data-by', clip.by);
+    };
+    return { node, update };
+  });
+  return (current, changes) => {
+    if (Math.ceil(current.race.time) === now && !changes.timeline) return;
+    [state, now] = [current, Math.ceil(current.race.time)];
+    show(state.timeline);
+  };
+}

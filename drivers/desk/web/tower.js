@@ -1,0 +1,83 @@
+import { attr, badge, el, list, text } from './dom.js';
+import { gap, isRace, lapTime, statusWord, toLeader } from './words.js';
+
+// tower lists the field class by class. With actions, a row takes its car and its star features it;
+// without, the rows have lap times and stops too.
+export function tower(parent, actions) {
+  let state;
+  const columns = actions ? ['gained', 'interval', 'gap'] : ['gained', 'stops', 'last', 'best', 'interval', 'gap'];
+
+  function row({ n }) {
+    const [place, name, number] = [el('.place'), el('.name'), badge()];
+    const cells = columns.map(column => el(`.${column}`));
+    const main = el(actions ? 'button.line' : 'div.line', place, number.node, name, ...cells);
+    const star = el(actions ? 'button.star' : '.star', '★');
+    const node = el('div.car', main, star);
+    node.dataset.car = n;
+    if (actions) {
+      main.onclick = () => actions.take(n);
+      star.onclick = () => actions.feature(n);
+      star.title = `Feature car ${n}`;
+    }
+    const update = ({ car, entry, chased }) => {
+      const { roster: { session: { type } }, air } = state;
+      const values = {
+        gained: entry.gained ? `${entry.gained > 0 ? '▲' : '▼'}${Math.abs(entry.gained)}` : '',
+        stops: entry.stops, last: lapTime(entry.lastLap), best: lapTime(entry.bestLap),
+        interval: statusWord(car.status) ?? gap(car.interval, isRace(type) ? 1 : 3),
+        gap: car.status === 'gone' && isRace(type) ? '' : toLeader(car, entry, type),
+      };
+      text(place, car.place);
+      number.update(n, entry);
+      text(name, entry.driver);
+      cells.forEach((cell, i) => text(cell, values[columns[i]]));
+      attr(cells[0], 'data-up', entry.gained > 0);
+      attr(star, 'aria-pressed', String(Boolean(entry.featured)));
+      attr(node, 'data-status', car.status);
+      attr(node, 'data-fight', car.fight);
+      attr(node, 'data-battle', Boolean(car.fight || chased));
+      attr(node, 'data-tally', air.shot.car === n && tallyOf(air));
+    };
+    return { node, update };
+  }
+
+  function group() {
+    const labels = { gained: '', stops: 'Stops', last: 'Last', best: 'Best', interval: 'Int', gap: 'Gap' };
+    const [name, rows] = [el('.name'), el('div')];
+    const node = el('div.class', el('h2.line', name, ...columns.map(column => el(`.${column}`, labels[column]))), rows);
+    const show = list(rows, item => item.n, row);
+    const update = ([index, cars]) => {
+      attr(node, 'data-class', index % 5);
+      text(name, state.roster.classes[index] ?? 'Timing');
+      show(cars.map((item, i) => ({ ...item, chased: cars[i + 1]?.car.fight })));
+    };
+    return { node, update };
+  }
+
+  const show = list(parent, ([index]) => index, group);
+  let tallied;
+  return current => {
+    state = current;
+    const classes = new Map();
+    for (const car of state.race.cars) {
+      const entry = state.roster.entries[car.n];
+      if (!entry) continue;
+      if (!classes.has(entry.class)) classes.set(entry.class, []);
+      classes.get(entry.class).push({ n: car.n, car, entry });
+    }
+    // The classes keep their order, so that a round of pit stops does not shuffle the page.
+    show([...classes].sort(([a], [b]) => a - b));
+    if (tallied !== state.air.shot.car && !parent.matches(':hover')) reveal(parent, parent.querySelector('[data-tally]'));
+    tallied = state.air.shot.car;
+  };
+}
+
+export const tallyOf = air => (air.suggested ? 'suggested' : air.shot.replay ? 'replay' : 'live');
+
+function reveal(parent, row) {
+  if (!row) return;
+  const [outer, inner] = [parent.getBoundingClientRect(), row.getBoundingClientRect()];
+  if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
+    parent.scrollBy({ top: inner.top - outer.top - outer.height / 2, behavior: 'smooth' });
+  }
+}
