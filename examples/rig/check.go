@@ -1,0 +1,147 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/director/director/drivers/obs"
+	"github.com/director/director/sequence"
+)
+
+// The verdicts of a preflight.
+const (
+	fine    = "ok"
+	unused  = "off"
+	warning = "warning"
+	missing = "MISSING"
+)
+
+// A preflight prints a line for each finding, and counts the bad ones.
+type preflight struct {
+	out               io.Writer
+	warnings, missing int
+}
+
+func (p *preflight) say(verdict, part, format string, args ...any) {
+	switch verdict {
+	case warning:
+		p.warnings++
+	case missing:
+		p.missing++
+	}
+	printLine(p.out, "%-8s %-10s %s", verdict, part, fmt.Sprintf(format, args...))
+}
+
+// check prints the capabilities on stdout and the preflight on stderr.
+func (r *rig) check(ctx context.Context, found findings, stdout, stderr io.Writer) error {
+	p := &preflight{out: stderr}
+	r.checkTiming(p, found)
+	checkDevices(p, found.devices)
+	checkScenes(p, &found.rig)
+	for _, misfit := range r.options.Config.Misfits(found.rig) {
+		p.say(warning, "config", "%s", misfit)
+	}
+	r.checkSpeech(ctx, p, &found.rig)
+	r.checkDelay(p)
+	r.checkUnused(p)
+	if p.missing+p.warnings == 0 {
+		printLine(p.out, "Ready.")
+	} else {
+		printLine(p.out, "Missing: %d. Warnings: %d.", p.missing, p.warnings)
+	}
+	out := json.NewEncoder(stdout)
+	out.SetIndent("", "  ")
+	return out.Encode(found.rig.Capabilities)
+}
+
+func (r *rig) checkTiming(p *preflight, found findings) {
+	switch s := found.session; {
+	case len(s.Cars) > 0:
+		p.say(fine, "timing", "%s at %s, %d cars", cmp.Or(string(s.Type), "a session"), cmp.Or(s.Track, "an unnamed track"), len(s.Cars))
+	case r.camera != nil:
+		p.say(missing, "timing", "no car has been seen; join a session as a spectator, and unpause it")
+	default:
+		p.say(missing, "timing", "no car has been seen; give -sim a recording that has frames")
+	}
+}
+
+func checkDevices(p *preflight, devices []sequence.Status) {
+	for _, s := range devices {
+		switch {
+		case !s.Connected:
+			p.say(missing, s.Name, "%s", s.Problem)
+		case s.Name == "overlay":
+			// Its page can be open only while the rig directs.
+		case s.Problem != "":
+			p.say(warning, s.Name, "%s", s.Problem)
+		case s.Name == "discord":
+			p.say(fine, s.Name, "the webhook's URL is well formed; nothing was posted")
+		case len(s.Scenes) > 0:
+			p.say(fine, s.Name, "connected, %d scenes", len(s.Scenes))
+		case len(s.Cameras) > 0:
+			p.say(fine, s.Name, "connected, %d cameras", len(s.Cameras))
+		default:
+			p.say(fine, s.Name, "connected")
+		}
+	}
+}
+
+func checkScenes(p *preflight, rig *sequence.Rig) {
+	for _, role := range sequence.SceneRoles() {
+		if scene := rig.SceneFor(role); scene != "" {
+			p.say(fine, "scenes", "%s is %q", strings.TrimPrefix(role, "role:"), scene)
+		}
+	}
+}
+
+func (r *rig) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig) {
+	if !rig.Serves(sequence.IntentAnnounce) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, surveyFor)
+	defer cancel()
+	scenes, err := r.obs.InaudibleScenes(ctx)
+	if err != nil {
+		p.say(warning, "speech", "cannot tell where it is audible: %v", err)
+	} else if len(scenes) > 0 {
+		for i, scene := range scenes {
+			scenes[i] = fmt.Sprintf("%q", scene)
+		}
+		p.say(warning, "speech", "inaudible in %s; add the existing media source %q to each that the director uses, and unmute it",
+			strings.Join(scenes, ", "), obs.SpeechSource)
+	}
+}
+
+func (r *rig) checkDelay(p *preflight) {
+	delay := r.options.Delay
+	if delay == 0 {
+		return
+	}
+	p.say(warning, "delay", "-delay leaves outside overlays and commentators %s ahead of the picture; delay them as much, or give them the desk's pages", delay)
+	if slices.ContainsFunc(r.options.Config.Drivers, func(d sequence.Driver) bool { return d.Onboard != "" && !d.OnboardDelayed }) {
+		p.say(warning, "delay", "onboard scenes that run live are not shown; delay each by %s in OBS and set onboardDelayed = true for its driver", delay)
+	}
+	if err := r.canDelay(); err != nil {
+		p.say(missing, "delay", "%v", err)
+	}
+}
+
+func (r *rig) checkUnused(p *preflight) {
+	if r.camera == nil {
+		p.say(unused, "cameras", "this race has no picture; add -sim iracing or -sim acc to move a simulator's cameras")
+	}
+	if r.obs == nil {
+		p.say(unused, "obs", "add -obs localhost:4455 to switch scenes")
+	}
+	if r.flags.speech == "" {
+		p.say(unused, "speech", "add -speech local or -speech gemini for announcements")
+	}
+	if !r.flags.discord {
+		p.say(unused, "discord", "add -discord to post to a channel")
+	}
+}

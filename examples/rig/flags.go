@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/director/director/examples/internal/cli"
+)
+
+// The values of -sim that name a live simulator.
+const (
+	simIRacing = "iracing"
+	simACC     = "acc"
+)
+
+const minSpeed, maxSpeed = 0.1, 1000
+
+type flags struct {
+	sim, dump, acc string
+	speed          float64
+
+	obs, speech, voice string
+	discord            bool
+	listen             string
+
+	server, session, db string
+	record              string
+	check, init         bool
+
+	directing cli.Directing
+	model     cli.Model
+	briefing  cli.Briefing
+	outputs   cli.Outputs
+}
+
+func (f *flags) register(set *flag.FlagSet) {
+	set.StringVar(&f.sim, "sim", "", "`source` of the race: iracing, acc, "+cli.RaceUsage()+" (default demo:sprint)")
+	set.StringVar(&f.dump, "iracing-dump", "", "read this image `file` of iRacing's memory in place of the simulator")
+	set.StringVar(&f.acc, "acc", "", "`address` of ACC's broadcasting port (default 127.0.0.1:9000; passwords in ACC_PASSWORD and ACC_COMMAND_PASSWORD)")
+	set.Float64Var(&f.speed, "speed", 1, "play a demo race or a recording this many `times` faster")
+	set.StringVar(&f.obs, "obs", "", "`address` of OBS's WebSocket server, such as localhost:4455 (password in OBS_PASSWORD)")
+	set.StringVar(&f.speech, "speech", "", "speak announcements through OBS with this `kind` of voice: local or gemini (key in GEMINI_API_KEY)")
+	set.StringVar(&f.voice, "voice", "", "`name` of the voice")
+	set.BoolVar(&f.discord, "discord", false, "post the big moments to the webhook in DISCORD_WEBHOOK_URL")
+	set.StringVar(&f.listen, "listen", "", "`address` of the desk (default "+defaultListen+", or a free port); other computers need the token in "+deskTokenVar+" or the one printed")
+	set.StringVar(&f.server, "server", "", "`URL` of a Race Control server (token in DIRECTOR_TOKEN)")
+	set.StringVar(&f.session, "session", "", "`id` of the server's session")
+	set.StringVar(&f.db, "db", "", "SQLite `file` that remembers broadcasts, so that likes and skips inform the next")
+	set.StringVar(&f.record, "record", "", "keep the race in this `file`, for rehearsal")
+	set.BoolVar(&f.check, "check", false, "print the capabilities as JSON and a preflight, and direct nothing")
+	set.BoolVar(&f.init, "init", false, "write a commented file from the scenes and cars found, to the path in -config or to standard output")
+	f.directing.Register(set)
+	f.model.Register(set)
+	f.briefing.Register(set)
+	f.outputs.Register(set)
+}
+
+// parseFlags prints to help only when it returns [flag.ErrHelp].
+func parseFlags(args []string, help io.Writer) (*flags, error) {
+	f, set := &flags{}, flag.NewFlagSet("rig", flag.ContinueOnError)
+	f.register(set)
+	set.SetOutput(io.Discard)
+	switch err := set.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(help, "Usage: rig [flags]\n\nDirects a broadcast until Ctrl-C or the end of a recorded race. With no flags it directs a demo.\n\n")
+		set.SetOutput(help)
+		set.PrintDefaults()
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("%w; -help lists the flags", err)
+	case set.NArg() > 0:
+		return nil, fmt.Errorf("%q belongs to no flag; name a race with -sim, and turn a switch off as in -replays=false", set.Arg(0))
+	}
+	f.speech = strings.ToLower(f.speech)
+	switch lower := strings.ToLower(f.sim); {
+	case lower == simIRacing || lower == "" && f.dump != "":
+		f.sim = simIRacing
+	case lower == simACC || lower == "" && f.acc != "":
+		f.sim = simACC
+	default:
+		f.sim = cmp.Or(f.sim, "demo:sprint")
+	}
+	return f, f.validate()
+}
+
+func (f *flags) validate() error {
+	var faults []error
+	refuse := func(when bool, why string) {
+		if when {
+			faults = append(faults, errors.New(why))
+		}
+	}
+	refuse(f.dump != "" && f.sim != simIRacing, "-iracing-dump goes with -sim iracing, or with no -sim")
+	refuse(f.acc != "" && f.sim != simACC, "-acc goes with -sim acc, or with no -sim")
+	refuse(!(f.speed >= minSpeed && f.speed <= maxSpeed), fmt.Sprintf("-speed must be from %v to %v", minSpeed, maxSpeed))
+	refuse(f.speed != 1 && f.live(), "a simulator runs at its own speed; -speed is for demo races and recordings")
+	refuse(f.directing.Delay < 0 || f.directing.Delay > time.Minute, "-delay must be from 0s to 1m")
+	refuse(f.speech != "" && f.speech != "local" && f.speech != "gemini", "-speech must be local or gemini")
+	refuse(f.speech != "" && f.obs == "", "speech is played through OBS; add -obs localhost:4455")
+	refuse(f.voice != "" && f.speech == "", "-voice needs -speech local or -speech gemini")
+	refuse((f.server == "") != (f.session == ""), "-server and -session go together; the session's page on the server shows both")
+	refuse(f.server != "" && (f.db != "" || f.model != cli.Model{} || f.briefing != cli.Briefing{}),
+		"a server keeps the history, the models, the notes and the summary; leave out their flags, or -server")
+	refuse(f.check && f.init, "run -init first, and then -check")
+	return errors.Join(faults...)
+}
+
+func (f *flags) live() bool { return f.sim == simIRacing || f.sim == simACC }
+
+func (f *flags) broadcasts() bool { return !f.check && !f.init }
+
+// checkOutputs finds a file that cannot be written, or that is also in other use, before the race and not after.
+func (f *flags) checkOutputs() error {
+	used := []string{f.dump, f.directing.Config, f.briefing.Notes, f.briefing.Summary, f.db}
+	if !f.live() {
+		used = append(used, f.sim)
+	}
+	return errors.Join(cli.CheckOutput("-record", f.record, used...), f.outputs.Check(append(used, f.record)...))
+}

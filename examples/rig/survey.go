@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/sequence"
+)
+
+// surveyFor is how long -check and -init wait for the devices and a first frame.
+const surveyFor = 5 * time.Second
+
+// findings are what a rig has at one moment.
+type findings struct {
+	rig     sequence.Rig
+	devices []sequence.Status
+	// session has no cars when no frame came.
+	session timing.Session
+}
+
+// survey looks at the rig as a Director would, and works no device.
+func (r *rig) survey(ctx context.Context) (findings, error) {
+	wait, cancel := context.WithTimeout(ctx, surveyFor)
+	defer cancel()
+	settled := make(chan struct{})
+	go func() {
+		defer close(settled)
+		awaitDevices(wait, r.options.Devices)
+	}()
+	var found findings
+	var first oneFrame
+	if u, err := r.source.Next(wait); err == nil {
+		first.update, found.session = &u, *u.Session
+	} else if wait.Err() == nil && !errors.Is(err, io.EOF) {
+		return found, err
+	}
+	<-settled
+
+	options := director.Options{Config: r.options.Config, NoReplays: r.options.NoReplays}
+	for _, device := range r.options.Devices {
+		status := device.Status()
+		found.devices = append(found.devices, status)
+		options.Devices = append(options.Devices, snapshot{device.Intents(), status})
+	}
+	d, err := director.New(&first, &options)
+	if err != nil {
+		return found, err
+	}
+	if err := errors.Join(d.SetMode(director.Off), d.Run(ctx), ctx.Err()); err != nil {
+		return found, err
+	}
+	found.rig = d.View().Rig
+	return found, nil
+}
+
+// awaitDevices returns when each device is connected, or has learnt why it is not.
+func awaitDevices(ctx context.Context, devices []sequence.Device) {
+	atFirst := make([]string, len(devices))
+	for i, device := range devices {
+		atFirst[i] = device.Status().Problem
+	}
+	for i, device := range devices {
+		for status := device.Status(); !status.Connected && status.Problem == atFirst[i]; status = device.Status() {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(20 * time.Millisecond):
+			}
+		}
+	}
+}
+
+// oneFrame is a race of one frame at most.
+type oneFrame struct{ update *sim.Update }
+
+func (o *oneFrame) Next(context.Context) (sim.Update, error) {
+	u := o.update
+	if o.update = nil; u == nil {
+		return sim.Update{}, io.EOF
+	}
+	return *u, nil
+}
+
+// A snapshot describes a device and has no way to reach it.
+type snapshot struct {
+	intents []sequence.Intent
+	status  sequence.Status
+}
+
+func (s snapshot) Intents() []sequence.Intent { return s.intents }
+
+func (s snapshot) Status() sequence.Status { return s.status }
+
+func (snapshot) Do(context.Context, sequence.Step) error {
+	return errors.New("a survey works no device")
+}
