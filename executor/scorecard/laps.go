@@ -2,6 +2,7 @@ package scorecard
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/director/director/phase"
@@ -95,4 +96,29 @@ func (l *lapChart) lapAt(time float64) int {
 		return 0
 	}
 	return l.laps[after-1].lap
+}
+
+func (l *lapChart) clone() lapChart {
+	c := *l
+	c.entries, c.index, c.columns = slices.Clone(l.entries), maps.Clone(l.index), slices.Clone(l.columns)
+	c.laps, c.cautions = slices.Clone(l.laps), slices.Clone(l.cautions)
+	return c
+}
+
+// positionAt returns where an entry's line runs at a time, which is between two places while it changes, or 0.
+func (l *lapChart) positionAt(entry int, time float64) float64 {
+	after, _ := slices.BinarySearchFunc(l.columns, time, func(c column, t float64) int { return cmp.Compare(c.time, t) })
+	a, b := l.columns[max(0, after-1)], l.columns[min(after, len(l.columns)-1)]
+	from, to := a.position(entry), b.position(entry)
+	if from == 0 || to == 0 || a.time == b.time {
+		return max(from, to)
+	}
+	return from + (to-from)*(time-a.time)/(b.time-a.time)
+}
+
+func (c column) position(entry int) float64 {
+	if entry >= len(c.positions) {
+		return 0
+	}
+	return float64(c.positions[entry])
 }

@@ -25,6 +25,8 @@ const (
 	live
 )
 
+func (v verdict) String() string { return [...]string{"missed", "replayed", "live"}[v] }
+
 // A moment is a pass or an incident.
 type moment struct {
 	phase.Event

@@ -1,11 +1,260 @@
 package scorecard
 
 import (
+	"cmp"
+	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
+	"slices"
+	"strings"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
 )
 
-var page = template.Must(template.New("report").Parse(`<!doctype html><meta charset="utf-8"><title>Broadcast report</title><pre>{{.}}</pre>`))
+//go:embed report.html
+var reportHTML string
 
-// WriteReport writes one self-contained HTML page about the broadcast so far.
-func (r *Recorder) WriteReport(w io.Writer) error { return page.Execute(w, r.Scorecard().String()) }
+// WriteReport writes one HTML page that needs no other file and runs no script:
+// the figures and, for each of the last 12 sessions, a lap chart with the
+// camera's path, the shot timeline, and the passes seen and missed. Where OBS
+// was recording, it adds YouTube chapters and highlights.
+func (r *Recorder) WriteReport(w io.Writer) error {
+	card, sessions := r.snapshot()
+	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent}).Parse(reportHTML)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, newReport(card, sessions))
+}
+
+// A broadcast is a copy of one session, which the Recorder will not change.
+type broadcast struct {
+	about   phase.Session
+	laps    lapChart
+	moments []moment
+	history []sequence.Aired
+	shots   []airedShot
+}
+
+// An airedShot is a stretch and the sequence that it belongs to.
+type airedShot struct {
+	stretch
+	of *sequence.Aired
+}
+
+func (r *Recorder) snapshot() (Scorecard, []*broadcast) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var sessions []*broadcast
+	for i, s := range r.sessions {
+		history := r.history
+		if i+1 < len(r.sessions) {
+			history = history[:max(0, r.sessions[i+1].first-r.forgotten)]
+		}
+		if history = history[max(0, s.first-r.forgotten):]; len(history) > 0 {
+			sessions = append(sessions, &broadcast{
+				about: s.about, laps: s.laps.clone(), moments: slices.Concat(s.settled, s.pending()), history: slices.Clone(history),
+			})
+		}
+	}
+	return r.scorecard(), sessions
+}
+
+// develop lists the shots, and puts the rest in order.
+func (b *broadcast) develop() {
+	var film reel
+	for i := range b.history {
+		for _, s := range film.play(&b.history[i]) {
+			if n := len(b.shots); n > 0 && b.shots[n-1].Shot == s.Shot && b.shots[n-1].to == s.from {
+				b.shots[n-1].to = s.to
+			} else {
+				b.shots = append(b.shots, airedShot{s, &b.history[i]})
+			}
+		}
+	}
+	slices.SortStableFunc(b.moments, func(x, y moment) int { return cmp.Compare(x.Time, y.Time) })
+	if len(b.laps.columns) > 0 {
+		b.laps.sample()
+	}
+}
+
+func (b *broadcast) title() string {
+	kind := "Race"
+	if b.about.Type == phase.Practice {
+		kind = "Practice"
+	} else if b.about.Type == phase.Qualify {
+		kind = "Qualifying"
+	}
+	if b.about.Track == "" {
+		return kind
+	}
+	return kind + " at " + b.about.Track
+}
+
+func (b *broadcast) entry(number string) entry {
+	if at, known := b.laps.index[number]; known {
+		return b.laps.entries[at]
+	}
+	return entry{number: number}
+}
+
+func (b *broadcast) multiclass() bool {
+	return slices.ContainsFunc(b.laps.entries, func(e entry) bool { return e.class != b.laps.entries[0].class })
+}
+
+func (e entry) String() string { return strings.TrimSpace("#" + e.number + " " + e.driver) }
+
+// describe words a moment, as in "#7 Ana Reis passes #12 Tom Vale for P3".
+func (b *broadcast) describe(m *moment) string {
+	car, place := b.entry(m.Car), ""
+	if m.Place > 0 {
+		place = fmt.Sprintf("P%d", m.Place)
+		if b.multiclass() && car.class != "" {
+			place += " in " + car.class
+		}
+	}
+	switch {
+	case m.Kind == phase.EventPass:
+		return fmt.Sprintf("%s passes %s for %s", car, b.entry(m.Other), cmp.Or(place, "a place"))
+	case place == "":
+		return fmt.Sprintf("Trouble for %s", car)
+	}
+	return fmt.Sprintf("Trouble for %s, running %s", car, place)
+}
+
+// subjectOf words what a shot shows.
+func (b *broadcast) subjectOf(s *airedShot) string {
+	subject := "no car"
+	if s.Car != "" {
+		subject = b.entry(s.Car).String()
+	}
+	if s.Replay() {
+		subject += ", replay of " + clock(s.ReplayOf)
+	}
+	return subject
+}
+
+// The types below are what report.html shows.
+
+type report struct {
+	Title      string
+	Card       Scorecard
+	Groups     [][]Figure
+	Sessions   []sessionReport
+	Recordings []recordingReport
+	Cars       []carBar
+}
+
+type sessionReport struct {
+	Title         string
+	Chart         chart
+	Misses        []momentRow
+	Moments       []momentRow
+	Sequences     []sequenceRow
+	Seen, Replays int
+}
+
+type momentRow struct {
+	Time          float64
+	Lap           int
+	What, Verdict string
+	// Instead is what was on air at a moment that was not shown live.
+	Instead string
+	weight  float64
+}
+
+type sequenceRow struct {
+	*sequence.Aired
+	Template, Pictures string
+}
+
+type carBar struct {
+	CarShare
+	// Width is a percentage of the longest bar.
+	Width float64
+	Tint  int
+}
+
+// biggestMisses are listed in the open.
+const biggestMisses = 8
+
+func newReport(card Scorecard, sessions []*broadcast) report {
+	r := report{Title: "Broadcast report", Card: card}
+	for _, f := range card.Figures() {
+		if n := len(r.Groups); n == 0 || r.Groups[n-1][0].Group != f.Group {
+			r.Groups = append(r.Groups, nil)
+		}
+		r.Groups[len(r.Groups)-1] = append(r.Groups[len(r.Groups)-1], f)
+	}
+	var classes []string
+	if card.Race != nil {
+		for _, class := range card.Race.Classes {
+			classes = append(classes, class.Class)
+		}
+		for _, car := range card.Race.Cars {
+			r.Cars = append(r.Cars, carBar{car, tenths(100 * ratio{car.Seconds, card.Race.Cars[0].Seconds}.value()), tint(classes, car.Class)})
+		}
+	}
+	for _, b := range sessions {
+		b.develop()
+		r.Title, r.Sessions = b.title(), append(r.Sessions, b.report(classes))
+	}
+	r.Recordings = recordings(sessions)
+	return r
+}
+
+// tints is the number of class colours in report.html, besides 0 for a race of one class.
+const tints = 5
+
+func tint(classes []string, class string) int {
+	if len(classes) < 2 {
+		return 0
+	}
+	return 1 + max(0, slices.Index(classes, class))%tints
+}
+
+func (b *broadcast) report(classes []string) sessionReport {
+	s := sessionReport{Title: b.title(), Chart: b.chart(classes)}
+	for i := range b.moments {
+		m := &b.moments[i]
+		row := momentRow{Time: m.Time, Lap: m.lap, What: b.describe(m), Verdict: m.verdict.String(), weight: m.weight()}
+		if shot := b.shotAt(m.Time); shot != nil && m.verdict != live {
+			row.Instead = templateName(shot.of) + ": " + b.subjectOf(shot)
+		}
+		s.Moments = append(s.Moments, row)
+		switch m.verdict {
+		case missed:
+			s.Misses = append(s.Misses, row)
+		case replayed:
+			s.Replays++
+		case live:
+			s.Seen++
+		}
+	}
+	slices.SortStableFunc(s.Misses, func(x, y momentRow) int { return cmp.Compare(y.weight, x.weight) })
+	s.Misses = s.Misses[:min(biggestMisses, len(s.Misses))]
+	for i := range b.history {
+		a := &b.history[i]
+		var pictures []string
+		for _, shot := range a.Shots {
+			if shot.Car == "" {
+				pictures = append(pictures, cmp.Or(shot.Camera, "no car"))
+			} else {
+				pictures = append(pictures, shot.Camera+" on #"+shot.Car)
+			}
+		}
+		s.Sequences = append(s.Sequences, sequenceRow{a, templateName(a), strings.Join(pictures, ", ")})
+	}
+	return s
+}
+
+// shotAt returns the shot on screen at a time, or nil.
+func (b *broadcast) shotAt(time float64) *airedShot {
+	at, _ := slices.BinarySearchFunc(b.shots, time, func(s airedShot, t float64) int { return cmp.Compare(s.to, t) })
+	if at == len(b.shots) || b.shots[at].from > time {
+		return nil
+	}
+	return &b.shots[at]
+}
