@@ -107,7 +107,7 @@ func outlookOf(v *director.View) outlook {
 }
 
 // timelineSec is how far back the timeline reaches.
-const timelineSec = 180
+const timelineSec = 120
 
 // A clip is one shot on the timeline. The one on air has no end.
 type clip struct {

@@ -55,6 +55,9 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 	if thorough && watching[operator] {
 		f["stories"] = encode(append([]sequence.Story{}, v.Stories[:min(len(v.Stories), listedStories)]...))
 		f["timeline"], f["health"], f["library"] = encode(timelineOf(&v)), encode(v.Health), encode(libraryOf(&v))
+		if c.opts.Scorecard != nil {
+			f["scorecard"] = encode(figuresOf(c.opts.Scorecard()))
+		}
 	}
 	return f
 }

@@ -19,7 +19,10 @@ import (
 
 const maxRequestBytes = 4 << 10
 
-type control func(arguments) error
+type control struct {
+	do    func(arguments) error
+	takes []string
+}
 
 // A usageError is a fault of the request, and not a refusal by the Director.
 type usageError string
@@ -27,20 +30,26 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 func (k *Desk) controls() map[string]control {
-	d := k.director
+	plain := func(do func() error) control { return control{do: func(arguments) error { return do() }} }
 	return map[string]control{
-		"take": k.take, "story": k.takeStory, "next": k.takeNext, "hold": k.hold, "feature": k.feature, "fire": k.fire, "mode": k.setMode,
-		"skip":   func(arguments) error { return d.Skip() },
-		"replay": func(arguments) error { return d.Replay() },
-		"like":   func(arguments) error { return d.Like() },
+		"take":    {k.take, []string{"car"}},
+		"story":   {k.takeStory, []string{"rank", "kind", "car", "event", "time"}},
+		"hold":    {k.hold, []string{"on"}},
+		"feature": {k.feature, []string{"car", "on"}},
+		"fire":    {k.fire, []string{"id"}},
+		"mode":    {k.setMode, []string{"to"}},
+		"next":    plain(k.takeNext),
+		"skip":    plain(k.director.Skip),
+		"replay":  plain(k.director.Replay),
+		"like":    plain(k.director.Like),
 	}
 }
 
-func (k *Desk) serveControl(do control) http.HandlerFunc {
+func (k *Desk) serveControl(c control) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		args, err := readArguments(w, r)
+		args, err := readArguments(w, r, c.takes)
 		if err == nil {
-			err = do(args)
+			err = c.do(args)
 		}
 		if _, misused := errors.AsType[usageError](err); misused {
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -56,19 +65,22 @@ func (k *Desk) serveControl(do control) http.HandlerFunc {
 // arguments are a request's query and form, with the names in lower case and the values trimmed.
 type arguments struct{ url.Values }
 
-func readArguments(w http.ResponseWriter, r *http.Request) (arguments, error) {
+// readArguments refuses what it would ignore, since a call with its defaults could do the opposite of what was meant.
+func readArguments(w http.ResponseWriter, r *http.Request, takes []string) (arguments, error) {
 	args := arguments{url.Values{}}
 	r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
 	if len(r.URL.RawQuery) > maxRequestBytes || r.ParseForm() != nil {
 		return args, usageError("the arguments must be a query or a form of at most 4 KiB, such as ?car=7")
 	}
-	// A body in another format would be ignored, and a call with its defaults could do the opposite of what was meant.
 	if unread, _ := text.ReadAll(r.Body, maxRequestBytes); text.Squash(string(unread)) != "" {
 		return args, usageError("the body is not a form; put the arguments in the query, such as ?car=7")
 	}
 	for name, values := range r.Form {
+		if name = text.Squash(name); name != "" && name != "token" && !slices.Contains(takes, name) {
+			return args, usageError(fmt.Sprintf("this call takes no argument %q%s", text.Line(name, 20), text.Suggest(name, takes)))
+		}
 		for _, value := range values {
-			args.Add(strings.ToLower(name), strings.TrimSpace(value))
+			args.Add(name, strings.TrimSpace(value))
 		}
 	}
 	return args, nil
@@ -135,7 +147,7 @@ func (k *Desk) takeStory(a arguments) error {
 }
 
 // takeNext takes what the Director proposes: its suggestion, or else what would follow.
-func (k *Desk) takeNext(arguments) error {
+func (k *Desk) takeNext() error {
 	switch v := k.director.View(); {
 	case v.Suggested:
 		return k.director.TakeStory(v.OnAir.Story)

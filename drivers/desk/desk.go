@@ -13,12 +13,15 @@ import (
 	"strings"
 
 	"github.com/director/director"
+	"github.com/director/director/executor/scorecard"
 )
 
 // Options adjust a Desk. Nil means the defaults.
 type Options struct {
 	// Overlay is the one among the Director's devices. With nil the overlay page shows only its REPLAY label.
 	Overlay *Overlay
+	// Scorecard, such as a scorecard.Recorder's, is called about once a second while a desk is open. Nil shows no figures.
+	Scorecard func() scorecard.Scorecard
 	// Token admits other computers, and is then asked of every caller. Make it
 	// long and random, as crypto/rand.Text does. Empty admits only this computer.
 	Token string
@@ -84,8 +87,8 @@ func New(d *director.Director, opts *Options) *Desk {
 		http.ServeFileFS(w, r, web, "web/"+r.PathValue("file"))
 	})
 	mux.Handle("GET /api/links", k.guard.only(operator, k.serveLinks))
-	for name, do := range k.controls() {
-		mux.Handle("POST /api/"+name, k.guard.only(operator, k.serveControl(do)))
+	for name, c := range k.controls() {
+		mux.Handle("POST /api/"+name, k.guard.only(operator, k.serveControl(c)))
 	}
 	k.handler = k.guard.protect(mux)
 	return k

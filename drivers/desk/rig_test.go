@@ -17,6 +17,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
+	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/sequence"
 )
 
@@ -78,14 +79,15 @@ func startRig(t testing.TB, s setup) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{t: t, overlay: NewOverlay()}
-	opts := &director.Options{Devices: []sequence.Device{r.overlay}, Library: s.library}
+	var recorder scorecard.Recorder
+	opts := &director.Options{Devices: []sequence.Device{r.overlay}, Library: s.library, OnRace: recorder.Race, OnAired: recorder.Aired}
 	if !s.lively {
 		opts.Reflex = func(executor.Request) executor.Verdict { return executor.Verdict{} }
 	}
 	if r.Director, err = director.New(&windingSource{setup: s, fast: sim.Paced(race, 150), live: sim.Paced(race, 1)}, opts); err != nil {
 		t.Fatal(err)
 	}
-	r.desk = New(r.Director, &Options{Overlay: r.overlay, Token: s.token})
+	r.desk = New(r.Director, &Options{Overlay: r.overlay, Scorecard: recorder.Scorecard, Token: s.token})
 	r.server = httptest.NewUnstartedServer(r.desk)
 	if s.address != "" {
 		r.server.Listener.Close()

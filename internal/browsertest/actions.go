@@ -52,7 +52,7 @@ func (p *Page) Wait(expression string) {
 			return
 		}
 		if time.Now().After(deadline) {
-			p.t.Fatalf("never true: %s\nlast error: %v\nthe page reads:\n%.3000s", expression, err, Eval[string](p, "document.body.innerText"))
+			p.t.Fatalf("never true: %s\nlast error: %v\nthe page reads:\n%.3000s", expression, err, Eval[string](p, `document.body.innerText.replace(/\s+/g, " ")`))
 		}
 	}
 }

@@ -11,7 +11,9 @@ const shapes = {
 };
 // The pit lane runs beside this share of the lap, either side of the line.
 const pitReach = 0.085;
-const pitOffset = 46;
+const pitOffset = 52;
+// Neighbours in class run either side of the middle, so that a pack can be read.
+const laneOffset = 11;
 const samples = 600;
 
 function svg(tag, attributes) {
@@ -25,13 +27,15 @@ function draw(canvas, shape) {
   const path = svg('path', { d: shapes[shape], class: 'asphalt' });
   const lane = svg('polyline', { class: 'lane' });
   const label = svg('text', { class: 'label' });
-  canvas.replaceChildren(lane, svg('path', { d: shapes[shape], class: 'verge' }), path, label);
+  canvas.replaceChildren(svg('path', { d: shapes[shape], class: 'verge' }), lane, path, label);
   const length = path.getTotalLength();
-  const points = Array.from({ length: samples + 1 }, (_, i) => path.getPointAtLength((length * i) / samples));
-  const onTrack = pct => {
+  const points = Array.from({ length: samples }, (_, i) => path.getPointAtLength((length * i) / samples));
+  const onTrack = (pct, aside = 0) => {
     const at = (pct - Math.floor(pct)) * samples;
-    const [a, b, t] = [points[Math.floor(at)], points[Math.ceil(at)], at % 1];
-    return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t };
+    const [a, b, t] = [points[Math.floor(at) % samples], points[(Math.floor(at) + 1) % samples], at % 1];
+    const [dx, dy] = [b.x - a.x, b.y - a.y];
+    const across = aside / Math.hypot(dx, dy);
+    return { x: a.x + dx * t + dy * across, y: a.y + dy * t - dx * across };
   };
   const inPits = pct => {
     const fromLine = Math.max(-pitReach, Math.min(pitReach, pct - Math.round(pct)));
@@ -40,11 +44,11 @@ function draw(canvas, shape) {
   };
   lane.setAttribute('points', [-1, -0.75, 0.75, 1].map(t => inPits(t * pitReach)).map(p => `${p.x},${p.y}`).join(' '));
   const line = points[0];
-  canvas.append(svg('path', { d: `M${line.x} ${line.y - 17}v34`, class: 'finish' }));
+  canvas.append(svg('path', { d: `M${line.x} ${line.y - 20}v40`, class: 'finish' }));
   label.setAttribute('x', line.x);
   label.setAttribute('y', line.y - pitOffset - 24);
   text(label, 'PIT LANE');
-  return car => (car.status?.startsWith('pit') ? inPits(car.pct) : onTrack(car.pct));
+  return car => (car.status?.startsWith('pit') ? inPits(car.pct) : onTrack(car.pct, car.place % 2 ? laneOffset : -laneOffset));
 }
 
 // map moves a marker per car by CSS transitions, which leave the page idle between ticks.

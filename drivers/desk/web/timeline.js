@@ -1,6 +1,6 @@
 import { attr, el, list, text } from './dom.js';
 
-const spanSec = 180;
+const spanSec = 120;
 
 // timeline lays the recent shots end to end, with the present at the right.
 export function timeline(parent) {

@@ -35,7 +35,7 @@ export function tower(parent, actions) {
       attr(star, 'aria-pressed', String(Boolean(entry.featured)));
       attr(node, 'data-status', car.status);
       attr(node, 'data-fight', car.fight);
-      attr(node, 'data-battle', Boolean(car.fight || chased));
+      attr(node, 'data-chased', Boolean(chased));
       attr(node, 'data-tally', air.shot.car === n && tallyOf(air));
     };
     return { node, update };
@@ -65,8 +65,9 @@ export function tower(parent, actions) {
       if (!classes.has(entry.class)) classes.set(entry.class, []);
       classes.get(entry.class).push({ n: car.n, car, entry });
     }
-    // The classes keep their order, so that a round of pit stops does not shuffle the page.
-    show([...classes].sort(([a], [b]) => a - b));
+    // The quickest class comes first, so that a round of pit stops does not shuffle the page.
+    const best = cars => Math.min(...cars.map(({ entry }) => entry.bestLap ?? Number.MAX_VALUE));
+    show([...classes].sort(([, a], [, b]) => best(a) - best(b)));
     if (tallied !== state.air.shot.car && !parent.matches(':hover')) reveal(parent, parent.querySelector('[data-tally]'));
     tallied = state.air.shot.car;
   };

@@ -46,10 +46,10 @@ export function surname(driver = '') {
   return words.slice(words.length > 1 ? 1 : 0).join(' ').replace(/(?<=\p{L})\d+$/u, '');
 }
 
-export const who = (roster, number) => `#${number} ${surname(roster.entries[number]?.driver)}`.trim();
+export const who = (roster, number) => `#${number}\u00a0${surname(roster.entries[number]?.driver)}`.trim();
 
 export function cast(roster, story) {
   const cars = story.cars ?? [];
   const joiner = story.kind === 'pass' || story.event === 'pass' ? ' on ' : story.kind === 'battle' ? ' v ' : ', ';
-  return cars.slice(0, 2).map(number => who(roster, number)).join(joiner) + (cars.length > 2 ? ` +${cars.length - 2}` : '');
+  return cars.slice(0, 2).map(number => who(roster, number)).join(joiner) + (cars.length > 2 ? `\u00a0+${cars.length - 2}` : '');
 }
