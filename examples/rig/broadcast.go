@@ -44,7 +44,8 @@ func (r *rig) broadcast(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	printLine(out, "Directing %s. Ctrl-C stops.", f.sim)
-	r.serveDesk(listener, d, out)
+	stopDesk := r.serveDesk(listener, d, score, out)
+	defer stopDesk()
 
 	err = r.direct(ctx, d)
 	if err != nil && len(score.History()) == 0 {

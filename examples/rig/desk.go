@@ -15,6 +15,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
+	"github.com/director/director/executor/scorecard"
 )
 
 const (
@@ -34,21 +35,20 @@ func listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// serveDesk serves the pages until the rig closes, and prints their addresses.
-func (r *rig) serveDesk(listener net.Listener, d *director.Director, out io.Writer) {
+// serveDesk prints the pages' addresses, and serves them until stop is called.
+func (r *rig) serveDesk(listener net.Listener, d *director.Director, score *scorecard.Recorder, out io.Writer) (stop func()) {
 	addr := listener.Addr().(*net.TCPAddr)
 	given := strings.TrimSpace(os.Getenv(deskTokenVar))
 	token := given
 	if token == "" && !addr.IP.IsLoopback() {
 		token = rand.Text()
 	}
-	pages := desk.New(d, &desk.Options{Overlay: r.overlay, Token: token})
+	pages := desk.New(d, &desk.Options{Overlay: r.overlay, Scorecard: score.Scorecard, Token: token})
 	server := &http.Server{
 		Handler: pages, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute,
 		ErrorLog: slog.NewLogLogger(r.log.Handler(), slog.LevelWarn),
 	}
 	go func() { _ = server.Serve(listener) }() // it ends with Close
-	r.closers = append(r.closers, server, pages)
 
 	base := "http://" + net.JoinHostPort(reachable(addr.IP).String(), strconv.Itoa(addr.Port))
 	links := pages.Links(base)
@@ -58,6 +58,10 @@ func (r *rig) serveDesk(listener net.Listener, d *director.Director, out io.Writ
 	printLine(out, "Desk:         %s", links.Desk)
 	printLine(out, "Commentators: %s", links.Commentary)
 	printLine(out, "Overlay:      %s", links.Overlay)
+	return func() {
+		_ = pages.Close()
+		_ = server.Close()
+	}
 }
 
 // reachable turns "every address" into one that a tablet on the same network can open.
