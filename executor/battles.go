@@ -9,26 +9,30 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// TUNE
-var (
-	// The chance of a pass halves with each chanceHalfSec of gap.
-	chanceHalfSec = tune("half", 0.07)
-	// lookSec is how far a closing rate is carried forward.
-	lookSec = tune("look", 1.0)
+const (
+	// The chance of a pass halves with each chanceHalfSec of the gap as it will be in lookSec.
+	chanceHalfSec, lookSec = 0.055, 1.6
+	// Rates of closing beyond these come from a braking zone, and do not last.
+	slowestClosing, fastestClosing = -0.03, 0.1
+	// zonePower tempers the count of earlier passes, which is small.
+	zonePower = 0.3
 	// fightScore is a fight's worth with no pass in sight, and passScore that of a certain pass for the lead.
-	fightScore = tune("fight", 4)
-	passScore  = tune("pass", 100.0)
-	zonePower  = tune("zone", 0.5)
-	packShare  = tune("pack", 0.5)
-	staleFloor = tune("stale", 0.6)
-	blindShare = tune("blind", 0.15)
+	fightScore, passScore = 4, 100
+	// packShare of a neighbouring fight's worth is in the same picture.
+	packShare = 0.5
+	// A cut needs lateSec of warning for the viewer to see a pass begin.
+	lateSec = 0.9
+	// blindShare is what is left of an estimate when the next passes are known.
+	blindShare = 0.15
 )
 
 const (
 	// overlapSec is the gap at which two cars are side by side.
 	overlapSec = 0.06
 	payOffSec  = 6
-	rivalSec   = 2
+	// passClearSec after the cars change places, the move is complete.
+	passClearSec = 1.5
+	rivalSec     = 2
 )
 
 // chance estimates how likely a pass is in the next few seconds, from 0 to 1.
@@ -36,7 +40,7 @@ func chance(b *phase.Battle) float64 {
 	if b.Swapped {
 		return 1
 	}
-	gap := max(0, b.GapSec-lookSec*max(-0.15, min(0.15, b.Closing)))
+	gap := max(0, b.GapSec-lookSec*max(slowestClosing, min(fastestClosing, b.Closing)))
 	return min(1, math.Exp2(-gap/chanceHalfSec)*math.Pow(cmp.Or(b.Zone, 1), zonePower))
 }
 
@@ -54,7 +58,7 @@ func (m *moment) addBattles() {
 	for i := range m.fights {
 		b := &m.fights[i]
 		cars, score := append(make([]string, 0, 3), b.Behind, b.Ahead), worth[i]
-		if b.Swapped && !m.onAir(cars) {
+		if (b.Swapped || b.GapSec < lateSec*b.Closing) && !m.onAir(cars) && m.metresApart(m.shot().Car, b.Behind) > inFrameM {
 			// The move is made, and a cut to it would come too late.
 			score *= 0.2
 		}
@@ -81,7 +85,7 @@ func (m *moment) addBattles() {
 		}
 		story := m.add(sequence.StoryBattle, score+interest, cars...)
 		if told := m.toldSec(*story); told > staleSec {
-			story.Score *= max(staleFloor, staleSec/told)
+			story.Score *= max(0.6, staleSec/told)
 		}
 		if attacker := m.car(b.Behind); attacker != nil && attacker.FinalLap {
 			m.lastLapFight(story, b, attacker)
@@ -111,16 +115,22 @@ func (m *moment) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *
 func (m *moment) addComingPasses() {
 	for _, e := range m.Ahead {
 		wait := e.Time - m.now
-		if e.Kind != phase.EventPass || wait < -1.5 || m.car(e.Car) == nil || m.car(e.Other) == nil {
+		if e.Kind != phase.EventPass || wait < -passClearSec || m.car(e.Car) == nil || m.car(e.Other) == nil {
 			continue
 		}
 		cars := []string{e.Car, e.Other}
 		// Too late to arrive unless the camera is there already.
-		if wait < 1.1 && !m.onAir(cars) && m.metresApart(m.shot().Car, e.Car) > inFrameM {
+		if wait < 1 && !m.onAir(cars) && m.metresApart(m.shot().Car, e.Car) > inFrameM {
 			continue
 		}
 		// Of two passes, the earlier comes first: there may be time for both.
-		story := m.add(sequence.StoryBattle, 2*passScore*stake(e.Place)/(1+max(0, wait-2.5)/2), cars...)
+		worth := 0.0
+		for _, other := range m.Ahead {
+			if other.Kind == phase.EventPass && other.Time >= e.Time && m.metresApart(other.Car, e.Car) <= nearM {
+				worth += stake(other.Place)
+			}
+		}
+		story := m.add(sequence.StoryBattle, 2*passScore*worth/(1+max(0, wait-2.5)/2), cars...)
 		story.Event, story.Time = phase.EventPass, e.Time
 	}
 }

@@ -8,6 +8,7 @@ import (
 const (
 	// The start and a restart hold the camera for this long after the green flag.
 	startSec, restartSec = 9, 5
+	greenLeadSec         = 3
 	// runInSec is how long before the line a finisher is picked up, and pastLineSec how long a winner is kept.
 	runInSec, pastLineSec = 10, 4
 )
@@ -27,7 +28,7 @@ func (m *moment) addGrid() {
 // greenIsNear reports whether a start or restart is seconds away.
 func (m *moment) greenIsNear(front *phase.Car) bool {
 	for _, e := range m.Ahead {
-		if e.Kind == phase.EventStart || e.Kind == phase.EventRestart {
+		if wait := e.Time - m.now; (e.Kind == phase.EventStart || e.Kind == phase.EventRestart) && wait < greenLeadSec && wait > -restartSec {
 			return true
 		}
 	}
@@ -79,10 +80,15 @@ func (m *moment) addGreenFlag() {
 	if e.Kind == phase.EventRestart {
 		kind, holdSec = sequence.StoryRestart, restartSec
 	}
+	if m.AheadSec > 0 {
+		// Any trouble in the first corner will be known in time.
+		holdSec = restartSec
+	}
 	if age := m.now - e.Time; age < holdSec+6 {
 		story := m.add(kind, 8, m.withFollower(front)...)
 		story.Event, story.Time = e.Kind, e.Time
-		if age < holdSec {
+		// A restart with no flag is noticed late, and is still shown.
+		if age < holdSec || !m.airedWithin(kind, 20) && m.metresApart(m.shot().Car, front.Number) > nearM {
 			story.Must, story.Score = true, 100
 		}
 	}

@@ -27,25 +27,22 @@ type Verdict struct {
 	Reason string
 }
 
-// TUNE
-var (
+const (
 	// A story must be worth margin times the one on air, and marginScore more, to take the camera.
-	margin      = tune("margin", 1.8)
-	marginScore = tune("abs", 5)
+	margin, marginScore = 1.3, 4
 	// nearMargin is enough for a story within nearM, since the viewer stays in the same place.
-	nearMargin = tune("near", 1.15)
-	// settleSec after arriving, the margin has fallen to its usual size.
-	settleSec  = tune("settle", 10)
-	youngBoost = tune("young", 1.5)
-	stayMargin = tune("stay", 1.5)
-	stayScore  = tune("stayabs", 1.5)
-	holdChance = tune("holdchance", 0.45)
+	nearMargin = 1.05
+	// The margin starts youngBoost times higher, and takes settleSec to fall.
+	youngBoost, settleSec = 1.2, 10
+	// At the end of a sequence, stayMargin and stayScore favour carrying on.
+	stayMargin, stayScore = 1.3, 1.5
 )
 
 const (
 	// A shot needs minShotSec to be read, and a story minStorySec to be understood.
-	minShotSec, minStorySec = 2.2, 4.5
+	minShotSec, minStorySec = 2.1, 4.3
 	nearM                   = 100
+	spinWaitSec             = 2
 	// maxHoldSec ends a shot however long two cars stay side by side.
 	maxHoldSec = 22
 )
@@ -60,7 +57,7 @@ func Reflex(r Request) Verdict {
 		return Verdict{}
 	}
 	best, shot := m.stories[0], m.shot()
-	if m.cautionIsNews() && best.Must {
+	if m.cautionIsNews() && best.Must && (m.race.Flags.Caution || m.race.Flags.Red) {
 		return Verdict{Leave, best, "the caution is out"}
 	}
 	current, alive := m.current()
@@ -110,6 +107,9 @@ func (m *moment) current() (story sequence.Story, alive bool) {
 	case told.Kind == sequence.StoryIncident || told.Kind != "" && car.Status.InPits() && !m.last.Story.Must:
 		told.Score = 0
 		return told, m.last.By == sequence.ByModel && car.Status.Running()
+	}
+	if told.Kind == sequence.StoryBattle && len(m.fights) > 0 && m.now-m.last.Start > minStorySec {
+		return told, false
 	}
 	// A moving car is still a picture, though not much of one.
 	told.Score = 1
@@ -188,12 +188,12 @@ func (m *moment) midPass() bool {
 		return false
 	}
 	for _, e := range m.Ahead {
-		if wait := e.Time - m.now; e.Kind == phase.EventPass && wait > -1.3 && wait < 2.5 && m.onAir([]string{e.Car, e.Other}) {
+		if wait := e.Time - m.now; e.Kind == phase.EventPass && wait > -passClearSec && wait < 2.5 && m.onAir([]string{e.Car, e.Other}) {
 			return true
 		}
 	}
 	b := m.fight(told.Cars)
-	return b != nil && m.AheadSec == 0 && (b.Swapped || b.GapSec < overlapSec && chance(b) > holdChance)
+	return b != nil && m.AheadSec == 0 && (b.Swapped || b.GapSec < overlapSec && b.Closing > 0)
 }
 
 func (m *moment) mayLeaveFor(next sequence.Story, midPass bool) bool {
@@ -212,7 +212,11 @@ func (m *moment) mayLeaveFor(next sequence.Story, midPass bool) bool {
 	if shot.Replay() && !next.Must && shot.Showing(m.now) < m.last.Story.Time+1.3 && m.now-m.last.Start < 8 {
 		return false
 	}
-	if midPass && held < maxHoldSec && next.Kind != sequence.StoryIncident {
+	if next.Kind == sequence.StoryIncident && m.last.Story.Kind != sequence.StoryIncident && !m.styleHolds(held) {
+		// A spin is over in seconds, so it cannot wait long for a pass or a young story.
+		return !midPass && m.placeSec() >= minStorySec || m.now-next.Time > spinWaitSec
+	}
+	if midPass && held < maxHoldSec {
 		return false
 	}
 	return (m.near(next) || m.placeSec() >= minStorySec) && (next.Must || !m.styleHolds(held))

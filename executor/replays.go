@@ -8,14 +8,13 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// TUNE
-var (
+const (
 	// replayScore is the worth of a missed pass for the lead: more than a quiet fight, less than a likely pass.
-	replayScore = tune("replay", 30)
+	replayScore = 40
 	// replayBudget is the share of recent airtime at which replays stop.
-	replayBudget = tune("budget", 0.13)
+	replayBudget = 0.12
 	// replayGapSec of live racing lie between two replays.
-	replayGapSec = tune("rgap", 15)
+	replayGapSec = 15
 )
 
 const (

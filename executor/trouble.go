@@ -7,11 +7,10 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// TUNE
-var (
-	incidentScore = tune("incident", 60)
-	// incidentFadeSec halves an incident's worth.
-	incidentFadeSec = tune("fade", 2.0)
+const (
+	incidentScore = 60
+	// incidentFadeSec halves an incident's worth, once the car has come to rest.
+	incidentFadeSec = 2
 )
 
 func incidentCars(e phase.Event) []string {
@@ -33,7 +32,7 @@ func (m *moment) addIncidents() {
 			continue
 		}
 		telling := m.telling(sequence.StoryIncident, car)
-		score := m.incidentWorth(e) * math.Exp2(-max(0, age-4)/incidentFadeSec)
+		score := m.incidentWorth(e) * math.Exp2(-max(0, age-3)/incidentFadeSec)
 		switch {
 		case telling && m.isFeatured(e.Car) && m.toldSec(m.last.Story) < float64(m.style.ReactionHoldMs)/1000:
 			score = max(score, incidentScore)
@@ -47,8 +46,8 @@ func (m *moment) addIncidents() {
 	}
 	for _, e := range m.Ahead {
 		// An incident is dated from the crawl at its end, so the camera must be there well before.
-		if car := m.car(e.Car); e.Kind == phase.EventIncident && car != nil && car.Status.Watchable() {
-			story := m.add(sequence.StoryIncident, 2*m.incidentWorth(e)/(1+max(0, e.Time-m.now-4)), incidentCars(e)...)
+		if car := m.car(e.Car); e.Kind == phase.EventIncident && e.Time-m.now < 4.5 && car != nil && car.Status.Watchable() {
+			story := m.add(sequence.StoryIncident, m.incidentWorth(e), incidentCars(e)...)
 			story.Event, story.Time = e.Kind, e.Time
 		}
 	}

@@ -15,6 +15,9 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 		}
 		return neutral
 	}
+	if !m.finishIsSure() && (story.Kind == sequence.StoryFinalLap || story.Kind == sequence.StoryVictory) {
+		return nil
+	}
 	if b := m.fight(story.Cars); b != nil && story.Kind != sequence.StoryPass && pairing(story) {
 		return m.battleWordings(story, b, f, playful)
 	}
@@ -73,6 +76,11 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 		return m.soloWordings(f, playful)
 	}
 	return nil
+}
+
+// finishIsSure is false while the last lap of a timed race is only an estimate.
+func (m *moment) finishIsSure() bool {
+	return m.race.Flags.White || m.flagIsOut("checkered") || m.race.Session.TotalLaps > 0 && m.race.LeaderLap >= m.race.Session.TotalLaps
 }
 
 func (m *moment) battleWordings(story sequence.Story, b *phase.Battle, f *facts, playful bool) []string {

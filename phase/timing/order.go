@@ -21,7 +21,8 @@ const (
 
 // standing is a car's place in the order.
 type standing struct {
-	key                           float64
+	// lastKey is key at the analysis before.
+	key, lastKey                  float64
 	place, classPlace, startPlace int
 }
 
@@ -54,16 +55,16 @@ func (t *Tracker) rankKey(c *car) float64 {
 }
 
 // rank sorts by insertion, so that each change of places between two cars is seen.
-func (t *Tracker) rank() {
+func (t *Tracker) rank(dt float64) {
 	for _, c := range t.order {
-		c.key = t.rankKey(c)
+		c.lastKey, c.key = c.key, t.rankKey(c)
 	}
 	for i := 1; i < len(t.order); i++ {
 		for j := i; j > 0 && t.order[j].key > t.order[j-1].key; j-- {
 			winner, loser := t.order[j], t.order[j-1]
 			t.order[j-1], t.order[j] = winner, loser
 			if winner.class == loser.class && t.session.Type.IsRace() {
-				t.noteSwap(winner, loser)
+				t.noteSwap(winner, loser, dt)
 			}
 		}
 	}
@@ -87,7 +88,7 @@ func (t *Tracker) swapOf(winner, loser *car) int {
 	return slices.IndexFunc(t.swaps, func(s swap) bool { return s.winner == winner && s.loser == loser })
 }
 
-func (t *Tracker) noteSwap(winner, loser *car) {
+func (t *Tracker) noteSwap(winner, loser *car, dt float64) {
 	if undone := t.swapOf(loser, winner); undone >= 0 {
 		t.swaps = slices.Delete(t.swaps, undone, undone+1)
 		return
@@ -96,6 +97,9 @@ func (t *Tracker) noteSwap(winner, loser *car) {
 		return
 	}
 	now := t.frame.Time
+	if behind, ahead := loser.lastKey-winner.lastKey, winner.key-loser.key; behind >= 0 {
+		now -= dt * ahead / (ahead + behind)
+	}
 	fought := t.open() && t.fighting(winner, now) && t.fighting(loser, now)
 	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist, fought: fought})
 }

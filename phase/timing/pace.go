@@ -1,6 +1,10 @@
 package timing
 
-import "math"
+import (
+	"math"
+
+	"github.com/director/director/phase"
+)
 
 const (
 	profileSlots = 100
@@ -18,6 +22,8 @@ const (
 	slowedMinCars               = 4
 	// launchSec lets a field get up to speed after a green flag.
 	launchSec = 20
+	outLapSec = 10
+	frontCars = 3
 )
 
 // A class holds what is learnt from cars of one kind.
@@ -97,15 +103,22 @@ type field struct {
 	steadyAt float64
 	// stillAt is the last time that no car moved.
 	stillAt float64
+	// heldAt is the last time that the cars at the front were slow.
+	heldAt float64
 	// rolling is set while most cars are moving.
 	rolling bool
 }
 
 func (t *Tracker) watchField() {
 	now, f := t.frame.Time, &t.field
-	var onTrack, moving, slow, fast float64
-	for _, c := range t.cars {
-		if c.sample.Present && !c.sample.Pit && c.stoodSec < parkedSec {
+	var active, onTrack, moving, slow, fast float64
+	frontFast := true
+	for _, c := range t.order {
+		if c.sample.Present && c.status != phase.Parked {
+			active++
+		}
+		// A car just out of the pits is slow for reasons of its own.
+		if c.sample.Present && c.stoodSec < parkedSec && now-c.pitAt > outLapSec {
 			onTrack++
 			if math.Abs(c.speed) > crawlSpeed {
 				moving++
@@ -115,10 +128,14 @@ func (t *Tracker) watchField() {
 			} else if c.pace > fullPace {
 				fast++
 			}
+			frontFast = frontFast && (onTrack > frontCars || c.pace > slowPace)
 		}
 	}
 	if moving == 0 {
 		f.stillAt = now
+	}
+	if !frontFast {
+		f.heldAt = now
 	}
 	f.rolling = moving > onTrack*0.7
 	flagged := t.frame.Flags.Caution || t.frame.Flags.Red
@@ -126,7 +143,7 @@ func (t *Tracker) watchField() {
 		f.slowed, f.steadyAt = false, now
 		return
 	}
-	flip := slow >= onTrack*slowedShare && onTrack >= slowedMinCars && now-t.progress.greenAt > launchSec
+	flip := slow >= onTrack*slowedShare && onTrack >= max(slowedMinCars, active/2) && now-t.progress.greenAt > launchSec
 	afterSec := float64(slowedAfterSec)
 	if f.slowed {
 		flip, afterSec = fast > onTrack*slowedShare, resumedAfterSec

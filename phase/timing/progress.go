@@ -9,6 +9,9 @@ import (
 // lateFlagSec allows for a checkered flag that shows just after the winner has crossed.
 const lateFlagSec = 3
 
+// restartLagSec is the longest that a field takes to follow its leaders up to speed.
+const restartLagSec = 8
+
 // progress is where a race stands between its start and its finish.
 type progress struct {
 	// greenAt is the last start or restart.
@@ -42,7 +45,12 @@ func (t *Tracker) watchFlags(before Frame) {
 		t.emit(phase.Event{Kind: phase.EventCaution, Time: now})
 	case p.neutralised && !neutralised && !t.flagOut():
 		p.greenAt = now
-		t.emit(phase.Event{Kind: phase.EventRestart, Time: now})
+		at := now
+		if !before.Flags.Caution && !before.Flags.Red {
+			// With no flag, the restart was when the front of the field went.
+			at = max(t.field.heldAt, now-restartLagSec)
+		}
+		t.emit(phase.Event{Kind: phase.EventRestart, Time: at})
 	}
 	p.neutralised = neutralised
 }
@@ -84,7 +92,7 @@ func (t *Tracker) watchFinish() {
 		p.finishers++
 		next.finished, next.finishKey = true, math.Round(next.dist)+1e-7*float64(MaxCars-p.finishers)
 		next.status, next.statusAt, next.finishedAt = phase.Finished, t.frame.Time, next.crossedAt
-		t.rank()
+		t.rank(0)
 		t.emit(phase.Event{Kind: phase.EventFinish, Time: next.crossedAt, Car: next.Number, Place: next.classPlace})
 	}
 }

@@ -10,18 +10,19 @@ const (
 	stillSpeed = 1.5 // m/s
 	crawlSpeed = 5
 	// A car is stricken when it falls below both of these soon after racing.
-	strickenPace  = 0.33
+	strickenPace  = 0.36
 	strickenSpeed = 14
 	strickenSec   = 0.4
 	fallSec       = 8
-	recoveredPace = 0.55
+	recoveredPace = 0.6
 	// limpSec ends an incident whose car crawls on.
 	limpSec = 20
 	// repeatSec joins a car's second stumble to its first.
 	repeatSec = 20
 	parkedSec = 12
 	repairSec = 38
-	// pitEntryM before pit road, cars slow on purpose.
+	// pitEntryM before pit road, cars slow on purpose, but not below pitEntrySpeed.
+	pitEntrySpeed  = 10
 	pitEntryM      = 250
 	pitDebounceSec = 0.5
 )
@@ -103,7 +104,7 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 	}
 	var slow bool
 	if now-c.racingAt < fallSec {
-		slow = c.pace < strickenPace && c.speed < strickenSpeed && (c.speed < crawlSpeed || !t.nearPitEntry(c))
+		slow = c.pace < strickenPace && c.speed < strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c))
 	} else {
 		// Behind the pace car, only a stop while the rest drive on means trouble.
 		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown

@@ -173,7 +173,7 @@ func (t *Tracker) analyse(before Frame) {
 	for _, c := range t.cars {
 		t.judge(c, dt)
 	}
-	t.rank()
+	t.rank(dt)
 	t.settleSwaps()
 	t.watchFinish()
 	if len(t.recent) > 0 && t.stamp-t.recent[0].Time > eventSec {
