@@ -1,0 +1,105 @@
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/sequence"
+)
+
+const (
+	maxCommands, maxCommandText = 50, 4000
+	// commandLife keeps an announcement from being made long after its moment.
+	commandLife = 5 * time.Minute
+)
+
+type commandRequest struct {
+	Intent   string           `json:"intent" enum:"communication.announce,communication.talkToChat,overlay.show,overlay.hide,system.log"`
+	Payload  sequence.Payload `json:"payload"`
+	Priority int              `json:"priority,omitempty" minimum:"1" maximum:"10" doc:"1 goes first. 5 when absent."`
+}
+
+type command struct {
+	ID        string `json:"id"`
+	SessionID string `json:"sessionId"`
+	commandRequest
+	CreatedAt time.Time `json:"createdAt"`
+}
+
+type queuedCommand struct {
+	command
+	// Delivery names the reply that carried it. It stays until the next one, in case that reply was lost.
+	Delivery string `json:"delivery,omitempty"`
+}
+
+func (q queuedCommand) expired() bool { return time.Since(q.CreatedAt) > commandLife }
+
+func (c *command) step() sequence.Step {
+	return sequence.Step{ID: c.ID, Intent: c.Intent, Payload: c.Payload}
+}
+
+// check passes the command through a gate, and keeps it as that spells it.
+func (in *commandRequest) check() error {
+	allowed := []string{sequence.IntentAnnounce, sequence.IntentTalkToChat, sequence.IntentShowOverlay, sequence.IntentHideOverlay, sequence.IntentLog}
+	if in.Priority = cmp.Or(in.Priority, 5); in.Priority < 1 || in.Priority > 10 {
+		return errors.New("priority must be from 1 to 10")
+	}
+	if !slices.ContainsFunc(allowed, func(name string) bool { return strings.EqualFold(name, in.Intent) }) {
+		return fmt.Errorf("intent must be one of %s", strings.Join(allowed, ", "))
+	}
+	if err := fits("payload", fmt.Sprint(in.Payload), maxCommandText); err != nil {
+		return err
+	}
+	gate := sequence.Gate{Rig: sequence.Rig{Capabilities: wire.Stage{Intents: allowed}.Capabilities()}}
+	s, faults, err := gate.Sanitize(sequence.PortableSequence{Steps: []sequence.Step{{Intent: in.Intent, Payload: in.Payload}}})
+	if len(faults) > 0 {
+		return fmt.Errorf("payload: %w", faults[0].Err)
+	}
+	if err == nil {
+		in.Intent, in.Payload = s.Steps[0].Intent, s.Steps[0].Payload
+	}
+	return err
+}
+
+func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (command, error) {
+	if err := cmp.Or(invalid(in.check()), c.errOver(http.StatusGone)); err != nil {
+		return command{}, err
+	}
+	added := command{newID("cmd"), c.session.ID, in, time.Now().UTC()}
+	_, err := c.change(ctx, func(st *state, _ *writes) error {
+		st.Commands = slices.DeleteFunc(st.Commands, queuedCommand.expired)
+		waiting := 0
+		for _, q := range st.Commands {
+			if q.Delivery == "" {
+				waiting++
+			}
+		}
+		if waiting >= maxCommands {
+			r := refusef(http.StatusTooManyRequests, "%d commands are waiting, which is the limit; is a director checked in?", maxCommands)
+			r.retryAfter = 10 * time.Second
+			return r
+		}
+		st.Commands = append(st.Commands, queuedCommand{command: added})
+		slices.SortStableFunc(st.Commands, func(a, b queuedCommand) int { return cmp.Compare(a.Priority, b.Priority) })
+		return nil
+	})
+	return added, err
+}
+
+// deliver leaves in the queue only the commands that go with this delivery, and reports whether it changed anything.
+func (st *state) deliver(delivery string) (changed bool) {
+	before := len(st.Commands)
+	st.Commands = slices.DeleteFunc(st.Commands, func(q queuedCommand) bool { return q.expired() || q.Delivery != "" && q.Delivery != delivery })
+	for i := range st.Commands {
+		changed = changed || st.Commands[i].Delivery == ""
+		st.Commands[i].Delivery = delivery
+	}
+	return changed || len(st.Commands) != before
+}

@@ -1,0 +1,140 @@
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/sequence"
+)
+
+const maxDrivers = 100
+
+// A sessionDriver has the field names of the original client.
+type sessionDriver struct {
+	DriverID       string `json:"driverId,omitempty"`
+	CarNumber      string `json:"carNumber,omitempty"`
+	Account        string `json:"account,omitempty" doc:"The id in the simulator's service, which outlasts a change of number."`
+	RigID          string `json:"rigId,omitempty"`
+	OBSSceneID     string `json:"obsSceneId,omitempty" doc:"The onboard scene: an id of the centre's, or a name."`
+	DisplayName    string `json:"displayName,omitempty" doc:"Spoken in place of the simulator's."`
+	OnboardDelayed bool   `json:"onboardDelayed,omitempty" doc:"The scene runs as late as a delayed picture."`
+	Background     bool   `json:"background,omitempty" doc:"Keeps the name and the scene without featuring the driver."`
+}
+
+func (d *sessionDriver) id() string {
+	return cmp.Or(d.DriverID, d.Account, text.Squash(d.DisplayName), d.RigID, d.CarNumber)
+}
+
+func tidyDrivers(drivers []sessionDriver) error {
+	if err := atMost("drivers", len(drivers), maxDrivers); err != nil {
+		return err
+	}
+	for i := range drivers {
+		d := &drivers[i]
+		d.CarNumber = carNumber(d.CarNumber)
+		for _, field := range []*string{&d.DriverID, &d.CarNumber, &d.Account, &d.RigID, &d.OBSSceneID, &d.DisplayName} {
+			*field = strings.TrimSpace(*field)
+			if err := fits(fmt.Sprintf("a field of driver %d", i+1), *field, maxName); err != nil {
+				return err
+			}
+		}
+		if d.CarNumber == "" && d.Account == "" && d.RigID == "" {
+			return fmt.Errorf("driver %d needs a carNumber, an account or a rigId", i+1)
+		}
+		if d.CarNumber != "" && slices.ContainsFunc(drivers[:i], func(o sessionDriver) bool { return o.CarNumber == d.CarNumber }) {
+			return fmt.Errorf("two drivers have car %q; keep one", d.CarNumber)
+		}
+	}
+	return nil
+}
+
+// config is all that the centre and the session set, with scenes by name.
+func (b *broadcast) config() director.Config {
+	c := director.Config{Style: b.session.Style.Over(b.center.Style)}
+	for role, scene := range b.center.SceneRoles {
+		if c.Scenes == nil {
+			c.Scenes = map[string]string{}
+		}
+		if name := b.center.sceneName(scene); name != "" {
+			c.Scenes[role] = name
+		}
+	}
+	for _, d := range b.session.Drivers {
+		if d.CarNumber != "" || d.Account != "" {
+			c.Drivers = append(c.Drivers, sequence.Driver{
+				Number: d.CarNumber, Account: d.Account, Name: d.DisplayName, Rig: d.RigID,
+				Onboard: b.center.sceneName(d.OBSSceneID), OnboardDelayed: d.OnboardDelayed, Background: d.Background,
+			})
+		}
+	}
+	return c
+}
+
+type knownDriver struct {
+	DriverID    string `json:"driverId"`
+	DisplayName string `json:"displayName"`
+	Nickname    string `json:"nickname"`
+}
+
+func (h *Handler) listDrivers(ctx context.Context, c *call, _ none) ([]knownDriver, error) {
+	sessions, err := c.sessions().List(ctx, store.Query{Descending: true, Limit: maxItems})
+	known, listed := []knownDriver{}, map[string]bool{}
+	for _, s := range sessions {
+		for _, d := range s.Drivers {
+			if id := d.id(); d.DisplayName != "" && !listed[id] {
+				known, listed[id] = append(known, knownDriver{id, d.DisplayName, d.DisplayName}), true
+			}
+		}
+	}
+	slices.SortFunc(known, func(a, b knownDriver) int { return cmp.Compare(a.DisplayName, b.DisplayName) })
+	return known, err
+}
+
+type registration struct {
+	RigID      string `json:"rigId"`
+	DriverName string `json:"driverName"`
+}
+
+// registerDriver names the driver in a rig. A rig that has no car yet gets the one that the roster lists under that name.
+func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) (sessionDriver, error) {
+	var seated sessionDriver
+	rig, name := strings.TrimSpace(in.RigID), strings.TrimSpace(in.DriverName)
+	if err := cmp.Or(invalid(required("rigId", rig, maxName), required("driverName", name, maxName)), c.errOver(http.StatusConflict)); err != nil {
+		return seated, err
+	}
+	brief, _, err := getOrZero(ctx, c.briefs(), c.session.ID)
+	if err != nil {
+		return seated, err
+	}
+	err = c.edit(ctx, func(s *session) error {
+		at := slices.IndexFunc(s.Drivers, func(d sessionDriver) bool { return strings.EqualFold(d.RigID, rig) })
+		if at < 0 {
+			at, s.Drivers = len(s.Drivers), append(s.Drivers, sessionDriver{RigID: rig})
+		}
+		d, before := &s.Drivers[at], s.Drivers[at]
+		for _, entry := range brief.Rig.Capabilities.Drivers {
+			taken := slices.ContainsFunc(s.Drivers, func(o sessionDriver) bool { return o.CarNumber == entry.CarNumber })
+			if d.CarNumber == "" && !taken && strings.EqualFold(entry.UserName, name) {
+				d.CarNumber = entry.CarNumber
+			}
+		}
+		d.DisplayName = name
+		if seated = *d; seated == before {
+			return errUnchanged
+		}
+		s.Version++
+		return invalid(tidyDrivers(s.Drivers))
+	})
+	if errors.Is(err, errUnchanged) {
+		err = nil
+	}
+	return seated, err
+}

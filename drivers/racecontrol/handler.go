@@ -1,0 +1,171 @@
+// Package racecontrol is a racing centre's server and the client that a rig
+// directs through. [NewHandler] keeps all of its state in a store, so any number
+// of handlers can share one. It also serves Sim RaceCenter's own Director
+// client. The routes are listed at /openapi.json.
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/llm"
+	"github.com/director/director/drivers/store"
+)
+
+// Options adjust a Handler. Nil means the defaults.
+type Options struct {
+	// Planner works in the background while the built-in plan is on air. Nil keeps to the built-in plan.
+	Planner director.Planner
+	// NewExecutor makes a session's Executor, which is asked one thing at a time and, if it is
+	// an io.Closer, closed at wrap or after ten idle minutes. Nil means executor.Rules.
+	NewExecutor func() director.Executor
+	// Drafts writes session summaries, and Voice answers /api/tts. Nil turns either off.
+	Drafts llm.Model
+	Voice  Voice
+	// OIDCIssuer and OIDCAudience admit that issuer's tokens besides the server's own. Empty admits none.
+	OIDCIssuer, OIDCAudience string
+	// PublicURL is where rigs reach the handler. Empty means the host that each request names.
+	PublicURL string
+	// Retention is how long history and feedback are kept. Zero means for ever.
+	Retention time.Duration
+	// Lease is how long a silent director keeps its session. Zero means two minutes.
+	// A [Client], which is heard from every second, gets 20 seconds at most.
+	Lease time.Duration
+	// ReplanEvery is the least time between two calls of Planner for one session. Zero means a minute.
+	ReplanEvery time.Duration
+	// Logger is told of failures that callers are not. Nil means silence.
+	Logger *slog.Logger
+}
+
+// A Voice turns text into a WAV file. An empty voice means its default one.
+type Voice interface {
+	Speak(ctx context.Context, text, voice string) ([]byte, error)
+}
+
+// A Handler serves the API. It is safe for concurrent use.
+type Handler struct {
+	store     store.Store
+	opts      Options
+	mux       *http.ServeMux
+	spec      *huma.OpenAPI
+	metrics   *metrics
+	issuer    issuer
+	plans     planCache
+	executors executors
+
+	// ctx ends at Close, which waits for workers. mu orders the start of a worker against that.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	mu      sync.Mutex
+	workers sync.WaitGroup
+}
+
+const tidyEvery = time.Minute
+
+// NewHandler returns a handler over s, which it does not close. On an empty
+// store, nobody can use it before [Handler.Bootstrap].
+func NewHandler(s store.Store, opts *Options) (*Handler, error) {
+	h := &Handler{store: s, mux: http.NewServeMux(), spec: newSpec(), metrics: newMetrics()}
+	if opts != nil {
+		h.opts = *opts
+	}
+	if s == nil {
+		return nil, errors.New("a handler needs a store; memory.New() is the simplest")
+	}
+	if err := h.opts.complete(); err != nil {
+		return nil, err
+	}
+	h.executors.create, h.executors.logger = h.opts.NewExecutor, h.opts.Logger
+	h.ctx, h.cancel = context.WithCancel(context.Background())
+	h.addRoutes()
+	h.background(h.tidy)
+	return h, nil
+}
+
+func (o *Options) complete() error {
+	o.PublicURL = strings.TrimRight(o.PublicURL, "/")
+	switch {
+	case (o.OIDCIssuer == "") != (o.OIDCAudience == ""):
+		return errors.New("OIDC needs both an issuer and an audience")
+	case o.OIDCIssuer != "" && !isWebURL(o.OIDCIssuer):
+		return errors.New("the OIDC issuer must be a URL such as https://login.example.com")
+	case o.PublicURL != "" && !isWebURL(o.PublicURL):
+		return errors.New("the public URL must look like https://control.example.com")
+	case o.Retention < 0 || o.Lease < 0 || o.ReplanEvery < 0:
+		return errors.New("the retention, the lease and the time between plans cannot be negative")
+	}
+	o.Lease, o.ReplanEvery = cmp.Or(o.Lease, 2*time.Minute), cmp.Or(o.ReplanEvery, time.Minute)
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	return nil
+}
+
+func isWebURL(s string) bool {
+	u, err := url.Parse(s)
+	return err == nil && u.Host != "" && u.User == nil && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+// ServeHTTP implements http.Handler.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if h.ctx.Err() != nil {
+		h.refuse(w, r, refusef(http.StatusServiceUnavailable, "the server is shutting down"))
+		return
+	}
+	h.mux.ServeHTTP(w, r)
+}
+
+// Close stops planning, which another handler then takes up, and closes the
+// executors. Shut the http.Server down first.
+func (h *Handler) Close() error {
+	h.mu.Lock()
+	h.cancel()
+	h.mu.Unlock()
+	h.workers.Wait()
+	return h.executors.shutDown()
+}
+
+// background runs work until it returns, unless the handler is closed.
+func (h *Handler) background(work func(ctx context.Context)) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ctx.Err() == nil {
+		h.workers.Go(func() { work(h.ctx) })
+	}
+}
+
+func (h *Handler) tidy(ctx context.Context) {
+	ticker := time.NewTicker(tidyEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		h.executors.closeIdle()
+		if err := h.store.Sweep(ctx); err != nil && ctx.Err() == nil {
+			h.opts.Logger.Warn("expired records were not swept", "cause", err)
+		}
+	}
+}
+
+// guarded turns a panic in someone else's planner or executor into an error.
+func guarded[T any](do func() (T, error)) (value T, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("panic: %v", fault)
+		}
+	}()
+	return do()
+}

@@ -1,0 +1,106 @@
+package wire
+
+import (
+	"github.com/director/director/executor"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/sequence"
+)
+
+// MaxHistory is how many sequences a decision looks back on.
+const MaxHistory = 80
+
+// A Question is an executor's Request without what the server has already:
+// templates, library, feedback, notes and summary.
+type Question struct {
+	ID       string            `json:"id"`
+	Race     phase.RaceContext `json:"race"`
+	Ahead    []phase.Event     `json:"ahead,omitempty"`
+	AheadSec float64           `json:"aheadSec,omitempty"`
+	Style    sequence.Style    `json:"style,omitzero"`
+	Stage    Stage             `json:"stage"`
+	Setup    sequence.Setup    `json:"setup,omitzero"`
+	DelaySec float64           `json:"delaySec,omitempty"`
+	Scene    string            `json:"scene,omitempty"`
+	History  []Past            `json:"history,omitempty"`
+	Story    sequence.Story    `json:"story,omitzero"`
+	MaxMs    int               `json:"maxMs,omitempty"`
+	Seed     uint64            `json:"seed,omitempty"`
+}
+
+// Ask keeps the part of a Request that only the rig knows.
+func Ask(r executor.Request) Question {
+	q := Question{
+		ID: r.ID, Race: r.Race, Ahead: r.Ahead, AheadSec: r.AheadSec, Style: r.Plan.Style, Stage: StageOf(r.Rig.Capabilities),
+		Setup: r.Rig.Setup, DelaySec: r.Rig.DelaySec, Scene: r.Rig.Scene, Story: r.Story, MaxMs: r.MaxMs, Seed: r.Seed,
+	}
+	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
+		q.History = append(q.History, PastOf(a))
+	}
+	return q
+}
+
+// Request undoes [Ask].
+func (q *Question) Request() executor.Request {
+	r := executor.Request{
+		ID: q.ID, Race: q.Race, Ahead: q.Ahead, AheadSec: q.AheadSec, Plan: sequence.Plan{Style: q.Style},
+		Rig:   sequence.Rig{Capabilities: q.Stage.Capabilities(), Setup: q.Setup, DelaySec: q.DelaySec, Scene: q.Scene},
+		Story: q.Story, MaxMs: q.MaxMs, Seed: q.Seed, History: make([]sequence.Aired, len(q.History)),
+	}
+	for i, p := range q.History {
+		a := &r.History[i]
+		a.Sequence.Name, a.Sequence.Metadata.TemplateID, a.Story, a.Phase, a.By = p.Name, p.TemplateID, p.Story, p.Phase, p.By
+		a.Start, a.End, a.Ending, a.Shots, a.Spoken = p.Start, p.End, p.Ending, p.Shots, p.Spoken
+	}
+	return r
+}
+
+// A Stage is the capabilities that a decision depends on.
+type Stage struct {
+	// Intents are the active ones.
+	Intents []string             `json:"intents,omitempty"`
+	Scenes  []string             `json:"scenes,omitempty"`
+	Cameras []timing.CameraGroup `json:"cameras,omitempty"`
+}
+
+// StageOf leaves out schemas, descriptions and the roster.
+func StageOf(c sequence.Capabilities) Stage {
+	s := Stage{Scenes: c.Scenes, Cameras: c.CameraGroups}
+	for _, intent := range c.Intents {
+		if intent.Active {
+			s.Intents = append(s.Intents, intent.Intent)
+		}
+	}
+	return s
+}
+
+// Capabilities undoes [StageOf].
+func (s Stage) Capabilities() sequence.Capabilities {
+	c := sequence.Capabilities{Scenes: s.Scenes, CameraGroups: s.Cameras, Intents: make([]sequence.Capability, len(s.Intents))}
+	for i, intent := range s.Intents {
+		c.Intents[i] = sequence.Capability{Intent: intent, Active: true}
+	}
+	return c
+}
+
+// A Past is what executors read of a sequence that aired.
+type Past struct {
+	Name       string           `json:"name,omitempty"`
+	TemplateID string           `json:"templateId,omitempty"`
+	Story      sequence.Story   `json:"story,omitzero"`
+	Phase      phase.Phase      `json:"phase,omitempty"`
+	By         sequence.Decider `json:"by,omitempty"`
+	Start      float64          `json:"start"`
+	End        float64          `json:"end"`
+	Ending     sequence.Ending  `json:"ending,omitempty"`
+	Shots      []sequence.Shot  `json:"shots,omitempty"`
+	Spoken     []string         `json:"spoken,omitempty"`
+}
+
+// PastOf leaves out the steps and the reasons.
+func PastOf(a sequence.Aired) Past {
+	return Past{
+		Name: a.Sequence.Name, TemplateID: a.Sequence.Metadata.TemplateID, Story: a.Story, Phase: a.Phase, By: a.By,
+		Start: a.Start, End: a.End, Ending: a.Ending, Shots: a.Shots, Spoken: a.Spoken,
+	}
+}

@@ -1,0 +1,67 @@
+// Package wire holds what a rig's client and the server say to each other.
+package wire
+
+import (
+	"time"
+
+	"github.com/director/director"
+	"github.com/director/director/planner"
+	"github.com/director/director/sequence"
+)
+
+// Headers of a check-in.
+const (
+	CheckinHeader = "X-Checkin-Id"
+	ForceHeader   = "X-Force-Checkin"
+)
+
+// A Failure is the body of every refusal.
+type Failure struct {
+	Error string `json:"error"`
+	// ExistingCheckin is who directs the session in place of the caller.
+	ExistingCheckin *Holder `json:"existingCheckin,omitempty"`
+	// Status is that of a session that is over.
+	Status string `json:"status,omitempty"`
+}
+
+// A Holder is the director that has a session's lease.
+type Holder struct {
+	DirectorID  string    `json:"directorId"`
+	DisplayName string    `json:"displayName,omitempty"`
+	CheckedInAt time.Time `json:"checkedInAt"`
+	ExpiresAt   time.Time `json:"expiresAt"`
+}
+
+// A RigCheckin asks for a session's lease, or updates the holder's brief.
+type RigCheckin struct {
+	DirectorID  string        `json:"directorId"`
+	DisplayName string        `json:"displayName,omitempty"`
+	Brief       planner.Brief `json:"brief"`
+}
+
+// An Admission grants it.
+type Admission struct {
+	CheckinID string        `json:"checkinId"`
+	Plan      sequence.Plan `json:"plan"`
+}
+
+// Revisions name the orders that a rig has, so that the server need not remember what it sent.
+type Revisions struct {
+	Plan    int    `json:"plan"`
+	Config  string `json:"config"`
+	Library int    `json:"library"`
+}
+
+// A Heartbeat renews the lease and reports what aired.
+type Heartbeat struct {
+	director.Report
+	Have Revisions `json:"have"`
+	// Serial rises once a reply has been read. Repeating it fetches the commands of a reply that was lost.
+	Serial int `json:"serial"`
+}
+
+// News answers a Heartbeat.
+type News struct {
+	Orders director.Orders `json:"orders"`
+	Have   Revisions       `json:"have"`
+}

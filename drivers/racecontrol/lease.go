@@ -1,0 +1,207 @@
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/planner"
+	"github.com/director/director/sequence"
+)
+
+const (
+	rigLease = 20 * time.Second
+	// keptFormer is how many ended check-ins are remembered.
+	keptFormer = 10
+)
+
+// A state is all about a session that must happen once, so one conditional write settles any race between servers.
+type state struct {
+	Lease lease `json:"lease,omitzero"`
+	// Former are check-ins that wrapped or were taken over.
+	Former []string `json:"former,omitempty"`
+	// Brief is the fingerprint of the holder's brief. Session and RedFlag are newer than it for the original client.
+	Brief   string        `json:"brief,omitempty"`
+	Session phase.Session `json:"session,omitzero"`
+	RedFlag bool          `json:"redFlag,omitempty"`
+	// Stage is kept for the original client, which does not send it with each request.
+	Stage    wire.Stage      `json:"stage,omitzero"`
+	Plan     planHead        `json:"plan,omitzero"`
+	Planning planning        `json:"planning,omitzero"`
+	Commands []queuedCommand `json:"commands,omitempty"`
+}
+
+// A lease that has lapsed still serves its holder, until another director checks in.
+type lease struct {
+	wire.Holder
+	ID       string `json:"id"`
+	Original bool   `json:"original,omitempty"`
+}
+
+// holder returns who directs the session, or nil.
+func (st *state) holder() *wire.Holder {
+	if st.Lease.ID == "" || time.Now().After(st.Lease.ExpiresAt) {
+		return nil
+	}
+	return new(st.Lease.Holder)
+}
+
+func (st *state) release() {
+	if st.Lease.ID != "" {
+		st.Former = append(st.Former[max(0, len(st.Former)-keptFormer+1):], st.Lease.ID)
+	}
+	st.Lease = lease{}
+}
+
+// errUnchanged ends a change that has nothing to write.
+var errUnchanged = errors.New("unchanged")
+
+// change edits the session's state and writes it with whatever else edit adds. Edit may run more than once.
+func (b *broadcast) change(ctx context.Context, edit func(*state, *writes) error) (st state, err error) {
+	err = retrying(func() error {
+		var version int64
+		if st, version, err = getOrZero(ctx, b.states(), b.session.ID); err != nil {
+			return err
+		}
+		w := b.h.writes()
+		if err := edit(&st, w); err != nil {
+			return err
+		}
+		write(w, b.states(), b.session.ID, version, st)
+		return w.commit(ctx)
+	})
+	if errors.Is(err, errUnchanged) {
+		err = nil
+	}
+	return st, err
+}
+
+func (h *Handler) leaseLife(original bool) time.Duration {
+	if original {
+		return h.opts.Lease
+	}
+	return min(h.opts.Lease, rigLease)
+}
+
+func taken(status int, holder *wire.Holder) error {
+	r := refusef(status, "%s is directing this session; stop it, or force the check-in", cmp.Or(holder.DisplayName, holder.DirectorID))
+	r.body.ExistingCheckin = holder
+	return r
+}
+
+// checkIn gives the lease to a director, if it is free, theirs already or forced, and plans for their brief.
+func (c *call) checkIn(ctx context.Context, who lease, brief planner.Brief) (state, error) {
+	err := invalid(required("directorId", who.DirectorID, maxName), checkBrief(&brief))
+	if err = cmp.Or(err, c.errOver(http.StatusGone)); err != nil {
+		return state{}, err
+	}
+	forced := strings.EqualFold(c.Header.Get(wire.ForceHeader), "true")
+	who.DisplayName = text.Line(cmp.Or(who.DisplayName, c.user.DisplayName), maxName)
+	st, err := c.change(ctx, func(st *state, w *writes) error {
+		now := time.Now().UTC()
+		if st.Lease.DirectorID != who.DirectorID || st.Lease.Original != who.Original {
+			if holder := st.holder(); holder != nil && !forced {
+				return taken(http.StatusConflict, holder)
+			}
+			st.release()
+			st.Lease = who
+			st.Lease.ID, st.Lease.CheckedInAt = uuid.NewString(), now
+			w.erase(c.memories().Key(c.session.ID))
+		}
+		st.Lease.ExpiresAt = now.Add(c.h.leaseLife(who.Original))
+		st.Session, st.RedFlag = brief.Session.Session, brief.RedFlag
+		c.keepBrief(st, w, brief)
+		return nil
+	})
+	if err != nil {
+		return st, err
+	}
+	return c.keepPlanned(ctx, st)
+}
+
+func checkBrief(b *planner.Brief) error {
+	return cmp.Or(checkCapabilities(&b.Rig.Capabilities), atMost("the roster", len(b.Session.Cars), timing.MaxCars),
+		atMost("the setup's drivers", len(b.Rig.Setup.Drivers), timing.MaxCars), fits("the track's name", b.Session.Track, maxName))
+}
+
+func checkCapabilities(c *sequence.Capabilities) error {
+	return cmp.Or(atMost("intents", len(c.Intents), maxScenes), atMost("scenes", len(c.Scenes), maxItems/2),
+		atMost("cameraGroups", len(c.CameraGroups), maxScenes), atMost("drivers", len(c.Drivers), timing.MaxCars))
+}
+
+func (b *broadcast) keepBrief(st *state, w *writes, brief planner.Brief) {
+	st.Stage = wire.Stage{}
+	if st.Lease.Original {
+		st.Stage = wire.StageOf(brief.Rig.Capabilities)
+	}
+	st.Brief = digest(write(w, b.briefs(), b.session.ID, store.AnyVersion, brief).Body)[:24]
+}
+
+// checkinID returns the id that a request claims.
+func (c *call) checkinID() string {
+	return cmp.Or(c.Header.Get(wire.CheckinHeader), c.URL.Query().Get("checkinId"))
+}
+
+// holds refuses a request that is not the lease holder's.
+func (c *call) holds(st *state) error {
+	switch id, holder := c.checkinID(), st.holder(); {
+	case id == "":
+		return refusef(http.StatusBadRequest, "send the check-in's id as %s", wire.CheckinHeader)
+	case id == st.Lease.ID:
+		return nil
+	case holder != nil:
+		return taken(http.StatusConflict, holder)
+	}
+	return refusef(http.StatusNotFound, "there is no such check-in; check in again")
+}
+
+// renew extends the holder's lease, and reports whether that is worth a write yet.
+func (c *call) renew(st *state) bool {
+	life := c.h.leaseLife(st.Lease.Original)
+	if time.Until(st.Lease.ExpiresAt) > life*3/4 {
+		return false
+	}
+	st.Lease.ExpiresAt = time.Now().UTC().Add(life)
+	return true
+}
+
+func (h *Handler) wrap(ctx context.Context, c *call, _ none) (none, error) {
+	_, err := c.change(ctx, func(st *state, w *writes) error {
+		if holder := st.holder(); holder != nil && c.checkinID() != "" && c.checkinID() != st.Lease.ID {
+			return taken(http.StatusForbidden, holder)
+		}
+		if err := c.holds(st); err != nil {
+			return err
+		}
+		st.release()
+		st.Brief, st.Stage = "", wire.Stage{}
+		w.erase(c.briefs().Key(c.session.ID), c.memories().Key(c.session.ID))
+		return nil
+	})
+	if err == nil {
+		c.conclude(ctx)
+	}
+	return none{}, err
+}
+
+// conclude closes the session's executor and keeps what the broadcast teaches.
+func (b *broadcast) conclude(ctx context.Context) {
+	b.h.executors.release(b.executorKey())
+	if err := b.history().Conclude(context.WithoutCancel(ctx)); err != nil {
+		b.h.opts.Logger.Warn("a broadcast's lessons were not kept", "session", b.session.ID, "cause", err)
+	}
+}
+
+// wasHolder reports whether the request comes from a check-in that has ended.
+func (c *call) wasHolder(st *state) bool { return slices.Contains(st.Former, c.checkinID()) }

@@ -1,0 +1,148 @@
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/director/director/drivers/racecontrol/internal/original"
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/planner"
+	"github.com/director/director/sequence"
+)
+
+const (
+	planLife = 7 * 24 * time.Hour
+	// passingLife is for what is of no use once a broadcast is over.
+	passingLife = 24 * time.Hour
+)
+
+// A broadcast is a centre and one of its sessions as a request found them. Every key that it makes holds the centre.
+type broadcast struct {
+	h       *Handler
+	center  storedCenter
+	session session
+}
+
+func (h *Handler) centers() store.Table[storedCenter] {
+	return store.Table[storedCenter]{Store: h.store, Kind: "center"}
+}
+
+// table returns one of the centre's tables. Those below are keyed by session id.
+func table[T any](b *broadcast, kind string, life time.Duration) store.Table[T] {
+	return store.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, TTL: life}
+}
+
+func (b *broadcast) sessions() store.Table[session]     { return table[session](b, "session", 0) }
+func (b *broadcast) states() store.Table[state]         { return table[state](b, "state", 0) }
+func (b *broadcast) briefs() store.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
+func (b *broadcast) plans() store.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }
+
+func (b *broadcast) memories() store.Table[original.Memory] {
+	return table[original.Memory](b, "memory", passingLife)
+}
+
+func (b *broadcast) inboxes() store.Table[original.Inbox] {
+	return table[original.Inbox](b, "inbox", passingLife)
+}
+
+// libraries holds one document, under the centre's id.
+func (b *broadcast) libraries() store.Table[[]sequence.PortableSequence] {
+	return table[[]sequence.PortableSequence](b, "library", 0)
+}
+
+func (b *broadcast) history() store.History {
+	return store.History{Store: b.h.store, Center: b.center.ID, Session: b.session.ID, Retention: b.h.opts.Retention}
+}
+
+// find reads a session. Another centre's is as unknown as one that never was.
+func (b *broadcast) find(ctx context.Context, id string) (err error) {
+	b.session, _, err = b.sessions().Get(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || b.session.Status == statusDeleted {
+		return errNoSession()
+	}
+	return err
+}
+
+func errNoSession() error {
+	return refusef(http.StatusNotFound, "the centre has no such session; GET /api/sessions lists them")
+}
+
+// getOrZero reads a value that need not exist.
+func getOrZero[T any](ctx context.Context, t store.Table[T], id string) (T, int64, error) {
+	value, version, err := t.Get(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return value, version, err
+}
+
+// writes is a Store whose Puts are held back, to be committed all or none.
+type writes struct {
+	store.Store
+	docs []store.Document
+	err  error
+}
+
+func (h *Handler) writes() *writes { return &writes{Store: h.store} }
+
+func (w *writes) Put(_ context.Context, docs ...store.Document) error {
+	w.docs = append(w.docs, docs...)
+	return nil
+}
+
+func write[T any](w *writes, t store.Table[T], id string, version int64, value T) store.Document {
+	doc, err := t.Document(id, version, value)
+	w.docs, w.err = append(w.docs, doc), cmp.Or(w.err, err)
+	return doc
+}
+
+// erase deletes documents with the rest, by making them expire.
+func (w *writes) erase(keys ...store.Key) {
+	for _, key := range keys {
+		w.docs = append(w.docs, store.Document{Key: key, Version: store.AnyVersion, Expires: time.UnixMilli(1), Body: []byte("null")})
+	}
+}
+
+func (w *writes) commit(ctx context.Context) error {
+	if w.err != nil || len(w.docs) == 0 {
+		return w.err
+	}
+	return w.Store.Put(ctx, w.docs...)
+}
+
+// retrying repeats a read and its conditional write until nobody else writes in between.
+func retrying(do func() error) error {
+	for {
+		if err := do(); !errors.Is(err, store.ErrConflict) {
+			return err
+		}
+	}
+}
+
+// newID sorts by the time of making, as a rig's sequence ids do.
+func newID(prefix string) string {
+	var random [4]byte
+	_, _ = rand.Read(random[:])
+	now := time.Now()
+	return fmt.Sprintf("%s_%013d_%03d%04d", prefix, now.UnixMilli(), now.Nanosecond()/1000%1000, binary.BigEndian.Uint32(random[:])%10_000)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// fingerprint changes when any of the values does. They came from JSON, and so go back into it.
+func fingerprint(values ...any) string {
+	data, _ := json.Marshal(values)
+	return digest(data)[:24]
+}

@@ -1,0 +1,181 @@
+package racecontrol
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/store"
+)
+
+// A route describes one operation, for the mux and for the OpenAPI document.
+type route struct {
+	// on is the mux's pattern, and does the summary.
+	on, does string
+	// A route needs either role, unless it is public or for admins alone.
+	public, admin bool
+	// A typed body may be written by a person, and is read leniently. A large one may reach maxLargeBody.
+	typed, large bool
+	// buried lets a session that was lately deleted be found.
+	buried bool
+	// status is that of success. Zero means 200, or 204 with no body.
+	status         int
+	query, headers []string
+}
+
+// none stands for no body, and wav for one of sound.
+type (
+	none struct{}
+	wav  []byte
+)
+
+// A call is a request whose caller is known.
+type call struct {
+	*http.Request
+	user user
+	// The broadcast has a session when the path names one.
+	*broadcast
+}
+
+// handle adds a route. It authorizes the caller and finds the path's session,
+// within the caller's centre, before it reads a byte of the body.
+func handle[In, Out any](h *Handler, r route, do func(ctx context.Context, c *call, in In) (Out, error)) {
+	if _, empty := any(*new(Out)).(none); empty {
+		r.status = http.StatusNoContent
+	}
+	r.status = cmp.Or(r.status, http.StatusOK)
+	describe[In, Out](h.spec, r)
+	seconds := h.metrics.requests.WithLabelValues(r.on)
+	h.mux.HandleFunc(r.on, func(w http.ResponseWriter, req *http.Request) {
+		began := time.Now()
+		out, err := guarded(func() (out Out, err error) {
+			c, err := h.admit(req, r)
+			if err != nil {
+				return out, err
+			}
+			in, err := readBody[In](req, r)
+			if err != nil {
+				return out, err
+			}
+			return do(req.Context(), c, in)
+		})
+		if err != nil {
+			h.refuse(w, req, err)
+		} else {
+			h.reply(w, req, r.status, out)
+		}
+		seconds.Observe(time.Since(began).Seconds())
+	})
+}
+
+func (h *Handler) admit(req *http.Request, r route) (*call, error) {
+	c, ctx := &call{Request: req, broadcast: &broadcast{h: h}}, req.Context()
+	if r.public {
+		return c, nil
+	}
+	var err error
+	if c.user, err = h.authenticate(ctx, req.Header.Get("Authorization")); err != nil {
+		return nil, err
+	}
+	if r.admin && !c.user.has(roleAdmin) {
+		return nil, refusef(http.StatusForbidden, "this needs the %s role", roleAdmin)
+	}
+	if c.center, _, err = h.centers().Get(ctx, c.user.CenterID); errors.Is(err, store.ErrNotFound) {
+		return nil, refusef(http.StatusForbidden, "the token's centre is not on this server")
+	} else if err != nil {
+		return nil, err
+	}
+	if id := req.URL.Query().Get("centerId"); id != "" && id != c.center.ID {
+		return nil, refusef(http.StatusForbidden, "the token is for another centre")
+	}
+	if id := req.PathValue("raceSessionId"); id != "" {
+		if err = c.find(ctx, id); r.buried && c.session.Status == statusDeleted {
+			err = nil
+		}
+	}
+	return c, err
+}
+
+// A refusal is an error that the caller may see. Any other is only logged.
+type refusal struct {
+	status     int
+	body       wire.Failure
+	retryAfter time.Duration
+}
+
+func (r *refusal) Error() string { return r.body.Error }
+
+func refusef(status int, format string, args ...any) *refusal {
+	return &refusal{status: status, body: wire.Failure{Error: fmt.Sprintf(format, args...)}}
+}
+
+// invalid refuses a request for the faults that are not nil, if there are any.
+func invalid(faults ...error) error {
+	if err := errors.Join(faults...); err != nil {
+		return refusef(http.StatusBadRequest, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	return nil
+}
+
+// notYet is a 204 that tells the original client to ask again.
+func notYet() *refusal { return &refusal{status: http.StatusNoContent, retryAfter: 2 * time.Second} }
+
+func (h *Handler) refuse(w http.ResponseWriter, req *http.Request, err error) {
+	r, ok := errors.AsType[*refusal](err)
+	switch {
+	case ok:
+	case errors.Is(err, store.ErrBadKey):
+		r = refusef(http.StatusBadRequest, "%v", store.ErrBadKey)
+	default:
+		if req.Context().Err() == nil {
+			h.opts.Logger.Error("request failed", "route", req.Pattern, "cause", err)
+		}
+		r = refusef(http.StatusInternalServerError, "the server failed; its log says why")
+	}
+	if r.retryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(r.retryAfter.Seconds()))))
+	}
+	if r.status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	h.reply(w, req, r.status, r.body)
+}
+
+func (h *Handler) reply(w http.ResponseWriter, req *http.Request, status int, body any) {
+	w.Header().Set("Cache-Control", "no-store")
+	if status == http.StatusNoContent {
+		w.WriteHeader(status)
+		return
+	}
+	data, isSound := body.(wav)
+	kind := "audio/wav"
+	if !isSound {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			h.refuse(w, req, err)
+			return
+		}
+		data, kind = append(encoded, '\n'), "application/json"
+	}
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	w.WriteHeader(status)
+	// A caller that has gone cannot be told.
+	_, _ = w.Write(data)
+}
+
+// orEmpty keeps a list from being sent as null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
