@@ -74,21 +74,28 @@ func (s *settings) check(rest []string) error {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var s settings
 	flags := flag.NewFlagSet("rehearse", flag.ContinueOnError)
-	flags.SetOutput(stderr)
+	flags.SetOutput(io.Discard)
 	s.register(flags)
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	err := flags.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(stderr, "Usage: rehearse -race RACE [flags]")
+		flags.SetOutput(stderr)
+		flags.PrintDefaults()
 		return 0
-	} else if err != nil {
-		return misused
 	}
-	if err := s.check(flags.Args()); err != nil {
+	if err != nil {
+		err = fmt.Errorf("%w; -help lists the flags, and a duration needs its unit, as in 8s", err)
+	} else {
+		err = s.check(flags.Args())
+	}
+	if err != nil {
 		cli.PrintError(stderr, "rehearse", err)
 		return misused
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	out := bufio.NewWriter(stdout)
-	err := s.rehearse(ctx, stdin, out, cli.NewLogger(stderr, slog.LevelWarn))
+	err = s.rehearse(ctx, stdin, out, cli.NewLogger(stderr, slog.LevelWarn))
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}

@@ -59,7 +59,7 @@ func (n *notes) warnOfFallbacks() {
 		return cmp.Or(cmp.Compare(n.fallbacks[b], n.fallbacks[a]), cmp.Compare(a, b))
 	})
 	for _, cause := range causes[:min(commonest, len(causes))] {
-		n.log.Warn(fmt.Sprintf("the rules decided %d of %d sequences in the model's place", n.fallbacks[cause], n.sequences), "cause", cause)
+		n.log.Warn(fmt.Sprintf("the rules decided %d of %d sequences as a fallback", n.fallbacks[cause], n.sequences), "cause", cause)
 	}
 }
 

@@ -48,28 +48,37 @@ type part struct {
 	lap bool
 }
 
-// The parts that racing does not go on in.
-const beforeStart, underCaution = "Before the start", "Caution"
+var (
+	beforeStart  = part{title: "Before the start", rank: 1}
+	start        = part{title: "The start", rank: 4}
+	pitStops     = part{title: "Pit stops", rank: 1, lap: true}
+	underCaution = part{title: "Caution", rank: 3, lap: true}
+	restart      = part{title: "Restart", rank: 3, lap: true}
+	closingLaps  = part{title: "Closing laps", rank: 2}
+	finish       = part{title: "The finish", rank: 4}
+)
 
-// partOf returns the chapter that a shot opens, or the zero part when it belongs to any.
-func (b *broadcast) partOf(a *sequence.Aired) part {
+// partOf returns the chapter that a sequence belongs to after the current one, or the zero part for plain racing.
+func (b *broadcast) partOf(a *sequence.Aired, current part) part {
 	switch kind := a.Story.Kind; {
 	case !b.about.Type.IsRace():
 		return part{title: b.title(), rank: 3}
+	case current == finish || kind == sequence.StoryVictory:
+		return finish
 	case kind == sequence.StoryStart:
-		return part{title: "The start", rank: 4}
-	case a.Phase == phase.PreGreen:
-		return part{title: beforeStart, rank: 1}
-	case kind == sequence.StoryRestart:
-		return part{"Restart", 3, true}
+		return start
+	case a.Phase == phase.PreGreen && current != start:
+		return beforeStart
 	case a.Phase == phase.Caution:
-		return part{underCaution, 3, true}
-	case kind == sequence.StoryVictory:
-		return part{title: "The finish", rank: 4}
+		return underCaution
+	case current == beforeStart:
+		return start
+	case current == underCaution:
+		return restart
 	case a.Phase == phase.ClosingLaps:
-		return part{title: "Closing laps", rank: 2}
+		return closingLaps
 	case a.Phase == phase.PitCycle && kind == sequence.StoryPit:
-		return part{"Pit stops", 1, true}
+		return pitStops
 	}
 	return part{}
 }
@@ -134,22 +143,19 @@ func (r *recordingReport) add(b *broadcast, shots []airedShot) {
 func (r *recordingReport) addChapters(b *broadcast, shots []airedShot) {
 	split := max(splitSec, (shots[len(shots)-1].RecordingSec-shots[0].RecordingSec)/maxSplits)
 	var current part
-	began, finished := math.Inf(-1), false
+	began := math.Inf(-1)
 	for i := range shots {
 		s := &shots[i]
-		at, next, lap := recordedAt(shots, i, s.from), b.partOf(s.of), b.laps.lapAt(s.from)
-		long := at-began >= split
-		switch {
-		case finished || next == current && next.title != "":
+		at, next, lap := recordedAt(shots, i, s.from), b.partOf(s.of, current), b.laps.lapAt(s.from)
+		switch plain := next == (part{}); {
+		case plain && at-began < split, !plain && next == current:
 			continue
-		case next.title == "" && !long && current.title != underCaution && current.title != beforeStart:
-			continue
-		case next.title == "" && lap > 0:
+		case plain && lap > 0:
 			next = part{title: fmt.Sprintf("Lap %d", lap)}
-		case next.title == "":
+		case plain:
 			next = part{title: b.title()}
 		}
-		current, began, finished = next, at, s.of.Story.Kind == sequence.StoryVictory
+		current, began = next, at
 		if next.lap && lap > 0 {
 			next.title = fmt.Sprintf("Lap %d: %s", lap, strings.ToLower(next.title))
 		}

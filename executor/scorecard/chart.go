@@ -1,7 +1,6 @@
 package scorecard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,15 +9,13 @@ import (
 
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
-	"github.com/director/director/sequence"
 )
 
 // Lengths are in the SVG's units, which are pixels on a desktop.
 const (
 	leftMargin, rightMargin, topMargin = 104, 170, 30
-	// A session of up to an hour fits the page; a longer one scrolls.
-	pageWidth, pageSec, maxPages = 920, 3600, 12
-	rowHeight, laneHeight        = 15, 18
+	pageWidth, pageSec, maxPages       = 920, 1080, 12
+	rowHeight, laneHeight              = 15, 18
 	// tickSpace is the least room for a label on an axis.
 	tickSpace = 46
 )
@@ -28,7 +25,6 @@ type chart struct {
 	Width, Height, Left, Right float64
 	// The lap chart runs from Top to Foot, and the timeline on to Bottom.
 	Top, Foot, Bottom float64
-	Scrolls           bool
 	Labels            []label
 	Grid              []float64
 	Cautions, Shots   []box
@@ -38,7 +34,6 @@ type chart struct {
 	Camera, Cuts string
 	Marks        []mark
 	Radius       float64
-	Classes      []line
 
 	span
 }
@@ -70,23 +65,33 @@ func (c *chart) x(time float64) float64 {
 
 func (c *chart) y(position float64) float64 { return tenths(c.Top + (position-0.5)*rowHeight) }
 
-func (b *broadcast) chart(classes []string) chart {
-	c := chart{Left: leftMargin, Top: topMargin, span: span{b.history[0].Start, b.history[len(b.history)-1].End}}
-	pages := max(1, min(maxPages, c.seconds()/pageSec))
-	c.Right, c.Scrolls = math.Round(c.Left+pageWidth*pages), pages > 1
-	rows := 0.0
-	for _, column := range b.laps.columns {
-		for entry := range column.positions {
-			rows = max(rows, column.position(entry))
+// charts cuts the session into equal pages, each short enough for single shots to be made out.
+func (b *broadcast) charts(classes []string) []chart {
+	whole := span{b.history[0].Start, b.history[len(b.history)-1].End}
+	pages := max(1, min(maxPages, math.Ceil(whole.seconds()/pageSec)))
+	var charts []chart
+	for page := range int(pages) {
+		from := whole.from + whole.seconds()*float64(page)/pages
+		charts = append(charts, b.chart(span{from, from + whole.seconds()/pages}, page == int(pages)-1, classes))
+	}
+	return charts
+}
+
+func (b *broadcast) chart(during span, last bool, classes []string) chart {
+	c := chart{Left: leftMargin, Right: leftMargin + pageWidth, Width: leftMargin + pageWidth + rightMargin, Top: topMargin, Foot: topMargin, span: during}
+	var shots []airedShot
+	for _, s := range b.shots {
+		if s.within(during).seconds() > 0 {
+			shots = append(shots, s)
 		}
 	}
-	c.Width, c.Foot = c.Right+rightMargin, c.Top+max(rows, float64(len(b.laps.latest)))*rowHeight
-	if len(b.laps.columns) > 0 {
-		c.drawOrder(b, classes)
-		c.drawCamera(b)
+	if columns := b.laps.around(during); len(columns) > 0 {
+		c.drawOrder(b, columns, classes)
+		c.drawNames(b, columns, last, classes)
+		c.drawCamera(b, columns, shots)
 		c.drawMoments(b)
 	}
-	c.drawTimeline(b)
+	c.drawTimeline(b, shots)
 	c.drawLaps(b)
 	c.drawClock()
 	return c
@@ -119,41 +124,51 @@ func (p *pen) lift() {
 	p.down, p.owed = false, false
 }
 
-func (c *chart) drawOrder(b *broadcast, classes []string) {
+func (c *chart) drawOrder(b *broadcast, columns []column, classes []string) {
 	for i, e := range b.laps.entries {
 		var p pen
-		for _, column := range b.laps.columns {
+		for _, column := range columns {
 			if position := column.position(i); position > 0 {
 				p.to(c.x(column.time), c.y(position))
+				c.Foot = max(c.Foot, c.y(position+0.5))
 			} else {
 				p.lift()
 			}
 		}
-		p.lift()
-		colour := tint(classes, e.class)
-		c.Lines = append(c.Lines, line{p.String(), e.String(), colour})
-		if start := b.laps.columns[0].position(i); start > 0 {
-			c.Labels = append(c.Labels, label{c.Left - 6, c.y(start), "#" + text.Line(e.number, 6), fmt.Sprintf("end tint%d", colour)})
+		if p.lift(); p.Len() > 0 {
+			c.Lines = append(c.Lines, line{p.String(), e.String(), tint(classes, e.class)})
 		}
-		if legend := (line{Title: className(e.class), Tint: colour}); b.multiclass() && !slices.Contains(c.Classes, legend) {
-			c.Classes = append(c.Classes, legend)
-		}
-	}
-	for i, car := range b.laps.latest {
-		y := c.y(float64(i + 1))
-		c.Labels = append(c.Labels, label{c.Right + 22, y, strconv.Itoa(i + 1), "end faint"},
-			label{c.Right + 28, y, text.Line(b.entry(car.Number).String(), 22), fmt.Sprintf("tint%d", tint(classes, car.Class))})
 	}
 	for _, caution := range b.laps.cautions {
-		c.Cautions = append(c.Cautions, box{X: c.x(caution.from), Width: tenths(c.x(caution.to) - c.x(caution.from))})
+		if caution.within(c.span).seconds() > 0 {
+			c.Cautions = append(c.Cautions, box{X: c.x(caution.from), Width: tenths(c.x(caution.to) - c.x(caution.from))})
+		}
 	}
 }
 
-func (c *chart) drawCamera(b *broadcast) {
+// drawNames labels both ends of the lines. The last page lists the cars that have gone too.
+func (c *chart) drawNames(b *broadcast, columns []column, last bool, classes []string) {
+	for i, e := range b.laps.entries {
+		colour := fmt.Sprintf("tint%d", tint(classes, e.class))
+		if start := columns[0].position(i); start > 0 {
+			c.Labels = append(c.Labels, label{c.Left - 6, c.y(start), "#" + text.Line(e.number, 6), "end " + colour})
+		}
+		end := columns[len(columns)-1].position(i)
+		if last {
+			end = float64(1 + slices.IndexFunc(b.laps.latest, func(car phase.Car) bool { return car.Number == e.number }))
+		}
+		if end > 0 {
+			c.Foot = max(c.Foot, c.y(end+0.5))
+			c.Labels = append(c.Labels, label{c.Right + 22, c.y(end), strconv.Itoa(int(end)), "end faint"},
+				label{c.Right + 28, c.y(end), text.Line(e.String(), 22), colour})
+		}
+	}
+}
+
+func (c *chart) drawCamera(b *broadcast, columns []column, shots []airedShot) {
 	var camera, cuts pen
-	columns := b.laps.columns
-	for i := range b.shots {
-		s := &b.shots[i]
+	for _, s := range shots {
+		s.span = s.within(c.span)
 		entry, known := b.laps.index[s.Car]
 		if !known || s.Replay() || b.laps.positionAt(entry, s.from) == 0 {
 			camera.lift()
@@ -184,11 +199,9 @@ func (c *chart) drawCamera(b *broadcast) {
 }
 
 func (c *chart) drawMoments(b *broadcast) {
-	// Crowded marks shrink, so as not to hide the lines.
-	c.Radius = tenths(max(2.2, 4.2-6*float64(len(b.moments))/(c.Right-c.Left)))
 	for i := range b.moments {
 		m := &b.moments[i]
-		if m.position == 0 || m.Time < c.from {
+		if m.position == 0 || m.Time < c.from || m.Time >= c.to {
 			continue
 		}
 		// A pass is marked where the two lines cross.
@@ -199,77 +212,22 @@ func (c *chart) drawMoments(b *broadcast) {
 		c.Marks = append(c.Marks, mark{c.x(m.Time), c.y(position), incident, m.verdict.String(),
 			fmt.Sprintf("%s %s (%s)", clock(m.Time), b.describe(m), m.verdict)})
 	}
-}
-
-// A lane is a row of the timeline.
-type lane struct {
-	order       int
-	name, class string
-}
-
-func laneOf(s *airedShot) lane {
-	if s.Replay() || s.of.Story.Kind == sequence.StoryReplay {
-		return lane{4, "Replays", "replay"}
-	}
-	switch s.of.Story.Kind {
-	case sequence.StoryGrid, sequence.StoryStart, sequence.StoryRestart, sequence.StoryFinalLap, sequence.StoryVictory, sequence.StoryFinish:
-		return lane{0, "Start, finish", "flag"}
-	case sequence.StoryBattle, sequence.StoryPass, sequence.StoryRivals:
-		return lane{1, "Battles", "battle"}
-	case sequence.StoryFlyingLap:
-		return lane{2, "Flying laps", "battle"}
-	case sequence.StoryIncident:
-		return lane{3, "Incidents", "incident"}
-	case sequence.StoryCaution, sequence.StoryLineUp:
-		return lane{5, "Caution", "caution"}
-	case sequence.StoryPit, sequence.StoryRejoin:
-		return lane{6, "Pit stops", "pit"}
-	}
-	if s.of.By == sequence.ByOperator {
-		return lane{8, "Operator", "flag"}
-	}
-	return lane{7, "Leader, field", "field"}
-}
-
-func (c *chart) drawTimeline(b *broadcast) {
-	var lanes []lane
-	for i := range b.shots {
-		if l := laneOf(&b.shots[i]); !slices.Contains(lanes, l) {
-			lanes = append(lanes, l)
-		}
-	}
-	slices.SortFunc(lanes, func(x, y lane) int { return cmp.Compare(x.order, y.order) })
-	top := func(row int) float64 { return c.Foot + float64(row+1)*laneHeight }
-	for row, l := range lanes {
-		c.Lanes = append(c.Lanes, box{X: c.Left, Y: top(row), Width: c.Right - c.Left})
-		c.Labels = append(c.Labels, label{c.Left - 6, top(row) + 7, l.name, "end"})
-	}
-	seconds := make([]float64, len(lanes))
-	for i := range b.shots {
-		s := &b.shots[i]
-		row := slices.Index(lanes, laneOf(s))
-		seconds[row] += s.seconds()
-		// A hairline between shots shows the cut.
-		width := c.x(s.to) - c.x(s.from)
-		c.Shots = append(c.Shots, box{c.x(s.from), top(row), tenths(max(0.5, width-min(1, width/5))), lanes[row].class,
-			fmt.Sprintf("%s %s, %s, %.1f s (%s)", clock(s.from), b.subjectOf(s), s.Camera, s.seconds(), templateName(s.of))})
-	}
-	for row := range lanes {
-		c.Labels = append(c.Labels, label{c.Right + 8, top(row) + 7, clock(seconds[row]), "faint"})
-	}
-	c.Bottom = top(len(lanes))
-	c.Height = c.Bottom + 26
+	// Crowded marks shrink, so as not to hide the lines.
+	c.Radius = tenths(max(2.2, 4.2-float64(len(c.Marks))/150))
 }
 
 func (c *chart) drawLaps(b *broadcast) {
-	laps := b.laps.laps
+	// The lap under way is labelled at the left edge.
+	current := b.laps.lapAt(c.from)
+	laps := slices.DeleteFunc(slices.Clone(b.laps.laps), func(s lapStart) bool { return s.lap < current || s.time > c.to })
 	if len(laps) == 0 {
 		return
 	}
 	c.Labels = append(c.Labels, label{c.Left - 6, c.Top - 12, "Lap", "end faint"})
 	every := int(roundStep(float64(len(laps))*tickSpace/2/(c.Right-c.Left), 1, 2, 5, 10, 20, 50))
-	for _, start := range laps {
-		if x := c.x(start.time); start.lap%every == 0 || start.lap == 1 && every > 2 {
+	for i, start := range laps {
+		x := c.x(start.time)
+		if crowded := i == 0 && len(laps) > 1 && every == 1 && c.x(laps[1].time)-x < tickSpace/2; start.lap%every == 0 && !crowded {
 			c.Grid, c.Labels = append(c.Grid, x), append(c.Labels, label{x + 3, c.Top - 12, strconv.Itoa(start.lap), "faint"})
 		}
 	}

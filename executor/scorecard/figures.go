@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
@@ -31,8 +32,9 @@ func (s Scorecard) Figures() []Figure {
 	}
 	list.group = "Variety"
 	list.add("Sequences", "%d in %s", s.Sequences, clock(s.AirtimeSec))
-	list.add("Templates", "%d in %d categories", s.Templates, s.Categories)
-	list.add("Most used template", "%s %s", percent(s.TopTemplateShare), text.Line(s.TopTemplate, nameLimit))
+	list.add("Templates", "%d", s.Templates)
+	list.add("Categories", "%d", s.Categories)
+	list.add("Most used template", "%s %s", percent(s.TopTemplateShare), plainName(s.TopTemplate))
 	list.add("Same template twice running", "%s", percent(s.Repeats))
 	list.add("Template matches the phase", "%s", percent(s.PhaseMatch))
 	list.add("Establishing openers", "%s", percent(s.Establishing))
@@ -80,7 +82,7 @@ func (l *figureList) addRace(c *Coverage) {
 	var seen []string
 	for _, car := range c.Cars {
 		if car.Seconds > 0 {
-			seen = append(seen, fmt.Sprintf("#%s %.0f%%", text.Line(car.Number, nameLimit), car.Share))
+			seen = append(seen, fmt.Sprintf("#%s %.0f%%", plainName(car.Number), car.Share))
 		}
 	}
 	l.add("Cars followed", "%d of %d", len(seen), len(c.Cars))
@@ -133,7 +135,17 @@ func percent(p *float64) string {
 	return fmt.Sprintf("%.1f%%", *p)
 }
 
-func className(class string) string { return cmp.Or(text.Line(class, nameLimit), "No class") }
+// plainName also drops the marks that would turn the rest of a terminal's line round.
+func plainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, text.Line(name, nameLimit))
+}
+
+func className(class string) string { return cmp.Or(plainName(class), "No class") }
 
 func counted(n int, thing string) string {
 	if n != 1 {

@@ -11,7 +11,7 @@ import (
 const (
 	// The order is sampled every firstStepSec, and half as often each time there are maxColumns.
 	firstStepSec = 2
-	maxColumns   = 1024
+	maxColumns   = 4096
 	maxCautions  = 1000
 	maxLaps      = 10_000
 )
@@ -105,9 +105,23 @@ func (l *lapChart) clone() lapChart {
 	return c
 }
 
+// around returns the columns in a span, with the one before and the one after.
+func (l *lapChart) around(s span) []column {
+	if len(l.columns) == 0 {
+		return nil
+	}
+	return l.columns[max(0, l.columnFrom(s.from)-1):min(len(l.columns), l.columnFrom(s.to)+1)]
+}
+
+// columnFrom returns the index of the first column that is not before a time.
+func (l *lapChart) columnFrom(time float64) int {
+	at, _ := slices.BinarySearchFunc(l.columns, time, func(c column, t float64) int { return cmp.Compare(c.time, t) })
+	return at
+}
+
 // positionAt returns where an entry's line runs at a time, which is between two places while it changes, or 0.
 func (l *lapChart) positionAt(entry int, time float64) float64 {
-	after, _ := slices.BinarySearchFunc(l.columns, time, func(c column, t float64) int { return cmp.Compare(c.time, t) })
+	after := l.columnFrom(time)
 	a, b := l.columns[max(0, after-1)], l.columns[min(after, len(l.columns)-1)]
 	from, to := a.position(entry), b.position(entry)
 	if from == 0 || to == 0 || a.time == b.time {

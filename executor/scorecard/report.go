@@ -22,7 +22,7 @@ var reportHTML string
 // was recording, it adds YouTube chapters and highlights.
 func (r *Recorder) WriteReport(w io.Writer) error {
 	card, sessions := r.snapshot()
-	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent}).Parse(reportHTML)
+	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent, "counted": counted}).Parse(reportHTML)
 	if err != nil {
 		return err
 	}
@@ -148,8 +148,11 @@ type report struct {
 }
 
 type sessionReport struct {
-	Title         string
-	Chart         chart
+	Title  string
+	Charts []chart
+	// Classes and Cautions complete the charts' legend.
+	Classes       []line
+	Cautions      bool
 	Misses        []momentRow
 	Moments       []momentRow
 	Sequences     []sequenceRow
@@ -216,7 +219,12 @@ func tint(classes []string, class string) int {
 }
 
 func (b *broadcast) report(classes []string) sessionReport {
-	s := sessionReport{Title: b.title(), Chart: b.chart(classes)}
+	s := sessionReport{Title: b.title(), Charts: b.charts(classes), Cautions: len(b.laps.cautions) > 0}
+	for _, e := range b.laps.entries {
+		if legend := (line{Title: className(e.class), Tint: tint(classes, e.class)}); b.multiclass() && !slices.Contains(s.Classes, legend) {
+			s.Classes = append(s.Classes, legend)
+		}
+	}
 	for i := range b.moments {
 		m := &b.moments[i]
 		row := momentRow{Time: m.Time, Lap: m.lap, What: b.describe(m), Verdict: m.verdict.String(), weight: m.weight()}
