@@ -19,6 +19,10 @@ func (p *pass) place(t *take, st *stage, replay bool) {
 		}
 		return err != nil
 	})
+	// Of two switches with no wait between them, only the second would be seen.
+	for first := slices.IndexFunc(t.steps, Step.changesScene); first >= 0 && &t.steps[first] != t.find(IntentSwitchScene, IntentCompose); first = slices.IndexFunc(t.steps, Step.changesScene) {
+		t.steps = slices.Delete(t.steps, first, first+1)
+	}
 	chosen, rule := t.find(IntentSwitchScene, IntentCompose), p.sceneRule(st.Scene)
 	// The camera cannot be seen behind an onboard scene, or one that an earlier sequence left up.
 	hidden := st.Scene != p.main && st.first || st.Inset != "" || p.Rig.OnboardOf(st.Scene) != nil
@@ -37,6 +41,8 @@ func (p *pass) place(t *take, st *stage, replay bool) {
 	}
 }
 
+func (s Step) changesScene() bool { return s.Intent == IntentSwitchScene || s.Intent == IntentCompose }
+
 func (p *pass) applyTransition(step *Step) {
 	if step.Intent == IntentSwitchScene && p.Style.Transition != "" {
 		step.Payload["transition"] = p.Style.Transition
@@ -54,7 +60,7 @@ func (p *pass) setScene(t *take, scene string) {
 	if step := t.find(IntentSwitchScene, IntentCompose); step != nil && step.Payload.Text("sceneName") == scene {
 		return
 	}
-	t.steps = slices.DeleteFunc(t.steps, func(s Step) bool { return s.Intent == IntentSwitchScene || s.Intent == IntentCompose })
+	t.steps = slices.DeleteFunc(t.steps, Step.changesScene)
 	t.steps = append(t.steps, Step{ID: "scene", Intent: IntentSwitchScene, Payload: Payload{"sceneName": scene}})
 }
 
@@ -92,6 +98,9 @@ func (p *pass) sceneFault(scene string, st *stage, replay bool) error {
 		if err := p.onboardFault(p.Race.Car(d.Number)); err != nil {
 			return err
 		}
+	}
+	if since := st.Time - st.switchedAt; st.first && scene != p.main && since >= 0 && since*1000 < float64(p.Style.TransitionMs) {
+		return errors.New("the last transition has not ended")
 	}
 	interval := p.sceneRule(scene).MinIntervalSec
 	left, shown := st.left[scene]

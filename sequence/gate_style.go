@@ -16,8 +16,9 @@ import (
 type stage struct {
 	Shot
 	// left is when each scene last left program.
-	left  map[string]float64
-	first bool
+	left       map[string]float64
+	switchedAt float64
+	first      bool
 }
 
 // direct applies the Style and the rules of the picture to each take in turn.
@@ -49,14 +50,16 @@ func (p *pass) direct(takes []take) {
 }
 
 func (p *pass) stage() stage {
-	st := stage{first: true}
+	st := stage{first: true, switchedAt: math.Inf(-1)}
 	if len(p.Style.Scenes) > 0 {
 		st.left = map[string]float64{}
 	}
 	for i := range p.History {
 		for _, shot := range p.History[i].Shots {
-			if st.left != nil && shot.Scene != st.Scene {
-				st.left[st.Scene] = shot.Time
+			if shot.Scene != st.Scene && st.Scene != "" {
+				if st.switchedAt = shot.Time; st.left != nil {
+					st.left[st.Scene] = shot.Time
+				}
 			}
 			st.Shot = shot
 		}
