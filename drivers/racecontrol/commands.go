@@ -72,7 +72,7 @@ func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (c
 	if err := cmp.Or(invalid(in.check()), c.errOver(http.StatusGone)); err != nil {
 		return command{}, err
 	}
-	added := command{newID("cmd"), c.session.ID, in, time.Now().UTC()}
+	added := command{h.newID("cmd"), c.session.ID, in, time.Now().UTC()}
 	_, err := c.change(ctx, func(st *state, _ *writes) error {
 		st.Commands = slices.DeleteFunc(st.Commands, queuedCommand.expired)
 		waiting := 0

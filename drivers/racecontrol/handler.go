@@ -10,10 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -63,6 +65,7 @@ type Handler struct {
 	issuer    issuer
 	plans     planCache
 	executors executors
+	ids       atomic.Uint64
 
 	// ctx ends at Close, which waits for workers. mu orders the start of a worker against that.
 	ctx     context.Context
@@ -88,6 +91,7 @@ func NewHandler(s store.Store, opts *Options) (*Handler, error) {
 	}
 	h.executors.create, h.executors.logger = h.opts.NewExecutor, h.opts.Logger
 	h.ctx, h.cancel = context.WithCancel(context.Background())
+	h.ids.Store(rand.Uint64N(idCount))
 	h.addRoutes()
 	h.background(h.tidy)
 	return h, nil

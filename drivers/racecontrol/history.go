@@ -113,7 +113,7 @@ type feedbackRequest struct {
 }
 
 func (h *Handler) addFeedback(ctx context.Context, c *call, in feedbackRequest) (sequence.Feedback, error) {
-	f := sequence.Feedback{ID: newID("seq"), Kind: in.Kind, TemplateID: in.TemplateID, Wanted: carNumber(in.Wanted)}
+	f := sequence.Feedback{ID: h.newID("seq"), Kind: in.Kind, TemplateID: in.TemplateID, Wanted: carNumber(in.Wanted)}
 	if in.SequenceID != "" {
 		a, _, err := c.aired().Get(ctx, in.SequenceID)
 		if errors.Is(err, store.ErrNotFound) {

@@ -126,7 +126,7 @@ type nextRequest struct {
 }
 
 func (h *Handler) originalNext(ctx context.Context, c *call, in nextRequest) (s sequence.PortableSequence, err error) {
-	sample, id := &in.RaceContext, newID("seq")
+	sample, id := &in.RaceContext, h.newID("seq")
 	err = invalid(atMost("drivers", len(sample.Drivers), timing.MaxCars), fits("trackName", sample.TrackName, maxName))
 	if err = cmp.Or(c.errOver(http.StatusGone), err); err != nil {
 		return s, err

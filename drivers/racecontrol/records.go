@@ -3,9 +3,7 @@ package racecontrol
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -128,12 +126,12 @@ func retrying(do func() error) error {
 	}
 }
 
+// idCount is the range of the count that ends an id. Each handler starts its own at random.
+const idCount = 10_000_000
+
 // newID sorts by the time of making, as a rig's sequence ids do.
-func newID(prefix string) string {
-	var random [4]byte
-	_, _ = rand.Read(random[:])
-	now := time.Now()
-	return fmt.Sprintf("%s_%013d_%03d%04d", prefix, now.UnixMilli(), now.Nanosecond()/1000%1000, binary.BigEndian.Uint32(random[:])%10_000)
+func (h *Handler) newID(prefix string) string {
+	return fmt.Sprintf("%s_%013d_%07d", prefix, time.Now().UnixMilli(), h.ids.Add(1)%idCount)
 }
 
 func digest(data []byte) string {

@@ -80,7 +80,7 @@ func (c *call) view(s session, st *state) sessionView {
 }
 
 func (h *Handler) createSession(ctx context.Context, c *call, in sessionEdit) (sessionView, error) {
-	s := session{ID: newID("ses"), CenterID: c.center.ID, Status: statusPlanned, CreatedAt: time.Now().UTC()}
+	s := session{ID: h.newID("ses"), CenterID: c.center.ID, Status: statusPlanned, CreatedAt: time.Now().UTC()}
 	in.Version = 0
 	if err := in.apply(&s); err != nil {
 		return sessionView{}, err

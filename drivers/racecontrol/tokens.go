@@ -51,7 +51,7 @@ func newSecret() string { return "dir_" + rand.Text() }
 
 // issue adds the writes that make a token.
 func (h *Handler) issue(w *writes, center, name, role, secret string) token {
-	t := storedToken{token: token{ID: newID("tok"), Name: name, Role: role, CreatedAt: time.Now().UTC()}, Center: center, Hash: digest([]byte(secret))}
+	t := storedToken{token: token{ID: h.newID("tok"), Name: name, Role: role, CreatedAt: time.Now().UTC()}, Center: center, Hash: digest([]byte(secret))}
 	write(w, h.tokensByHash(), t.Hash, 0, t)
 	write(w, h.tokens(center), t.ID, 0, t)
 	return t.token
@@ -172,7 +172,7 @@ func (h *Handler) AddCenter(ctx context.Context, name string) (id, adminToken st
 }
 
 func (h *Handler) found(w *writes, name string) (id string) {
-	id = newID("ctr")
+	id = h.newID("ctr")
 	write(w, h.centers(), id, 0, storedCenter{center: center{ID: id, Name: name, Version: 1}})
 	return id
 }
