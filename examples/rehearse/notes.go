@@ -22,9 +22,10 @@ type notes struct {
 	// used counts the sequences of each template, by id.
 	used map[string]int
 	// dropped is what the plans could not use of the library.
-	dropped   []sequence.Dropped
-	fallbacks map[string]int
-	planUsage sequence.Usage
+	dropped      []sequence.Dropped
+	fallbacks    map[string]int
+	planFallback string
+	planUsage    sequence.Usage
 }
 
 func newNotes(library []sequence.PortableSequence, log *slog.Logger) *notes {
@@ -32,9 +33,10 @@ func newNotes(library []sequence.PortableSequence, log *slog.Logger) *notes {
 }
 
 func (n *notes) plan(p sequence.Plan) {
-	if p.Fallback != "" {
+	if p.Fallback != "" && p.Fallback != n.planFallback {
 		n.log.Warn("the built-in plan stands in for the model's", "cause", p.Fallback)
 	}
+	n.planFallback = p.Fallback
 	n.planUsage.InputTokens += p.Usage.InputTokens
 	n.planUsage.OutputTokens += p.Usage.OutputTokens
 	n.planUsage.LatencyMs += p.Usage.LatencyMs

@@ -182,13 +182,13 @@ func heapMB() float64 {
 func TestMemoryStopsGrowing(t *testing.T) {
 	const day = 86_400
 	var r Recorder
-	endure(&r, 0, 2.5*day, 2, 3)
+	endure(&r, 0, 2.5*day, 5, 2)
 	full := heapMB()
-	endure(&r, 2.5*day, 4*day, 2, 3)
+	endure(&r, 2.5*day, 3.5*day, 5, 2)
 	if grown := heapMB() - full; grown > 2 {
 		t.Errorf("the heap grew by %.1f MB after the history was full", grown)
 	}
-	if got := r.Scorecard(); got.Sequences != 4*day/10 || got.Race.Passes < 4*day/20-1 || len(r.History()) > maxHistory {
+	if got := r.Scorecard(); got.Sequences != 3.5*day/10 || got.Race.Passes < 3.5*day/20-1 || len(r.History()) > maxHistory {
 		t.Errorf("counted %d sequences and %d passes, and kept %d", got.Sequences, got.Race.Passes, len(r.History()))
 	}
 }

@@ -82,9 +82,10 @@ func (b *broadcast) develop() {
 
 func (b *broadcast) title() string {
 	kind := "Race"
-	if b.about.Type == phase.Practice {
+	switch b.about.Type {
+	case phase.Practice:
 		kind = "Practice"
-	} else if b.about.Type == phase.Qualify {
+	case phase.Qualify:
 		kind = "Qualifying"
 	}
 	if b.about.Track == "" {
