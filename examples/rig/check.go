@@ -47,6 +47,7 @@ func (r *rig) check(ctx context.Context, found findings, stdout, stderr io.Write
 		p.say(warning, "config", "%s", misfit)
 	}
 	r.checkSpeech(ctx, p, &found.rig)
+	r.checkControl(ctx, p)
 	r.checkDelay(p)
 	r.checkUnused(p)
 	if p.missing+p.warnings == 0 {
@@ -114,6 +115,21 @@ func (r *rig) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig) 
 		}
 		p.say(warning, "speech", "inaudible in %s; add the existing media source %q to each that the director uses, and unmute it",
 			strings.Join(scenes, ", "), obs.SpeechSource)
+	}
+}
+
+func (r *rig) checkControl(ctx context.Context, p *preflight) {
+	f := r.flags
+	if f.model.Service != "" {
+		p.say(fine, "model", "%s is set up; it was asked nothing, so a wrong key or id shows only on air", f.model.Service)
+	}
+	if f.server == "" {
+		return
+	}
+	if err := probeServer(ctx, f.server, f.session); err != nil {
+		p.say(missing, "server", "%v", err)
+	} else {
+		p.say(fine, "server", "it takes the token and has the session")
 	}
 }
 

@@ -3,16 +3,30 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/store/sqlite"
 )
 
 // openControl chooses who plans, decides and remembers. It asks no server or model anything.
 func (r *rig) openControl(ctx context.Context) error {
 	f := r.flags
+	if f.server != "" {
+		if serverToken() == "" {
+			return errors.New("-server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
+		}
+		remote, err := client.New(f.server, f.session, serverToken(), nil)
+		r.options.Control = remote
+		return err
+	}
 	models, err := f.model.Open(ctx, r.log)
 	if err != nil {
 		return err
@@ -29,4 +43,32 @@ func (r *rig) openControl(ctx context.Context) error {
 	r.local = director.NewLocal(opts)
 	r.options.Control = r.local
 	return f.briefing.Load(r.local, models, r.log)
+}
+
+func serverToken() string { return strings.TrimSpace(os.Getenv("DIRECTOR_TOKEN")) }
+
+// probeServer reads the session. Checking in would lock out the rig that is to direct it.
+func probeServer(ctx context.Context, server, session string) error {
+	ctx, cancel := context.WithTimeout(ctx, surveyFor)
+	defer cancel()
+	address := strings.TrimRight(strings.TrimSpace(server), "/") + "/api/sessions/" + url.PathEscape(strings.TrimSpace(session))
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+serverToken())
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return fmt.Errorf("no answer (%w); start the server or correct -server, or the rig directs by itself", err)
+	}
+	defer response.Body.Close()
+	switch response.StatusCode {
+	case http.StatusOK:
+		return nil
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return errors.New("the token was refused; copy it into DIRECTOR_TOKEN again, or ask an admin for a new one")
+	case http.StatusNotFound:
+		return fmt.Errorf("there is no session %q; copy -server and -session from the session's page", session)
+	}
+	return fmt.Errorf("it answered %s; check -server and the server's log", response.Status)
 }

@@ -190,6 +190,8 @@ func TestMistakesAreExplainedAndHarmNoFile(t *testing.T) {
 		{[]string{"-cuts", filepath.Join(file, "cuts")}, exitFailed, "-cuts"},
 		{[]string{"-iracing-dump", file, "-check"}, exitFailed, "not an image"},
 		{[]string{"-discord", "-record", file}, exitFailed, "DISCORD_WEBHOOK_URL"},
+		{[]string{"-server", "http://localhost", "-session", "one"}, exitFailed, "DIRECTOR_TOKEN"},
+		{[]string{"-server", "http://localhost", "-session", "one", "-db", file}, exitUsage, "a server keeps"},
 		{[]string{"-db", file}, exitFailed, "-db"},
 		{[]string{"-config", writeFile(t, "rig.toml", "[style]\npase = 2")}, exitFailed, `did you mean "pace"?`},
 		{[]string{"-check", "-record", file, "-cuts", filepath.Join(t.TempDir(), "cuts")}, exitOK, "Ready."},
