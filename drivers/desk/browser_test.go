@@ -13,7 +13,7 @@ import (
 )
 
 func TestOperatorWorksTheDesk(t *testing.T) {
-	r := startRig(t, setup{token: "a token", library: []sequence.PortableSequence{long("Our intro", cutTo(target))}})
+	r := startRig(t, setup{token: "a token", library: []sequence.PortableSequence{long("Our intro", cut())}})
 	p := browsertest.Open(t, r.links.Desk)
 	seeOnAir := func(car string) {
 		t.Helper()
@@ -34,7 +34,7 @@ func TestOperatorWorksTheDesk(t *testing.T) {
 	seeOnAir(car)
 	p.Keys("h")
 	p.WaitText("#air .left", "Held")
-	p.Keys("f")
+	p.Keys(car + "f")
 	pressed(`[data-car="` + car + `"] .star`)
 	if featured := r.View().Featured; !slices.Equal(featured, []string{car}) {
 		t.Errorf("featured: %v; want %s", featured, car)
@@ -72,10 +72,10 @@ func TestOperatorWorksTheDesk(t *testing.T) {
 func TestOverlayAndCommentaryFollowAReplay(t *testing.T) {
 	replay := sequence.NewStep(sequence.IntentReplay, sequence.Replay{SessionTime: 20, CarNum: target})
 	r := startRig(t, setup{race: "multiclass", from: 200, token: "a token", library: []sequence.PortableSequence{
-		long("name", cutTo(target), show("driver", target), show("standings"), show("flag")),
-		long("gap", cutTo(target), show("battle", target), hide("flag")),
-		long("stop", cutTo(target), show("pit-stop", target), hide("standings")),
-		long("soon", cutTo(target), show("standings"), sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 100_000}), replay),
+		long("name", cut(), show("driver", target), show("standings"), show("flag")),
+		long("gap", cut(), show("battle", target), hide("flag")),
+		long("stop", cut(), show("pit-stop", target), hide("standings")),
+		long("soon", cut(), show("standings"), sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 100_000}), replay),
 		long("now", replay),
 	}})
 	overlay := browsertest.Open(t, r.links.Overlay)
@@ -127,7 +127,7 @@ func TestOverlayAndCommentaryFollowAReplay(t *testing.T) {
 
 func TestPagesOutlastARestartAndKeepNamesAsText(t *testing.T) {
 	const hostile = `<script>alert(1)</script><img src=x onerror=alert(2)>`
-	named := long("named", cutTo(target), show("driver", target))
+	named := long("named", cut(), show("driver", target))
 	named.Name, named.Description = "Template "+hostile, hostile
 	library := []sequence.PortableSequence{named}
 

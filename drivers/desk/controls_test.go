@@ -21,7 +21,7 @@ func (r *rig) post(call string) director.View {
 }
 
 func TestControlsMoveTheDirector(t *testing.T) {
-	r := startRig(t, setup{library: []sequence.PortableSequence{long("intro", cutTo(target))}})
+	r := startRig(t, setup{library: []sequence.PortableSequence{long("intro", cut())}})
 	want := func(what string, holds bool) {
 		t.Helper()
 		if !holds {

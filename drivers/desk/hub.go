@@ -14,6 +14,8 @@ const (
 	tickEvery = 200 * time.Millisecond
 	// maxPages is counted per audience, so that commentators cannot crowd out the overlay.
 	maxPages = 16
+	// heartbeat is the longest silence, by which a page tells a quiet race from a lost rig.
+	heartbeat = time.Second
 	// stalledAfter without taking a write, a page is dropped. It reconnects by itself.
 	stalledAfter = 10 * time.Second
 )
@@ -149,6 +151,7 @@ func (h *hub) serve(w http.ResponseWriter, r *http.Request, a audience) {
 	out := http.NewResponseController(w)
 	var sent frame
 	var event []byte
+	var wrote time.Time
 	for r.Method != http.MethodHead {
 		select {
 		case <-r.Context().Done():
@@ -158,7 +161,11 @@ func (h *hub) serve(w http.ResponseWriter, r *http.Request, a audience) {
 		case f := <-p.mailbox:
 			event, sent = appendChanges(event[:0], a.parts(), sent, f), f
 		}
-		_ = out.SetWriteDeadline(time.Now().Add(stalledAfter)) // not every ResponseWriter has deadlines
+		if string(event) == "data: {}\n\n" && time.Since(wrote) < heartbeat {
+			continue
+		}
+		wrote = time.Now()
+		_ = out.SetWriteDeadline(wrote.Add(stalledAfter)) // not every ResponseWriter has deadlines
 		if _, err := w.Write(event); err != nil || out.Flush() != nil {
 			return
 		}

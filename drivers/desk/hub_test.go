@@ -100,6 +100,18 @@ func TestASlowPageDelaysNobodyAndSkipsToThePresent(t *testing.T) {
 	})
 }
 
+func TestAPageWithNoNewsGetsAHeartbeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h, _ := countingHub()
+		defer h.close()
+		p := openTab(h, viewers, nil)
+		time.Sleep(3 * time.Second)
+		if got := strings.Join(p.heard(), ""); got != strings.Repeat("data: {}\n\n", 4) {
+			t.Errorf("in 3 s the page got %q", got)
+		}
+	})
+}
+
 func TestHubLimitsPagesAndRefusesOnceClosed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, _ := countingHub()

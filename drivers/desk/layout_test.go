@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/director/director/internal/browsertest"
@@ -12,8 +13,7 @@ func TestPagesFitTheirScreens(t *testing.T) {
 	for race, from := range map[string]float64{"multiclass": 420, "oval": 330} {
 		t.Run(race, func(t *testing.T) {
 			r := startRig(t, setup{race: race, from: from, lively: true})
-			overlay := browsertest.Open(t, r.links.Overlay)
-			p := overlay.Open(r.links.Desk)
+			p := browsertest.Open(t, "about:blank")
 			for name, link := range map[string]string{"desk": r.links.Desk, "commentary": r.links.Commentary} {
 				p.Goto(link)
 				p.Wait(fmt.Sprintf("document.querySelectorAll('#tower .car').length == %d", len(r.View().Race.Cars)))
@@ -28,4 +28,16 @@ func TestPagesFitTheirScreens(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPagesSayWhatToDoBeforeThereIsARace(t *testing.T) {
+	_, k := idle(t, nil)
+	server := httptest.NewServer(k)
+	t.Cleanup(server.Close)
+	p := browsertest.Open(t, server.URL)
+	p.WaitText(".flag", "No timing")
+	p.WaitText(`#problems [data-level="down"]`, "spectator")
+	p.Screenshot("no-race")
+	p.Goto(server.URL + "/commentary")
+	p.WaitText("#air .reason", "Waiting for the simulator")
 }

@@ -113,7 +113,7 @@ func standingsOf(r *phase.RaceContext) []standing {
 			}
 		case !r.State.BeforeStart():
 			k.gap += c.ClassGapSec
-			s.Interval, s.Gap, s.LapsDown = round(c.ClassGapSec, 2), round(k.gap, 2), lapsBetween(k.leader, c)
+			s.Interval, s.Gap, s.LapsDown = round(c.ClassGapSec, 3), round(k.gap, 3), lapsBetween(k.leader, c)
 		}
 		if s.Place = k.count; !c.Status.Running() {
 			s.Status = c.Status

@@ -160,8 +160,9 @@ func long(id string, steps ...sequence.Step) sequence.PortableSequence {
 	return s
 }
 
-func cutTo(car string) sequence.Step {
-	return sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: car, CamGroup: "TV1"})
+// cut points the camera at the car on air.
+func cut() sequence.Step {
+	return sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: target, CamGroup: "TV1"})
 }
 
 func show(id string, cars ...string) sequence.Step {

@@ -26,7 +26,7 @@ function step() {
     bar.style.transform = `scaleX(${share.toFixed(3)})`;
     attr(node, 'data-state', doneMs < 0 ? 'coming' : doneMs > hold.ms ? 'done' : 'now');
     text(label, [hold.replay && 'Replay', hold.car && `#${hold.car}`, hold.camera || hold.scene].filter(Boolean).join(' ') || 'Hold');
-    text(left, doneMs > hold.ms ? '' : Math.ceil((hold.ms * (1 - share)) / 1000));
+    text(left, doneMs > hold.ms ? '' : doneMs < 0 ? Math.round(hold.ms / 1000) : Math.ceil((hold.ms - doneMs) / 1000));
   };
   return { node, update };
 }

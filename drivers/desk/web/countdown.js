@@ -13,7 +13,7 @@ function msUntil(replay, holds, elapsedMs) {
 }
 
 // forecast says what can be known about the replay that is on, or the next. A held shot has no known end.
-export function forecast({ air, outlook: { next } }) {
+export function forecast({ air, outlook: { next, replays } }) {
   const holds = air.suggested ? [] : air.sequence?.holds ?? [];
   const leftMs = Math.max(0, totalMs(holds) - air.elapsedMs);
   const timed = ms => (air.held || air.extended || !holds.length ? undefined : ms);
@@ -24,13 +24,14 @@ export function forecast({ air, outlook: { next } }) {
   if (inThis !== undefined) return { state: 'certain', ms: timed(inThis), story: air.sequence.story };
   const inNext = air.mode === 'auto' ? msUntil(true, next?.holds ?? [], 0) : undefined;
   if (inNext !== undefined) return { state: 'likely', ms: timed(leftMs + inNext), story: next.story };
-  return { state: 'none' };
+  return { state: replays.length ? 'queued' : 'none' };
 }
 
 const headlines = {
   playing: ['Back live in', 'Replay on air'],
   certain: ['Replay in', 'Replay after this shot'],
   likely: ['Replay likely in', 'Replay likely next'],
+  queued: ['', 'Replays wait for a lull'],
   none: ['', 'No replay is due'],
 };
 

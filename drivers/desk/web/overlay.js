@@ -2,10 +2,10 @@ import { attr, badge, byId, el, list, text } from './dom.js';
 import { follow } from './stream.js';
 import { clock, count, flagWord, isRace, lapTime, lapWord, statusWord, surname, title, toLeader } from './words.js';
 
-function plate(nameOf) {
+function plate(nameOf, prefix = 'P') {
   const [place, number, name] = [el('b.place'), badge(), el('b.name')];
   const update = car => {
-    text(place, car.place);
+    text(place, prefix + car.place);
     number.update(car.n, car);
     text(name, nameOf(car.driver));
   };
@@ -31,13 +31,13 @@ const graphics = {
     node.append(el('div.heading', heading, left), rows);
     let type;
     const show = list(rows, car => car.n, () => {
-      const [group, car, gap] = [el('div.group'), plate(surname), el('.gap')];
+      const [group, car, gap] = [el('div.group'), plate(surname, ''), el('.gap')];
       car.node.append(gap);
       const update = row => {
         car.update(row);
         text(group, row.place === 1 ? row.className : '');
         attr(group, 'data-class', row.class % 5);
-        text(gap, (isRace(type) && row.status !== 'stricken' && statusWord(row.status)) || toLeader(row, row, type));
+        text(gap, (isRace(type) && row.status !== 'stricken' && statusWord(row.status, type)) || toLeader(row, row, type));
         attr(car.node, 'data-on-air', row.onAir);
       };
       return { node: el('div', group, car.node), update };

@@ -16,6 +16,7 @@ export function timeline(parent) {
       text(camera, clip.replay ? 'Replay' : clip.camera || clip.scene);
       attr(node, 'title', `${clip.name}: ${clip.camera ?? clip.scene ?? ''}, by ${clip.by ?? 'command'}`);
       attr(node, 'data-class', (state.roster.entries[clip.car]?.class ?? 0) % 5);
+      attr(node, 'data-long', clip.car?.length > 2);
       attr(node, 'data-replay', clip.replay);
       attr(node, 'data-by', clip.by);
     };

@@ -24,7 +24,7 @@ export function tower(parent, actions) {
       const values = {
         gained: entry.gained ? `${entry.gained > 0 ? '▲' : '▼'}${Math.abs(entry.gained)}` : '',
         stops: entry.stops, last: lapTime(entry.lastLap), best: lapTime(entry.bestLap),
-        interval: statusWord(car.status) ?? gap(car.interval, isRace(type) ? 1 : 3),
+        interval: statusWord(car.status, type) ?? gap(car.interval, isRace(type) ? 1 : 3),
         gap: car.status === 'gone' && isRace(type) ? '' : toLeader(car, entry, type),
       };
       text(place, car.place);
@@ -55,7 +55,6 @@ export function tower(parent, actions) {
   }
 
   const show = list(parent, ([index]) => index, group);
-  let tallied;
   return current => {
     state = current;
     const classes = new Map();
@@ -68,17 +67,9 @@ export function tower(parent, actions) {
     // The quickest class comes first, so that a round of pit stops does not shuffle the page.
     const best = cars => Math.min(...cars.map(({ entry }) => entry.bestLap ?? Number.MAX_VALUE));
     show([...classes].sort(([, a], [, b]) => best(a) - best(b)));
-    if (tallied !== state.air.shot.car && !parent.matches(':hover')) reveal(parent, parent.querySelector('[data-tally]'));
-    tallied = state.air.shot.car;
+    parent.style.setProperty('--cars', state.race.cars.length);
+    parent.style.setProperty('--classes', classes.size);
   };
 }
 
 export const tallyOf = air => (air.suggested ? 'suggested' : air.shot.replay ? 'replay' : 'live');
-
-function reveal(parent, row) {
-  if (!row) return;
-  const [outer, inner] = [parent.getBoundingClientRect(), row.getBoundingClientRect()];
-  if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
-    parent.scrollBy({ top: inner.top - outer.top - outer.height / 2, behavior: 'smooth' });
-  }
-}

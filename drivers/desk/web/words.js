@@ -29,7 +29,8 @@ export function toLeader(car, entry, type) {
   return car.lapsDown ? `+${count(car.lapsDown, 'lap')}` : gap(car.gap);
 }
 
-export const statusWord = status => ({ 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: 'Out' })[status];
+export const statusWord = (status, type) =>
+  ({ 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: isRace(type) ? 'Out' : 'Box' })[status];
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');
 
