@@ -40,8 +40,9 @@ type run struct {
 	cancel context.CancelFunc
 	// cast is the race that the sequence's words were written for.
 	cast phase.RaceContext
-	// silent runs move no device.
+	// A silent run moves no device, so the picture that was up before it still is.
 	silent bool
+	before sequence.Shot
 	// waiting is set while the Runner waits for elapsed to reach wakeAt; extended holds it there.
 	waiting, extended      bool
 	elapsed, wakeAt, total time.Duration
@@ -119,8 +120,11 @@ func (d *Director) playCast(decision sequence.Decision, cast phase.RaceContext, 
 	d.answer, d.waitUntil, d.wanted = nil, 0, ""
 	ctx, cancel := context.WithCancel(d.ctx)
 	r := &run{
-		d: d, cancel: cancel, cast: cast, total: decision.Sequence.Duration(), woken: make(chan struct{}, 1),
+		d: d, before: d.shot, cancel: cancel, cast: cast, total: decision.Sequence.Duration(), woken: make(chan struct{}, 1),
 		silent: d.mode != Auto && decision.By != sequence.ByOperator,
+	}
+	if !d.rehearsing {
+		decision.Sequence.Metadata.GeneratedAt = time.Now().UTC()
 	}
 	s := decision.Sequence
 	if !r.silent {
@@ -184,6 +188,9 @@ func (d *Director) end(ending sequence.Ending) {
 		a.End = max(a.Start, min(a.End, d.race.Time))
 	}
 	if r.silent {
+		if d.shot = r.before; !d.offLive {
+			d.shot.Speed = 0
+		}
 		return
 	}
 	for _, step := range a.Sequence.Steps {
@@ -205,6 +212,9 @@ func (d *Director) mend() {
 		return
 	}
 	if steps := d.owed(true); len(steps) > 0 {
+		if main := d.full.SceneFor(sequence.SceneMain); d.offLive && main != "" && d.full.Scene == d.full.SceneFor(sequence.SceneReplay) {
+			steps = append(steps, sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main}))
+		}
 		d.mendedAt = d.now
 		d.playAside(PortableSequence{Steps: steps})
 	}
@@ -273,6 +283,13 @@ func (t tap) Do(ctx context.Context, step sequence.Step) error {
 func (d *Director) admit(r *run, step sequence.Step, status sequence.Status) (admitted, needed bool) {
 	if r != nil && (r != d.current || r.silent) {
 		return r == d.current, false
+	}
+	if r != nil && step.Picture() && !d.shot.Replay() {
+		// The car may have pitted or stopped since the sequence was cast.
+		gate := sequence.Gate{Rig: d.rig, Style: d.plan.Style, Race: d.race, Story: d.onAir().Story}
+		if !gate.Suits(sequence.Shot{}.After(0, &d.rig, step)) {
+			return false, false
+		}
 	}
 	switch step.Intent {
 	case sequence.IntentAnnounce:

@@ -216,6 +216,7 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 	d.mu.Lock()
 	d.stopped = true
 	d.end(sequence.Stopped)
+	d.shot.Speed = 0
 	d.mu.Unlock()
 	cancelWork()
 	d.workers.Wait()

@@ -16,7 +16,8 @@ import (
 
 const (
 	// grace is how long the last shot stays up for an answer before the rules decide.
-	grace = 400 * time.Millisecond
+	// It is real time, up to maxGrace of a race that runs faster.
+	grace, maxGrace = 400 * time.Millisecond, 3 * time.Second
 	// An executor slower than quick is asked ahead, by maxLead at most.
 	quick, maxLead = 150 * time.Millisecond, 8 * time.Second
 	// These bound Control calls in real time.
@@ -44,7 +45,9 @@ type link struct {
 	wanted string
 	answer *answer
 	// lead is how long before a sequence ends its successor is asked for.
-	lead, waitUntil time.Duration
+	lead time.Duration
+	// With nothing on air, the loop waits for an answer until waitUntil, and for a car until idleUntil.
+	waitUntil, idleUntil time.Duration
 
 	reporting  bool
 	reportAt   time.Duration
@@ -54,6 +57,7 @@ type link struct {
 	orderedLibrary  []PortableSequence
 	libraryRevision int
 
+	modelUsed bool
 	// These say what is wrong, or are empty.
 	planTrouble, reportTrouble, decisionTrouble string
 }
@@ -154,7 +158,7 @@ func (d *Director) usePlan(plan sequence.Plan) {
 		d.opts.Logger.Warn("the plan's Style is ignored", "cause", err)
 		plan.Style = sequence.Style{}
 	}
-	d.planned = plan
+	d.planned, d.modelUsed = plan, d.modelUsed || plan.Usage != (sequence.Usage{})
 	d.adoptPlan()
 	d.watchScene()
 	if d.opts.OnPlan != nil {
@@ -246,7 +250,7 @@ func (d *Director) ask() bool {
 	call(d, nextWithin, func(ctx context.Context) (sequence.Decision, error) { return d.opts.Control.Next(ctx, r) },
 		func(decision sequence.Decision) int { return decision.Usage.LatencyMs },
 		func(decision sequence.Decision, err error) {
-			d.asking = false
+			d.asking, d.modelUsed = false, d.modelUsed || decision.Usage != (sequence.Usage{})
 			// The lead follows a slow answer at once, and a quick one by degrees.
 			if d.lead = d.lead * 4 / 5; d.now-askedAt > quick {
 				d.lead = min(maxLead, max(d.lead, (d.now-askedAt)*5/4+quick))
@@ -263,7 +267,7 @@ func (d *Director) ask() bool {
 // decide fills an empty air with the Control's answer or, failing that, the rules'.
 func (d *Director) decide() {
 	if d.answer == nil && d.waitUntil == 0 {
-		if d.waitUntil = d.now + grace; !d.ask() && d.wanted == "" {
+		if d.waitUntil = min(d.after(grace), d.now+maxGrace); !d.ask() && d.wanted == "" {
 			d.waitUntil = d.now
 		}
 	}
@@ -284,8 +288,7 @@ func (d *Director) decide() {
 	decision, err := d.byRules(sequence.Story{})
 	if err != nil {
 		// There is nothing to show, so asking again at once would not help.
-		d.waitUntil = d.now + grace
-		d.answer, d.wanted = nil, ""
+		d.idleUntil, d.wanted = d.now+grace, ""
 		return
 	}
 	decision.Usage, decision.Fallback = a.decision.Usage, a.decision.Fallback

@@ -231,7 +231,7 @@ func (d *Director) step() {
 		} else if d.lead > 0 && r.total-r.elapsed <= d.lead && d.answer == nil && !r.asked {
 			r.asked = d.ask()
 		}
-	case d.hasPicture() && d.mode != Off && d.now >= d.yieldUntil:
+	case d.hasPicture() && d.mode != Off && d.now >= max(d.yieldUntil, d.idleUntil):
 		d.decide()
 	}
 }

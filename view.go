@@ -42,7 +42,7 @@ type View struct {
 	Health []Health      `json:"health"`
 }
 
-// Health is the state of a device, or of the "timing", "control", "model" or "config".
+// Health is the state of a device, or of the "timing", "control", "model" or "config". A model is listed once one has been asked.
 type Health struct {
 	Name string `json:"name"`
 	OK   bool   `json:"ok"`
@@ -95,12 +95,14 @@ func (d *Director) health() []Health {
 		all = append(all, Health{name, problem == "", problem})
 	}
 	var silence string
-	if len(d.race.Cars) == 0 || d.now-d.shownAt >= staleAfter {
+	if d.stopped || len(d.race.Cars) == 0 || d.now-d.shownAt >= staleAfter {
 		silence = "no timing is arriving"
 	}
 	add("timing", silence, "; join the session as a spectator, and unpause it")
 	add("control", cmp.Or(d.reportTrouble, d.planTrouble), "; the rig directs by itself and keeps trying")
-	add("model", cmp.Or(d.decisionTrouble, d.planned.Fallback), "; the built-in rules are deciding")
+	if trouble := cmp.Or(d.decisionTrouble, d.planned.Fallback); trouble != "" || d.modelUsed {
+		add("model", trouble, "; the built-in rules are deciding")
+	}
 	add("config", strings.Join(d.misfits, "\n"), "")
 	return all
 }

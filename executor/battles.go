@@ -103,7 +103,7 @@ func (m *moment) onAir(cars []string) bool {
 func (m *moment) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *phase.Car) {
 	story.Kind = sequence.StoryFinalLap
 	story.Score += 12 * stake(b.Place) * stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
-	if b.Place == 1 && b.GapSec < 0.6 {
+	if b.Place == 1 && (b.GapSec < 0.6 || b.GapSec < 0.8 && m.last != nil && m.last.Story.Must && m.onAir(story.Cars)) {
 		story.Must, story.Score = true, story.Score+60/(1+attacker.ToLineSec/30)
 	}
 	if m.race.Flags.Checkered && attacker.ToLineSec < runInSec {

@@ -31,7 +31,7 @@ const (
 	// A story must be worth margin times the one on air, and marginScore more, to take the camera.
 	margin, marginScore = 1.3, 4
 	// nearMargin is enough for a story within nearM, since the viewer stays in the same place.
-	nearMargin = 1.05
+	nearMargin = 1.15
 	// The margin starts youngBoost times higher, and takes settleSec to fall.
 	youngBoost, settleSec = 1.2, 10
 	// At the end of a sequence, stayMargin and stayScore favour carrying on.
@@ -148,7 +148,7 @@ func (m *moment) challenger(current sequence.Story, alive bool) (sequence.Story,
 		if s.Score > (current.Score*margin+marginScore)*youth {
 			return s, "a bigger story"
 		}
-		if m.near(s) && s.Score > current.Score*nearMargin+marginScore/2 {
+		if m.near(s) && s.Score > current.Score*nearMargin+marginScore*0.75 {
 			return s, "a bigger story close by"
 		}
 	}

@@ -118,7 +118,8 @@ func (m *moment) wasShown(e phase.Event) bool {
 		case a.Story.Kind == sequence.StoryReplay || !involved:
 			return false
 		default:
-			live = true
+			// The cause of a caution is replayed even to those who saw it.
+			live = e.Kind != phase.EventIncident || m.phase != phase.Caution
 		}
 	}
 	return live

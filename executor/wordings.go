@@ -56,6 +56,10 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 	case sequence.StoryLineUp:
 		return []string{"One to green, with {a} at the front.", "{a} will bring them to the restart."}
 	case sequence.StoryFinalLap:
+		if f.car.ToLineSec > 0 && f.car.ToLineSec < 2*runInSec {
+			// The line at the flag matters more.
+			return nil
+		}
 		return []string{"The last lap for {a}, running {place}.", "{a} is {place} on the final lap."}
 	case sequence.StoryVictory:
 		if f.car.Status == phase.Finished {

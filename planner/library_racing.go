@@ -86,8 +86,11 @@ func battleDesigns() []design {
 	}, {
 		name: "Completed Pass", category: "completed-pass", when: "A pass has just been made on air",
 		stories: tells(sequence.StoryPass), least: 6, most: 14,
-		arc: celebration, strategy: "Stay with the winner, then see the loser's view of the car ahead.", tts: "Say who passed whom, for which class position.",
-		shots: []steps{shot(payOff, target, chase, 4, 7, say(), show(sequence.OverlayDriver, target)), shot(reaction, second, trackside, 3, 6)},
+		arc: celebration, strategy: "Stay with the winner, then look back at the loser.", tts: "Say who passed whom, for which class position.",
+		shots: []steps{
+			shot(payOff, target, chase, 4, 7, say(), show(sequence.OverlayDriver, target)),
+			shot(reaction, second, trackside, 3, 6, show(sequence.OverlayDriver, second)),
+		},
 	}, {
 		name: "Rivals Side by Side", category: "rivals", when: "Two featured drivers have met",
 		stories: tells(sequence.StoryRivals), score: 2, least: 14, most: 32,

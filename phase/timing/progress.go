@@ -9,6 +9,9 @@ import (
 // lateFlagSec allows for a checkered flag that shows just after the winner has crossed.
 const lateFlagSec = 3
 
+// earlyFlagSec is the longest that a flag comes before the lap that it is for.
+const earlyFlagSec = 20
+
 // restartLagSec is the longest that a field takes to follow its leaders up to speed.
 const restartLagSec = 8
 
@@ -17,6 +20,8 @@ type progress struct {
 	// greenAt is the last start or restart.
 	greenAt     float64
 	neutralised bool
+	// oneToGreenAt is when that flag last came out.
+	oneToGreenAt float64
 	// lastLap is the distance at which the leader will finish, or zero while unknown.
 	lastLap float64
 	// settled is set once a flag has fixed lastLap; byLaps while a lap limit gives it.
@@ -39,6 +44,9 @@ func (t *Tracker) watchFlags(before Frame) {
 		p.greenAt = now
 		t.emit(phase.Event{Kind: phase.EventStart, Time: now})
 	}
+	if t.frame.Flags.OneToGreen && !before.Flags.OneToGreen {
+		p.oneToGreenAt = now
+	}
 	neutralised := t.neutralised() && !t.frame.State.BeforeStart()
 	switch {
 	case neutralised && !p.neutralised:
@@ -53,6 +61,15 @@ func (t *Tracker) watchFlags(before Frame) {
 		t.emit(phase.Event{Kind: phase.EventRestart, Time: at})
 	}
 	p.neutralised = neutralised
+}
+
+// oneToGreen reports whether the next crossing of the line starts the racing. The flag
+// comes out just before the crossing that begins that lap, and simulators also raise it
+// on the grid, in qualifying and after the finish.
+func (t *Tracker) oneToGreen() bool {
+	f, leader := t.frame, t.leader()
+	early := leader != nil && fraction(leader.dist) > 0.75 && f.Time-t.progress.oneToGreenAt < earlyFlagSec && f.Flags.Caution
+	return f.Flags.OneToGreen && !early && !t.flagOut() && (f.Flags.Caution || f.State == phase.Pacing)
 }
 
 func (t *Tracker) flagOut() bool {

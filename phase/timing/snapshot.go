@@ -31,8 +31,7 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 		Slowed: t.field.slowed, Rain: f.Rain, OnCamera: f.OnCamera,
 		Cars: make([]phase.Car, len(t.order)), Events: t.published,
 	}
-	// Simulators also raise one-to-green on the grid, in qualifying and after the finish.
-	r.Flags.OneToGreen = f.Flags.OneToGreen && !t.flagOut() && (f.Flags.Caution || f.State == phase.Pacing)
+	r.Flags.OneToGreen = t.oneToGreen()
 	for _, k := range t.classes {
 		k.timeLap(t.length)
 		k.ahead = nil

@@ -179,5 +179,7 @@ func (t *Tracker) emitFor(c *car, kind phase.EventKind, seconds float64) {
 
 // racing reports whether the car is at speed on track, where its place can be fought for.
 func (t *Tracker) racing(c *car) bool {
-	return c.status == phase.Running && c.smoothPace >= racingPace && t.frame.Time-c.pitAt > 3
+	// Two cars side by side in a slow corner can dip below it for a moment.
+	atPace := c.smoothPace >= racingPace || t.frame.Time-c.racingAt < 1
+	return c.status == phase.Running && atPace && t.frame.Time-c.pitAt > 3
 }

@@ -1,0 +1,222 @@
+package director_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/llm/gemini"
+	"github.com/director/director/drivers/llm/openai"
+	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/drivers/store/memory"
+	"github.com/director/director/executor"
+	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/llamatest"
+	"github.com/director/director/internal/racetest"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/planner"
+	"github.com/director/director/sequence"
+)
+
+func shortRace(t *testing.T, cars, laps int) racetest.Tape {
+	return racetest.Record(racetest.Must(synthetic.Custom(synthetic.Options{Seed: 4, Cars: cars, Laps: laps, Hz: 4}))(t), 0)
+}
+
+func wantValidAir(t *testing.T, s *show) {
+	t.Helper()
+	rig := racetest.Rig(sequence.Setup{})
+	for _, a := range s.history {
+		if err := racetest.Valid(a.Decision, rig, *s.raceAt(a.Start)); err != nil {
+			t.Errorf("%s: %v", a.Sequence.Name, err)
+		}
+	}
+	if dead := *s.card.Race.DeadAir; dead > 0.5 {
+		t.Errorf("dead air %v", dead)
+	}
+}
+
+const inventedPlan = `{"style":{},"templates":[{"name":"Glam","category":"battle","description":"x","priority":"normal","conditions":{"stories":["battle"]},
+"durationRange":{"min":8000,"max":12000},"narrative":{},"steps":[{"intent":"broadcast.showLiveCam","payload":[{"key":"carNum","value":"${targetDriver}"}]},
+{"intent":"obs.switchScene","payload":[{"key":"sceneName","value":"Invented"}]},{"intent":"system.wait"}]}]}`
+
+func TestAWholeRaceWhateverGeminiDoes(t *testing.T) {
+	tape := shortRace(t, 10, 4)
+	for name, c := range map[string]struct {
+		fault geminitest.Fault
+		spoil *strings.Replacer
+		why   string
+	}{
+		"healthy": {}, "prose before JSON": {fault: geminitest.ProseBeforeJSON},
+		"truncation": {fault: geminitest.Truncated, why: "cut short"}, "blocked": {fault: geminitest.Blocked, why: "blocked"},
+		"429": {fault: geminitest.RateLimited, why: "rate limiting"}, "500": {fault: geminitest.ServerError, why: "500"},
+		"a hang": {fault: geminitest.Hang, why: "did not answer"}, "a dead server": {why: "refused"},
+		"an invented scene": {spoil: strings.NewReplacer(`"targetDriver"`, `"sceneName":"Invented","targetDriver"`), why: "sceneName"},
+		"a car index":       {spoil: strings.NewReplacer(`"targetDriver":`, `"targetDriver":0,"secondDriver":`), why: "targetDriver"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := geminitest.Start(t, func(r geminitest.Request) string {
+				switch {
+				case r.Model == gemini.DefaultPlannerModel:
+					return inventedPlan
+				case c.spoil != nil:
+					return c.spoil.Replace(chooser(r.Text))
+				}
+				return chooser(r.Text)
+			})
+			if server.SetFault(c.fault); name == "a dead server" {
+				server.Close()
+			}
+			timeout := time.Minute
+			if c.fault == geminitest.Hang {
+				timeout = 100 * time.Millisecond
+			}
+			control := director.NewLocal(&director.LocalOptions{
+				Planner: planner.NewModel(server.Model(t, gemini.DefaultPlannerModel), &planner.ModelOptions{Timeout: timeout}),
+				NewExecutor: func() director.Executor {
+					knowledge := racetest.Must(planner.LoadKnowledge(""))(t)
+					return executor.NewModel(server.Model(t, gemini.DefaultExecutorModel), &executor.ModelOptions{Timeout: timeout, Knowledge: knowledge})
+				},
+			})
+			s := rehearse(t, tape.Play(), director.Options{Control: control})
+			wantValidAir(t, s)
+			record := racetest.Must(control.History(t.Context()))(t)
+			explained := slices.ContainsFunc(record, func(a sequence.Aired) bool { return strings.Contains(a.Fallback, c.why) })
+			if byModel := s.card.DecidedBy.Model; !explained || (byModel > 0) != (c.why == "") || len(server.Caches()) > 0 {
+				t.Errorf("%d by the model; first fallback %q; caches left %d", byModel, record[0].Fallback, len(server.Caches()))
+			}
+		})
+	}
+}
+
+func TestAWholeRaceWithLlamaCpp(t *testing.T) {
+	t.Parallel()
+	model := racetest.Must(openai.New("", &openai.Options{BaseURL: llamatest.URL(t)}))(t)
+	var plans []sequence.Plan
+	control := director.NewLocal(&director.LocalOptions{
+		Planner: planner.NewModel(model, &planner.ModelOptions{MaxTokens: 200, Knowledge: "None."}),
+		// This machine's speed must not decide the test.
+		NewExecutor: func() director.Executor {
+			return delayed{executor.NewModel(model, &executor.ModelOptions{Timeout: 2 * time.Minute}), 100}
+		},
+	})
+	race := racetest.NewScript(3, 240)
+	race.Session.TotalLaps = 7
+	s := rehearse(t, race, director.Options{
+		Control: control, Config: director.Config{Style: sequence.Style{Talk: sequence.TalkNone}}, OnPlan: func(p sequence.Plan) { plans = append(plans, p) },
+	})
+	wantValidAir(t, s)
+	for _, a := range s.history {
+		if strings.Contains(a.Fallback, "status 400") {
+			t.Errorf("the executor's schema was refused: %s", a.Fallback)
+		}
+	}
+	t.Logf("%d of %d sequences by the model; plan: %s", s.card.DecidedBy.Model, len(s.history), plans[0].Fallback)
+	if s.card.DecidedBy.Model == 0 || strings.Contains(plans[0].Fallback, "status 400") {
+		t.Fail()
+	}
+}
+
+// delayed reports a fixed latency.
+type delayed struct {
+	director.Executor
+	ms int
+}
+
+func (e delayed) Next(ctx context.Context, r executor.Request) (sequence.Decision, error) {
+	d, err := e.Executor.Next(ctx, r)
+	d.Usage.LatencyMs = e.ms
+	return d, err
+}
+
+func TestAModelsDecisionIsAiredAndItsLatencyIsRaceTime(t *testing.T) {
+	for ms, early := range map[int]bool{3000: true, 40_000: false} {
+		control := director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor {
+			return delayed{executor.NewModel(modelFunc(func(prompt string) string {
+				index := strings.SplitN(prompt[:strings.Index(prompt, `, "Solo Driver": S`)], "## CANDIDATES", 2)[1]
+				return `{"templateIndex":` + index[strings.LastIndex(index, " "):] + `,"variables":{"targetDriver":"5","ttsMessage":"Here is Norrin."},"durationMs":15000}`
+			}), nil), ms}
+		}})
+		s := rehearse(t, racetest.NewScript(6, 150), director.Options{Control: control})
+		if first := s.history[0]; first.By != sequence.ByRules || !strings.Contains(first.Fallback, "late") || first.Start > 1 {
+			t.Errorf("the broadcast waited: %+v", first)
+		}
+		for _, a := range s.history[1:] {
+			if aired := a.By == sequence.ByModel && a.Sequence.Name == "Solo Driver" && a.Shots[0].Car == "5" && a.Start-a.Time >= 3; aired != early {
+				t.Errorf("latency %d ms: %s by %s, decided at %.1f and aired at %.1f (%s)", ms, a.Sequence.Name, a.By, a.Time, a.Start, a.Fallback)
+			}
+		}
+		record := racetest.Must(control.History(t.Context()))(t)
+		if !slices.ContainsFunc(record, func(a sequence.Aired) bool { return a.Unconfirmed }) || early != slices.ContainsFunc(record, func(a sequence.Aired) bool { return slices.Contains(a.Spoken, "Here is Norrin.") }) {
+			t.Errorf("latency %d ms: the record lacks the answer that never aired, or the model's line", ms)
+		}
+	}
+}
+
+// plannerFunc plans as the built-in planner does, slowly, and then has its say.
+type plannerFunc func(planner.Brief, *sequence.Plan)
+
+func (f plannerFunc) Plan(ctx context.Context, b planner.Brief) (sequence.Plan, error) {
+	plan, err := planner.Builtin{}.Plan(ctx, b)
+	plan.Usage.LatencyMs = 20_000
+	f(b, &plan)
+	return plan, err
+}
+
+func TestReplanningIsRateLimitedAndLeavesNoGap(t *testing.T) {
+	var briefs []planner.Brief
+	control := director.NewLocal(&director.LocalOptions{Planner: plannerFunc(func(b planner.Brief, plan *sequence.Plan) {
+		briefs = append(briefs, b)
+		for i := range plan.Templates {
+			plan.Templates[i].Name = "planned"
+		}
+	})})
+	practice, race := racetest.NewScript(5, 100), racetest.NewScript(5, 500)
+	practice.Session.Type = phase.Practice
+	race.Edit = func(f *timing.Frame) {
+		// The rain comes and goes ten times.
+		f.Rain, f.Flags.Red = f.Time > 100 && (f.Time > 140 || int(f.Time)%4 < 2), f.Time > 300 && f.Time < 310
+		if f.Time == 420 {
+			control.SetBriefing("New notes.", "")
+		}
+	}
+	tape := racetest.Record(practice, 0)
+	s := rehearse(t, sources{&tape, race}, director.Options{Control: control})
+	var got []string
+	for _, b := range briefs {
+		got = append(got, strings.TrimSpace(string(b.Session.Type)+map[bool]string{true: " rain"}[b.Rain]+map[bool]string{true: " red"}[b.RedFlag]+" "+b.Notes))
+	}
+	if want := []string{"practice", "race", "race rain", "race rain", "race rain red", "race rain New notes."}; !slices.Equal(got, want) {
+		t.Errorf("planned for %q", got)
+	}
+	for i, a := range s.history[1:] {
+		if planned := a.Sequence.Name == "planned"; planned != (a.Start >= 20) || a.Start > s.history[i].End {
+			t.Errorf("%s at %.1f, after an end at %.1f", a.Sequence.Name, a.Start, s.history[i].End)
+		}
+	}
+}
+
+func TestACentresLastBroadcastInformsItsNextPlan(t *testing.T) {
+	kept := memory.New()
+	first := director.NewLocal(&director.LocalOptions{Store: kept, Center: "c", Session: "friday"})
+	skips := director.Report{Feedback: []sequence.Feedback{{ID: "1", Kind: sequence.Skip, TemplateID: "builtin-solo-driver"}}}
+	for range 2 {
+		racetest.Must(first.Report(t.Context(), skips))(t)
+	}
+	rehearse(t, racetest.NewScript(5, 200), director.Options{Control: first})
+	for center, want := range map[string]int{"c": 1, "another": 0} {
+		skipped := 0
+		control := director.NewLocal(&director.LocalOptions{Store: kept, Center: center, Planner: plannerFunc(func(b planner.Brief, _ *sequence.Plan) {
+			for _, l := range b.Lessons {
+				skipped += min(l.Used, l.Skipped)
+			}
+		})})
+		if racetest.Must(control.CheckIn(t.Context(), planner.Brief{}))(t); skipped != want {
+			t.Errorf("centre %s learnt of %d skips", center, skipped)
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package director_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/testenv"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/sequence"
+)
+
+func TestTheRefereeOnRealRaces(t *testing.T) {
+	python, referee := testenv.Program(t, "python3"), testenv.Shared(t, "referee", "referee.py")
+	races := racetest.Must(filepath.Glob(filepath.Join(testenv.Shared(t, "races"), "*.jsonl.gz")))(t)
+	for name, c := range map[string]struct {
+		opts  director.Options
+		least map[string]float64
+	}{
+		"no replays": {director.Options{NoReplays: true}, map[string]float64{"passesLive": 50, "storySec": 16}},
+		"replays":    {director.Options{}, map[string]float64{"passesLive": 44, "passesShown": 62, "storySec": 12}},
+		"delay":      {director.Options{Delay: 8 * time.Second}, map[string]float64{"passesLive": 56, "passesShown": 75, "storySec": 12}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			c.opts.Seed, c.least["incidentsShown"], c.least["battleShare"] = 1, 83, 68
+			for _, path := range races {
+				src := racetest.Must(recording.Open(path, nil))(t)
+				defer src.Close()
+				list := filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")+".cuts.jsonl")
+				if err := os.WriteFile(list, []byte(rehearse(t, src, c.opts).cutList(t)), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			var rows map[string]map[string]float64
+			out := racetest.Must(exec.CommandContext(t.Context(), python, append([]string{"-B", referee, "--json", "--cuts", dir}, races...)...).Output())(t)
+			if err := json.Unmarshal(out, &rows); err != nil {
+				t.Fatal(err)
+			}
+			t.Log(rows["ours"])
+			for column, least := range c.least {
+				if rows["ours"][column] < least {
+					t.Errorf("%s is under %v", column, least)
+				}
+			}
+			for column, most := range map[string]float64{"deadAir": 0.5, "replayShare": 15, "shortStories": 3, "flashCuts": 3} {
+				if rows["ours"][column] > most {
+					t.Errorf("%s is over %v", column, most)
+				}
+			}
+		})
+	}
+}
+
+func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
+	tape := racetest.Record(demo(t, "duo", 2), 600)
+	for _, delay := range []time.Duration{0, 8 * time.Second} {
+		opts := director.Options{Seed: 7, Delay: delay, Config: director.Config{Setup: racetest.Setup()}}
+		whole, half := rehearse(t, tape.Play(), opts), rehearse(t, tape[:len(tape)/2].Play(), opts)
+		if diff := cmp.Diff(whole.history, rehearse(t, tape.Play(), opts).history); diff != "" {
+			t.Errorf("a second run differs:\n%s", diff)
+		}
+		// The last seconds of a delayed half have no future to see.
+		for half.cuts[len(half.cuts)-1].Time > tape[len(tape)/2].Frame.Time-delay.Seconds() {
+			half.cuts = half.cuts[:len(half.cuts)-1]
+		}
+		if len(half.cuts) < 20 || !strings.HasPrefix(whole.cutList(t), half.cutList(t)) {
+			t.Errorf("delay %s: the first half was cut differently", delay)
+		}
+		if opts.Seed++; rehearse(t, tape.Play(), opts).cutList(t) == whole.cutList(t) {
+			t.Error("the seed changes nothing")
+		}
+	}
+}
+
+func TestALateCaution(t *testing.T) {
+	s := racetest.NewScript(8, 420)
+	s.Session.TotalLaps = 9
+	s.Gain["3"], s.Gain["6"] = overtake(60), racetest.Halt(130, 150)
+	s.Edit = between(134, 290, func(f *timing.Frame) { f.Flags = phase.Flags{Caution: true, OneToGreen: f.Time > 235} })
+	var rundown strings.Builder
+	for _, a := range rehearse(t, s, director.Options{}).history {
+		fmt.Fprintf(&rundown, "%5.1f %-8s %-20s %-6s %s %q\n", a.Start, a.Phase, a.Sequence.Name, strings.Join(a.Story.Cars, ","), a.Reason, a.Spoken)
+	}
+	racetest.Golden(t, "late-caution.txt", rundown.String())
+}
+
+func TestAnyRaceOnAnyRigAirsOnlyValidSequences(t *testing.T) {
+	racetest.Check(t, func(rt *rapid.T) {
+		race := racetest.Must(synthetic.Custom(synthetic.Options{
+			Seed: rapid.Uint64().Draw(rt, "seed"), Cars: rapid.IntRange(2, 8).Draw(rt, "cars"), Classes: rapid.IntRange(1, 2).Draw(rt, "classes"),
+			Type: rapid.SampledFrom([]phase.SessionType{phase.Race, phase.Race, phase.Practice, phase.Qualify}).Draw(rt, "type"),
+			Oval: rapid.Bool().Draw(rt, "oval"), Minutes: 2, Hz: 1,
+		}))(t)
+		setup := rapid.SampledFrom([]sequence.Setup{{}, racetest.Setup()}).Draw(rt, "setup")
+		s := rehearse(t, race, director.Options{
+			Config: director.Config{Setup: setup}, NoReplays: rapid.Bool().Draw(rt, "no replays"), Delay: time.Duration(rapid.IntRange(0, 9).Draw(rt, "delay")) * time.Second,
+		})
+		rig := racetest.Rig(setup)
+		for _, a := range s.history {
+			if err := racetest.Valid(a.Decision, rig, *s.raceAt(a.Start)); err != nil || len(a.Failed) > 0 || len(a.Shots) == 0 {
+				rt.Fatalf("%s: %v, failed %v, shots %v", a.Sequence.Name, err, a.Failed, a.Shots)
+			}
+		}
+	})
+}
+
+func TestABadFrameEndsARehearsalWithItsCause(t *testing.T) {
+	s := racetest.NewScript(3, 60)
+	s.Edit = between(30, 31, func(f *timing.Frame) { f.Cars = f.Cars[:2] })
+	history, err := director.Rehearse(t.Context(), s, nil)
+	if err == nil || !strings.Contains(err.Error(), "the frame has 2 cars") || len(history) == 0 {
+		t.Error(len(history), err)
+	}
+}
+
+func TestEachHeatIsDirectedAlike(t *testing.T) {
+	heat := func(id string) racetest.Tape {
+		s := racetest.NewScript(4, 170)
+		s.Session.ID, s.Session.TotalLaps = id, 6
+		return racetest.Record(s, 0)
+	}
+	// The third has the second's id, and shows only by its clock starting again.
+	tape := append(append(heat("1"), heat("2")...), heat("2")...)
+	winners := 0
+	for _, a := range rehearse(t, tape.Play(), director.Options{}).told(sequence.StoryVictory) {
+		if a.Start < 152 && a.End > 152 {
+			winners++
+		}
+	}
+	if winners != 3 {
+		t.Errorf("%d of 3 winners were seen at the line", winners)
+	}
+}
+
+func TestTheCoreImportsNoAdapter(t *testing.T) {
+	const module = "github.com/director/director"
+	heavy := []string{"genai", "database/sql", "websocket", "/drivers/obs", "/drivers/sim/", "/drivers/llm/", "/drivers/desk", "/drivers/racecontrol"}
+	for pkg, banned := range map[string][]string{
+		".": heavy, "./phase": {module + "/", "golang.org/"}, "./sequence": {"/planner", "/executor", module + "\n"},
+		"./planner": {"/executor", module + "\n"}, "./executor": {"/planner", module + "\n"}, "./drivers/store/...": {"/planner", "/executor"},
+	} {
+		deps := string(racetest.Must(exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-f", `{{join .Deps "\n"}}`, pkg).Output())(t))
+		for _, name := range banned {
+			if strings.Contains(deps, name) {
+				t.Errorf("%s imports %s", pkg, name)
+			}
+		}
+	}
+	imports := racetest.Must(exec.CommandContext(t.Context(), "go", "list", "-f", `{{join .Imports "\n"}}`, "./examples/...").Output())(t)
+	if strings.Contains(string(imports), module+"/internal") {
+		t.Error("an example uses more than the public API")
+	}
+}
+
+func BenchmarkRehearse45Minutes(b *testing.B) {
+	for b.Loop() {
+		racetest.Must(director.Rehearse(b.Context(), demo(b, "multiclass", 1), nil))(b)
+	}
+}
