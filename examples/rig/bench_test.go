@@ -58,7 +58,7 @@ func measure(b *testing.B, cmd *exec.Cmd, deskOpen bool) {
 		if stream.StatusCode != http.StatusOK {
 			b.Fatal(stream.Status)
 		}
-		go func() { _, _ = io.Copy(io.Discard, stream.Body) }()
+		go func(events io.Reader) { _, _ = io.Copy(io.Discard, events) }(stream.Body)
 	}
 	time.Sleep(warmUp)
 	proc := fmt.Sprintf("/proc/%d/", cmd.Process.Pid)

@@ -64,6 +64,7 @@ func TestConsoleCountsWhatAStalledTerminalMissed(t *testing.T) {
 }
 
 func TestAStalledTerminalCostsNoCuts(t *testing.T) {
+	t.Parallel()
 	terminal := stalled{make(chan struct{}), io.Discard}
 	defer close(terminal.resume)
 	cuts := filepath.Join(t.TempDir(), "cuts.jsonl")

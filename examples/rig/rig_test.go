@@ -91,6 +91,7 @@ func TestADeskOpenToOtherComputersNeedsAToken(t *testing.T) {
 }
 
 func TestARecordedRaceRehearsesAsItsSourceDoes(t *testing.T) {
+	t.Parallel()
 	original, kept := saveRace(t, sprint(t), 0, 120, nil), filepath.Join(t.TempDir(), "kept.jsonl.gz")
 	startReading(t, strings.NewReader(readFile(t, original)), "-sim", "-", "-speed", "200", "-record", kept, "-listen", anyPort).succeeds()
 	rehearse := func(path string) []sequence.Cut {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/racetest"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
@@ -48,7 +49,7 @@ func TestInitWritesAFileThatLoadsAndNeverOverwrites(t *testing.T) {
 
 func TestStarterKeepsAnyName(t *testing.T) {
 	awkward := rapid.StringOf(rapid.OneOf(rapid.Rune(), rapid.SampledFrom([]rune("\"'\\\n\r\t#[]=\x00\x1b\x7f\u2028\ufeff"))))
-	rapid.Check(t, func(t *rapid.T) {
+	racetest.Check(t, func(t *rapid.T) {
 		scene, name := "Race"+awkward.Draw(t, "scene"), "A"+awkward.Draw(t, "name")+"Z"
 		rig := sequence.Rig{Capabilities: sequence.Capabilities{Scenes: []string{scene}}}
 		text, err := starter(rig, []timing.Entry{{Number: "007", Driver: name, Account: "12"}})

@@ -43,6 +43,7 @@ func pressCtrlC(t *testing.T, rig *irtest.Process, simulator *irtest.StandIn) {
 }
 
 func TestWindowsBuildDirectsAStandInSimulator(t *testing.T) {
+	t.Parallel()
 	wine := irtest.NewWine(t)
 	exe, cuts := wine.Build("examples/rig"), filepath.Join(t.TempDir(), "cuts.jsonl")
 
