@@ -19,7 +19,7 @@ const (
 
 const (
 	// A replay starts this long before a pass, or before a car had slowed to a crawl.
-	passRunUpSec, incidentRunUpSec = 4, 6
+	passRunUpSec, incidentRunUpSec = 3.2, 6
 	// replayClearSec must remain before a restart or the finish.
 	replayClearSec = 40
 	// inFrameM is how near a camera's car must be to something for the viewer to see it.

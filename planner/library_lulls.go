@@ -92,7 +92,7 @@ func troubleDesigns() []design {
 		name: "Pass Replay", category: "pass-replay", when: "A lull after a pass that was not on air",
 		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventPass}, least: 6, most: 8,
 		arc: recap, strategy: "One shot, from the run-up to the exit.", tts: "Say who passed whom, for which class position.",
-		shots: []steps{replay(action, trackside, 6, 7.5, say())},
+		shots: []steps{replay(action, trackside, 6.5, 7.5, say())},
 	}, {
 		name: "Field Under Caution", category: "field-under-caution", when: "The race is neutralised",
 		stories: tells(sequence.StoryCaution), priority: sequence.PriorityCaution, least: 18, most: 44,
