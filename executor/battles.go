@@ -30,9 +30,7 @@ const (
 	// overlapSec is the gap at which two cars are side by side.
 	overlapSec = 0.06
 	payOffSec  = 6
-	// passClearSec after the cars change places, the move is complete.
-	passClearSec = 1.5
-	rivalSec     = 2
+	rivalSec   = 2
 )
 
 // chance estimates how likely a pass is in the next few seconds, from 0 to 1.
@@ -108,30 +106,6 @@ func (m *moment) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *
 	}
 	if m.race.Flags.Checkered && attacker.ToLineSec < runInSec {
 		story.Kind, story.Score = sequence.StoryFinish, story.Score+30*stake(b.Place)
-	}
-}
-
-// addComingPasses uses foresight: a pass that is known to be coming is worth its whole stake.
-func (m *moment) addComingPasses() {
-	for _, e := range m.Ahead {
-		wait := e.Time - m.now
-		if e.Kind != phase.EventPass || wait < -passClearSec || m.car(e.Car) == nil || m.car(e.Other) == nil {
-			continue
-		}
-		cars := []string{e.Car, e.Other}
-		// Too late to arrive unless the camera is there already.
-		if wait < 1 && !m.onAir(cars) && m.metresApart(m.shot().Car, e.Car) > inFrameM {
-			continue
-		}
-		// Of two passes, the earlier comes first: there may be time for both.
-		worth := 0.0
-		for _, other := range m.Ahead {
-			if other.Kind == phase.EventPass && other.Time >= e.Time && m.metresApart(other.Car, e.Car) <= nearM {
-				worth += stake(other.Place)
-			}
-		}
-		story := m.add(sequence.StoryBattle, 2*passScore*worth/(1+max(0, wait-2.5)/2), cars...)
-		story.Event, story.Time = phase.EventPass, e.Time
 	}
 }
 

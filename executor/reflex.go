@@ -188,7 +188,7 @@ func (m *moment) midPass() bool {
 		return false
 	}
 	for _, e := range m.Ahead {
-		if wait := e.Time - m.now; e.Kind == phase.EventPass && wait > -passClearSec && wait < 2.5 && m.onAir([]string{e.Car, e.Other}) {
+		if wait := e.Time - m.now; e.Kind == phase.EventPass && wait > -passClearSec && wait < 2*passLeadSec && m.onAir([]string{e.Car, e.Other}) {
 			return true
 		}
 	}
