@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,7 +125,8 @@ func testDirectedRace(t *testing.T, studio *obstest.OBS) {
 	})
 
 	studio.Kill(t)
-	rig.awaitNotice("lost OBS")
+	gone := regexp.MustCompile("(?s)obs: ready.*(lost|cannot reach) OBS")
+	eventually(t, "word that OBS has gone", func() bool { return gone.MatchString(rig.stderr.String()) })
 	rig.awaitSequences(2)
 	from := lastSequenceStart(t, rig)
 	rig.awaitSequences(2)
