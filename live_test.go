@@ -206,19 +206,18 @@ func TestSkipLikeFeatureAndFire(t *testing.T) {
 }
 
 func TestEveryWayOutOfAReplayReturnsToLive(t *testing.T) {
-	for name, leave := range map[string]func(night) error{
-		"its end":  func(night) error { pass(15); return nil },
-		"a take":   func(n night) error { return n.Take("1") },
-		"off":      func(n night) error { return n.SetMode(director.Off) },
-		"suggest":  func(n night) error { return n.SetMode(director.Suggest) },
-		"shutdown": func(n night) error { n.stop(); return nil },
-		"by hand":  func(n night) error { n.camera.with(func() { n.camera.status.Manual++ }); return nil },
-		"an outage": func(n night) error {
+	for name, leave := range map[string]func(*testing.T, night){
+		"its end":  func(*testing.T, night) { pass(15) },
+		"a take":   func(t *testing.T, n night) { ok(t, n.Take("1")) },
+		"off":      func(t *testing.T, n night) { ok(t, n.SetMode(director.Off)) },
+		"suggest":  func(t *testing.T, n night) { ok(t, n.SetMode(director.Suggest)) },
+		"shutdown": func(_ *testing.T, n night) { n.stop() },
+		"by hand":  func(_ *testing.T, n night) { n.camera.with(func() { n.camera.status.Manual++ }) },
+		"an outage": func(_ *testing.T, n night) {
 			n.camera.with(func() { n.camera.hung = true })
 			pass(30)
 			n.camera.with(func() { n.camera.hung = false })
 			pass(3)
-			return nil
 		},
 	} {
 		onAir(t, nil, func(t *testing.T, n night) {
@@ -226,7 +225,7 @@ func TestEveryWayOutOfAReplayReturnsToLive(t *testing.T) {
 			if pass(1); !n.camera.picture().Replay() || n.studio.Status().Scene != "Again" {
 				t.Fatal("no replay began")
 			}
-			ok(t, leave(n))
+			leave(t, n)
 			if pass(1.5); n.camera.picture().Replay() || n.View().Shot.Replay() {
 				t.Errorf("still in the replay after %s", name)
 			}

@@ -137,7 +137,7 @@ func TestTheOperatorsSequencesAndVerdictsCount(t *testing.T) {
 		library := racetest.Must(sequence.LoadLibrary("../sequence/testdata/library"))(t)
 		r.Plan = racetest.Must(planner.Builtin{}.Plan(t.Context(), planner.Brief{Rig: r.Rig, Library: library}))(t)
 	})
-	if !(skipped < usual && usual < liked && own > usual) {
+	if skipped >= usual || usual >= liked || own <= usual {
 		t.Errorf("usual %d, liked %d, skipped %d, the operator's own %d", usual, liked, skipped, own)
 	}
 	r := executor.Request{Race: racetest.Board(4, 0.3, 4, 0.3), Feedback: []sequence.Feedback{{Kind: sequence.Override, Story: sequence.Story{Cars: []string{"3"}}, Wanted: "5"}}}

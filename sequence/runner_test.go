@@ -99,7 +99,7 @@ func TestABrokenDeviceCostsOnlyItsSteps(t *testing.T) {
 	for name, broken := range map[string]func() error{
 		"fails":  func() error { return errors.New("down") },
 		"panics": func() error { panic("bug") },
-		"hangs":  func() error { time.Sleep(time.Minute); return nil },
+		"hangs":  func() error { time.Sleep(time.Minute); return errors.New("too late") },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			camera := newCamera()

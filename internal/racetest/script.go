@@ -15,7 +15,10 @@ import (
 )
 
 // A scripted race is run at Speed on a lap of LapM, so that a lap takes 80 s.
-const Speed, LapM = 50.0, 4000.0
+const (
+	Speed = 50.0
+	LapM  = 4000.0
+)
 
 // A Script is a race whose cars do exactly as told. It is a sim.Source. Car "1"
 // leads, a tenth of the way round its fifth lap at time 0, and each car is 3 s behind the last.

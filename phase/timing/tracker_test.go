@@ -40,9 +40,10 @@ func told(events []phase.Event) []string {
 	return lines
 }
 
-func during(from, to float64, edit func(*timing.Frame)) func(*timing.Frame) {
+// until edits the frames from 100 s on.
+func until(to float64, edit func(*timing.Frame)) func(*timing.Frame) {
 	return func(f *timing.Frame) {
-		if f.Time >= from && f.Time < to {
+		if f.Time >= 100 && f.Time < to {
 			edit(f)
 		}
 	}
@@ -71,11 +72,11 @@ func TestEvents(t *testing.T) {
 		"another class goes by": {func(s *script) { s.Session.Cars[2].Class, s.Gain["3"] = "LMP2", racetest.Ramp(90, 130, 200) }, nil},
 		"a blink": {func(s *script) {
 			s.Gain["3"] = racetest.Ramp(0, 50, 140)
-			s.Edit = during(100, 101, func(f *timing.Frame) { f.Cars[1] = timing.Sample{} })
+			s.Edit = until(101, func(f *timing.Frame) { f.Cars[1] = timing.Sample{} })
 		}, nil},
-		"a long absence": {func(s *script) { s.Edit = during(100, 120, func(f *timing.Frame) { f.Cars[1] = timing.Sample{} }) }, nil},
+		"a long absence": {func(s *script) { s.Edit = until(120, func(f *timing.Frame) { f.Cars[1] = timing.Sample{} }) }, nil},
 		"a tow": {func(s *script) {
-			s.Edit = during(100, 999, func(f *timing.Frame) { f.Cars[1] = timing.Sample{Present: true, Pit: true, Laps: 5, Pct: 0.98} })
+			s.Edit = until(999, func(f *timing.Frame) { f.Cars[1] = timing.Sample{Present: true, Pit: true, Laps: 5, Pct: 0.98} })
 		}, nil},
 		"the lap counter ticks early": {func(s *script) {
 			s.Edit = func(f *timing.Frame) {
@@ -93,9 +94,9 @@ func TestEvents(t *testing.T) {
 		"a spin": {func(s *script) { s.Gain["2"] = racetest.Halt(100, 108) }, []string{"incident 2 "}},
 		"a pit stop": {func(s *script) {
 			s.Gain["2"] = racetest.Sum(racetest.Ramp(100, 106, -180), racetest.Halt(106, 116), racetest.Ramp(116, 122, -180))
-			s.Edit = during(100, 122, func(f *timing.Frame) { f.Cars[1].Pit = true })
+			s.Edit = until(122, func(f *timing.Frame) { f.Cars[1].Pit = true })
 		}, []string{"pit-entry 2 ", "pit-stop 2 ", "pit-exit 2 "}},
-		"a flagged caution":      {func(s *script) { s.Edit = during(100, 130, func(f *timing.Frame) { f.Flags.Caution = true }) }, []string{"caution  ", "restart  "}},
+		"a flagged caution":      {func(s *script) { s.Edit = until(130, func(f *timing.Frame) { f.Flags.Caution = true }) }, []string{"caution  ", "restart  "}},
 		"a slow phase, no flags": {slowAll, []string{"caution  ", "restart  "}},
 		"the finish": {func(s *script) { s.Session.TotalLaps, s.Session.Cars = 6, s.Session.Cars[:3] },
 			[]string{"finish 1 ", "finish 2 ", "finish 3 "}},
