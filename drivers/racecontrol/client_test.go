@@ -50,9 +50,13 @@ func TestTheServerDecidesAsTheRigWould(t *testing.T) {
 	s := newSite(t, nil)
 	session := s.newSession(nil)
 	control := &comparing{Client: s.client(session, racecontrol.ClientOptions{}), t: t}
-	source, err := synthetic.New("sprint", 1)
+	source, err := synthetic.New("duo", 1)
 	check(t, err)
-	aired, err := director.Rehearse(t.Context(), source, &director.Options{Control: control, Seed: 1<<63 + 1})
+	config := director.Config{
+		Setup: sequence.Setup{Drivers: []sequence.Driver{{Number: "4", Onboard: "Rig 1"}}},
+		Style: sequence.Style{Talk: sequence.TalkLittle, Scenes: []sequence.SceneRule{{Scene: "Rig 1", MinIntervalSec: 400}}},
+	}
+	aired, err := director.Rehearse(t.Context(), source, &director.Options{Control: control, Config: config, Seed: 1<<63 + 1})
 	check(t, err)
 	t.Logf("%d requests of at most %d bytes, from %d", control.asked, control.sent, control.unpacked)
 	if control.asked < 10 || control.sent*3 > control.unpacked {

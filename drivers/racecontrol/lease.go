@@ -169,7 +169,7 @@ func (c *call) holds(st *state) error {
 // renew extends the holder's lease, and reports whether that is worth a write yet.
 func (c *call) renew(st *state) bool {
 	life := c.h.leaseLife(st.Lease.Original)
-	if time.Until(st.Lease.ExpiresAt) > life*3/4 {
+	if time.Until(st.Lease.ExpiresAt) > life*2/3 {
 		return false
 	}
 	st.Lease.ExpiresAt = time.Now().UTC().Add(life)

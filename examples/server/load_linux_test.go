@@ -40,7 +40,7 @@ func BenchmarkLoad(b *testing.B) {
 		for _, clients := range []struct {
 			name string
 			join func(*testing.B, *process) []asker
-		}{{"original", joinOriginals}, {"rig", joinRigs}} {
+		}{{"original", joinOriginals}, {"ours", joinQuietRigs}, {"heartbeats", joinRigs}} {
 			b.Run(db+"/"+clients.name, func(b *testing.B) {
 				url := filepath.Join(b.TempDir(), "load.db")
 				if db == "postgres" {
@@ -53,35 +53,41 @@ func BenchmarkLoad(b *testing.B) {
 	}
 }
 
-// An asker is one session's client. It is called once a second, and asks for a sequence at every fifth call.
-type asker func(client *http.Client, ask bool) (requests int, err error)
+// An asker is one session's client. If it can report, it does so every second.
+type asker struct{ ask, report func(*http.Client) error }
 
 func offer(b *testing.B, server *process, askers []asker) {
 	var mu sync.Mutex
 	var latencies []time.Duration
 	var requests, failures int
+	count := func(err error, latency ...time.Duration) {
+		mu.Lock()
+		defer mu.Unlock()
+		if requests, latencies = requests+1, append(latencies, latency...); err != nil {
+			if failures++; failures == 1 {
+				b.Error(err)
+			}
+		}
+	}
 	var all sync.WaitGroup
 	began, cpuBefore := time.Now(), cpuTime(b, server)
-	for i, call := range askers {
+	for i, a := range askers {
 		all.Go(func() {
 			client := &http.Client{Transport: &http.Transport{}}
 			defer client.CloseIdleConnections()
 			for second := range loadFor / time.Second {
+				if a.report == nil && second%(askEvery/time.Second) != 0 {
+					continue
+				}
 				due := began.Add(askEvery*time.Duration(i)/loadSessions + second*time.Second)
 				time.Sleep(time.Until(due))
-				ask := second%(askEvery/time.Second) == 0
-				made, err := call(client, ask)
-				took := time.Since(due)
-				mu.Lock()
-				if requests += made; ask {
-					latencies = append(latencies, took)
+				if second%(askEvery/time.Second) == 0 {
+					err := a.ask(client)
+					count(err, time.Since(due))
 				}
-				if err != nil {
-					if failures++; failures == 1 {
-						b.Error(err)
-					}
+				if a.report != nil {
+					count(a.report(client))
 				}
-				mu.Unlock()
 			}
 		})
 	}
@@ -138,21 +144,18 @@ func joinOriginals(b *testing.B, server *process) []asker {
 		checkin := read[struct{ CheckinID string }](b, server.must("POST "+path+"/checkin", object{"directorId": "d", "capabilities": capabilities, "raceContext": leaderboard(20)})).CheckinID
 		var last struct{ ID string }
 		elapsed := i
-		askers[i] = func(client *http.Client, ask bool) (int, error) {
-			if !ask {
-				return 0, nil
-			}
+		askers[i].ask = func(client *http.Client) error {
 			elapsed += 10
 			body := fmt.Appendf(nil, `{"lastSequenceId":%q,"raceContext":{"sessionTimeElapsedSec":%d,%s}`, last.ID, elapsed, board[1:])
 			reply, err := server.post(client, path+"/sequences/next", body, checkin)
 			if err != nil {
-				return 1, err
+				return err
 			}
-			return 1, json.Unmarshal(reply, &last)
+			return json.Unmarshal(reply, &last)
 		}
 		warming.Go(func() (err error) {
 			for n := 0; n < fullHistory && err == nil; n++ {
-				_, err = askers[i](web, true)
+				err = askers[i].ask(web)
 			}
 			return err
 		})
@@ -197,19 +200,30 @@ func joinRigs(b *testing.B, server *process) []asker {
 		path := "/api/sessions/" + server.newSession() + "/rig/"
 		checkin := read[struct{ CheckinID string }](b, server.must("POST "+path+"checkin", sent["checkin"])).CheckinID
 		have := read[struct{ Have json.RawMessage }](b, server.must("POST "+path+"report", object{}, "X-Checkin-Id", checkin)).Have
-		var id, ended []byte
-		var calls int
-		askers[i] = func(client *http.Client, ask bool) (int, error) {
-			calls++
-			_, err := server.post(client, path+"report", fmt.Appendf(nil, `{"have":%s,"serial":%d,"aired":[%s]}`, have, calls, ended), checkin)
-			if ended = nil; err != nil || !ask {
-				return 1, err
-			}
-			id = fmt.Appendf(id[:0], "seq_0_%07d", calls)
-			ended = bytes.Replace(report, questionID, id, 1)
-			_, err = server.post(client, path+"next", bytes.Replace(sent["next"], questionID, id, 1), checkin)
-			return 2, err
+		var onAir, ended []byte
+		var asked, serial int
+		askers[i].ask = func(client *http.Client) error {
+			asked++
+			id := fmt.Appendf(nil, "seq_0_%07d", asked)
+			onAir, ended = bytes.Replace(report, questionID, id, 1), onAir
+			_, err := server.post(client, path+"next", bytes.Replace(sent["next"], questionID, id, 1), checkin)
+			return err
 		}
+		askers[i].report = func(client *http.Client) error {
+			serial++
+			_, err := server.post(client, path+"report", fmt.Appendf(nil, `{"have":%s,"serial":%d,"aired":[%s]}`, have, serial, ended), checkin)
+			ended = nil
+			return err
+		}
+	}
+	return askers
+}
+
+// joinQuietRigs only ask.
+func joinQuietRigs(b *testing.B, server *process) []asker {
+	askers := joinRigs(b, server)
+	for i := range askers {
+		askers[i].report = nil
 	}
 	return askers
 }

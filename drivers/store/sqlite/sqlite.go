@@ -54,7 +54,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sqlite %q: %w", path, err)
 	}
-	return &Store{documents: s, close: s.Close}, nil
+	return &Store{documents: newQueue(s), close: s.Close}, nil
 }
 
 // Close waits for running calls and releases the file.

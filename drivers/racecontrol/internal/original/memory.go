@@ -59,6 +59,7 @@ func (m *Memory) Advance(c *ClientContext, finishedID string, now time.Time) (ai
 		}
 		// Even unconfirmed it is the likeliest picture, and must not be repeated.
 		m.History = append(latest(m.History, wire.MaxHistory-1), wire.PastOf(*a))
+		wire.Fade(m.History)
 		if a.Unconfirmed = a.Sequence.ID != finishedID; !a.Unconfirmed {
 			aired = append(aired, *a)
 		}

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"slices"
+
 	"github.com/director/director/executor"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -37,6 +39,7 @@ func Ask(r executor.Request) Question {
 	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
 		q.History = append(q.History, PastOf(a))
 	}
+	Fade(q.History)
 	return q
 }
 
@@ -102,5 +105,34 @@ func PastOf(a sequence.Aired) Past {
 	return Past{
 		Name: a.Sequence.Name, TemplateID: a.Sequence.Metadata.TemplateID, Story: a.Story, Phase: a.Phase, By: a.By,
 		Start: a.Start, End: a.End, Ending: a.Ending, Shots: a.Shots, Spoken: a.Spoken,
+	}
+}
+
+// detailed is how many of the latest sequences a decision reads in full.
+const detailed = 12
+
+// Fade reduces all but the latest of a history to what still counts: which
+// story ran when, who was seen, when a scene was left and the last thing said.
+func Fade(history []Past) {
+	lastSpoken, scene := 0, ""
+	for i := range history {
+		if len(history[i].Spoken) > 0 {
+			lastSpoken = i
+		}
+	}
+	for i, p := range history[:max(0, len(history)-detailed)] {
+		p.Story.Score = 0
+		faded := Past{Story: p.Story, Start: p.Start, End: p.End, Ending: p.Ending}
+		if i == lastSpoken {
+			faded.Spoken = p.Spoken
+		}
+		leads := p.Story.Cars[:min(2, len(p.Story.Cars))]
+		for _, shot := range p.Shots {
+			if shot.Scene != scene || shot.Car != "" && !slices.Contains(leads, shot.Car) {
+				faded.Shots = append(faded.Shots, sequence.Shot{Time: shot.Time, Car: shot.Car, Scene: shot.Scene})
+			}
+			scene = shot.Scene
+		}
+		history[i] = faded
 	}
 }
