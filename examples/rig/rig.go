@@ -84,7 +84,7 @@ func (r *rig) openSimulator(stdin io.Reader) error {
 	case f.broadcasts():
 		game, err = iracing.New(&iracing.Options{Logger: r.log})
 	default:
-		game, err = iracing.New(&iracing.Options{ShowInterface: true})
+		game, err = iracing.New(&iracing.Options{WatchOnly: true})
 	}
 	if err == nil {
 		r.source, r.camera = game, game

@@ -245,6 +245,18 @@ func TestInterfaceCanBeLeftAlone(t *testing.T) {
 	})
 }
 
+func TestWatchingSendsNothing(t *testing.T) {
+	start(t, newWorld("7"), &Options{WatchOnly: true}, func(r *rig) {
+		r.Obey(irtest.Command{Kind: irtest.Seek, N: 280_000})
+		r.run(12)
+		r.next()
+		wantError(r.t, r.try(cam("7", "TV1")), "watch only")
+		if err := r.close(); err != nil || len(r.sent) > 0 {
+			r.t.Errorf("Close: %v; sent %+v", err, r.sent)
+		}
+	})
+}
+
 func TestUserInTheCarIsToldAndComesBackToLive(t *testing.T) {
 	onAir(t, func(r *rig) {
 		r.InCar = true

@@ -35,6 +35,9 @@ func (s *Sim) Do(ctx context.Context, step sequence.Step) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if s.watchOnly {
+		return errors.New("iRacing was opened to watch only; leave WatchOnly unset to direct it")
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p, args := &s.picture, step.Payload

@@ -103,7 +103,9 @@ func (s *Sim) takeRow(r *reader, now time.Time) {
 		s.log.Info("connected to iRacing", "track", r.info.track, "cars", len(s.race.cars))
 	}
 	s.picture.now = now
-	s.picture.follow(began)
+	if !s.watchOnly {
+		s.picture.follow(began)
+	}
 	if framed {
 		s.unread = true
 		select {

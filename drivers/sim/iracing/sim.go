@@ -20,6 +20,8 @@ const closeFor = 3 * time.Second
 type Options struct {
 	// ShowInterface leaves iRacing's own interface alone. False keeps it hidden.
 	ShowInterface bool
+	// WatchOnly sends iRacing nothing, so that it can run beside a broadcast. Every step fails.
+	WatchOnly bool
 	// Logger is told of connections and problems. Nil means silence.
 	Logger *slog.Logger
 }
@@ -32,7 +34,8 @@ type Sim struct {
 	// delays is the answer of CanDelay.
 	delays atomic.Bool
 	// image is set when there is one frame and no simulator.
-	image bool
+	image     bool
+	watchOnly bool
 
 	mu      sync.Mutex
 	race    race
@@ -67,7 +70,7 @@ func newSim(opts *Options) *Sim {
 	if opts == nil {
 		opts = &Options{}
 	}
-	s := &Sim{log: opts.Logger, down: errNotRunning, wake: make(chan struct{}, 1), stop: make(chan struct{}), ended: make(chan struct{})}
+	s := &Sim{log: opts.Logger, watchOnly: opts.WatchOnly, down: errNotRunning, wake: make(chan struct{}, 1), stop: make(chan struct{}), ended: make(chan struct{})}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
 	}
@@ -128,7 +131,7 @@ func (s *Sim) leaveLive() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := &s.picture
-	if s.ready() == nil {
+	if s.ready() == nil && !s.watchOnly {
 		p.now = time.Now()
 		p.returnToLive(0)
 	}
