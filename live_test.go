@@ -179,6 +179,7 @@ func TestAHoldLastsUntilACaution(t *testing.T) {
 func TestSkipLikeFeatureAndFire(t *testing.T) {
 	library := func(_ *racetest.Script, o *director.Options) {
 		o.Library = []director.PortableSequence{{ID: "hello", Steps: []sequence.Step{sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: "Hello"})}}}
+		o.Library = append(o.Library, director.PortableSequence{ID: "eight", Steps: []sequence.Step{sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: "8"})}})
 	}
 	onAir(t, library, func(t *testing.T, n night) {
 		ok(t, n.Like())
@@ -195,6 +196,8 @@ func TestSkipLikeFeatureAndFire(t *testing.T) {
 		if n.camera.picture().Camera != "Scenic" {
 			t.Error(n.camera.picture())
 		}
+		ok(t, n.Fire("eight"))
+		n.want(t, "8", false)
 		ok(t, n.Feature("6", true))
 		if !slices.ContainsFunc(n.camera.during(60), func(s sequence.Step) bool { return s.Payload.Text("carNum") == "6" }) {
 			t.Error("the featured car was not shown")

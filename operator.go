@@ -207,12 +207,14 @@ func (d *Director) isUnfeatured(car string) bool { return slices.Contains(d.unfe
 // Fire plays a sequence of the library, or a template of the plan, cast from the story on air.
 func (d *Director) Fire(id string) error {
 	return d.control(func() error {
+		err := fmt.Errorf("the library has no sequence %q", id)
 		if at := slices.IndexFunc(d.plan.Templates, func(t Template) bool { return t.ID == id }); at >= 0 {
-			return d.fireTemplate(d.plan.Templates[at])
+			err = d.fireTemplate(d.plan.Templates[at])
 		}
+		// One that names its own cars fits no story on air, and is played as written.
 		at := slices.IndexFunc(d.library, func(s PortableSequence) bool { return s.ID == id })
-		if at < 0 {
-			return fmt.Errorf("the library has no sequence %q", id)
+		if at < 0 || err == nil {
+			return err
 		}
 		s, _ := sequence.Resolve(d.library[at], sequence.Values{sequence.VarTarget: d.shot.CameraCar, sequence.VarDuration: 8000})
 		return d.command(s, "fired by the operator")

@@ -141,11 +141,17 @@ func (m *moment) addRivals() {
 			}
 			cars, score := []string{behind.Number, ahead.Number}, 14+6*(1-gap/limit)
 			m.stories = slices.DeleteFunc(m.stories, func(s sequence.Story) bool {
-				fight := s.Kind == sequence.StoryBattle && same(s, sequence.Story{Kind: s.Kind, Cars: cars})
-				if fight {
-					score += s.Score
+				if s.Kind != sequence.StoryBattle || !slices.Contains(cars, s.Cars[0]) && !slices.Contains(cars, s.Cars[1]) {
+					return false
 				}
-				return fight
+				// A fight of either with a third car is part of the same scene, and takes over only for a pass.
+				between := same(s, sequence.Story{Kind: s.Kind, Cars: cars})
+				if between {
+					score += s.Score
+				} else {
+					score += s.Score / 2
+				}
+				return between
 			})
 			m.add(sequence.StoryRivals, score, cars...)
 		}

@@ -10,12 +10,16 @@ import (
 
 // candidates returns the indexes of the plan's templates whose conditions hold and that have a story to tell.
 func (m *moment) candidates() []int {
-	stories := m.rank()
+	offered := []sequence.StoryKind{m.Story.Kind}
+	for _, s := range m.rank() {
+		if !slices.Contains(offered, s.Kind) {
+			offered = append(offered, s.Kind)
+		}
+	}
 	indexes := make([]int, 0, len(m.Plan.Templates))
 	for i := range m.Plan.Templates {
 		t := &m.Plan.Templates[i]
-		if kinds := t.Stories(); m.holds(t) && (slices.Contains(kinds, m.Story.Kind) ||
-			slices.ContainsFunc(stories, func(s sequence.Story) bool { return slices.Contains(kinds, s.Kind) })) {
+		if m.holds(t) && slices.ContainsFunc(t.Stories(), func(kind sequence.StoryKind) bool { return slices.Contains(offered, kind) }) {
 			indexes = append(indexes, i)
 		}
 	}

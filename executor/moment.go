@@ -18,19 +18,24 @@ type moment struct {
 	fights   []phase.Battle
 	featured []string
 	// last is what is on air, or what was last. It is nil at the start.
-	last *sequence.Aired
-	cars map[string]*exposure
-	// classSec is each class's recent airtime, and classCars its size.
-	classSec  map[string]float64
-	classCars map[string]int
-	airSec    float64
-	stories   []sequence.Story
+	last    *sequence.Aired
+	cars    map[string]*exposure
+	classes []*class
+	airSec  float64
+	stories []sequence.Story
 }
 
 // An exposure is a car and when it was last on screen.
 type exposure struct {
 	*phase.Car
+	class  *class
 	seenAt float64
+}
+
+// A class is its size and its recent airtime.
+type class struct {
+	name         string
+	cars, airSec float64
 }
 
 const (
@@ -42,15 +47,19 @@ const (
 func look(r *Request) *moment {
 	m := &moment{
 		Request: r, race: &r.Race, style: &r.Plan.Style, now: r.Race.Time, featured: r.Rig.Featured(&r.Plan.Style),
-		cars: make(map[string]*exposure, len(r.Race.Cars)), classSec: map[string]float64{}, classCars: map[string]int{},
+		cars: make(map[string]*exposure, len(r.Race.Cars)),
 	}
 	m.fights, m.phase = m.race.Fights(), phase.Derive(r.Race)
 	exposures := make([]exposure, len(m.race.Cars))
 	for i := range m.race.Cars {
 		car := &m.race.Cars[i]
-		exposures[i] = exposure{car, never}
+		at := slices.IndexFunc(m.classes, func(c *class) bool { return c.name == car.Class })
+		if at < 0 {
+			at, m.classes = len(m.classes), append(m.classes, &class{name: car.Class})
+		}
+		m.classes[at].cars++
+		exposures[i] = exposure{car, m.classes[at], never}
 		m.cars[car.Number] = &exposures[i]
-		m.classCars[car.Class]++
 	}
 	for i := range r.History {
 		m.last = &r.History[i]
@@ -60,24 +69,24 @@ func look(r *Request) *moment {
 }
 
 func (m *moment) count(a *sequence.Aired) {
-	end := m.endOf(a)
-	see := func(number string) {
-		if e := m.cars[number]; e != nil {
-			e.seenAt = end
-		}
-	}
 	if a.Story.Kind == sequence.StoryReplay {
 		return
 	}
-	for _, shot := range a.Shots {
-		see(shot.Car)
+	end, cast := m.endOf(a), a.Story.Cars[:min(2, len(a.Story.Cars))]
+	for i := range a.Shots {
+		if car := a.Shots[i].Car; !slices.Contains(cast, car) && m.cars[car] != nil {
+			m.cars[car].seenAt = end
+		}
 	}
-	for _, number := range a.Story.Cars[:min(2, len(a.Story.Cars))] {
-		see(number)
-	}
-	if car := m.car(a.Story.Subject()); car != nil && m.now-end < shareSec && end > a.Start {
-		m.classSec[car.Class] += end - a.Start
-		m.airSec += end - a.Start
+	for i, number := range cast {
+		e := m.cars[number]
+		if e == nil {
+			continue
+		}
+		if e.seenAt = end; i == 0 && m.now-end < shareSec && end > a.Start {
+			e.class.airSec += end - a.Start
+			m.airSec += end - a.Start
+		}
 	}
 }
 

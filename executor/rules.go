@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -73,37 +72,21 @@ func plainShot() *sequence.Template {
 // preferred orders the stories for the end of a sequence. A live one keeps the
 // camera unless clearly beaten; a quiet one gives way to another car.
 func (m *moment) preferred() []sequence.Story {
-	stories := slices.Clone(m.rank())
 	if m.last == nil {
-		return stories
+		return m.rank()
 	}
-	worth := func(s sequence.Story) float64 {
+	return bestFirst(m.rank(), func(s *sequence.Story) float64 {
 		switch {
-		case s.Must:
-			return 1e6 + s.Score
 		case quiet(s.Kind) && s.Subject() == m.last.Story.Subject():
 			return s.Score / 3
-		case same(s, m.last.Story) && m.timeless():
+		case same(*s, m.last.Story) && m.timeless():
 			// With no clock to measure a story by, variety is the only guide.
 			return s.Score / 2
-		case same(s, m.last.Story) || !quiet(s.Kind) && m.near(s):
+		case same(*s, m.last.Story) || !quiet(s.Kind) && m.near(*s):
 			return s.Score*stayMargin + stayScore
 		}
 		return s.Score
-	}
-	type rated struct {
-		sequence.Story
-		worth float64
-	}
-	ratings := make([]rated, len(stories))
-	for i, s := range stories {
-		ratings[i] = rated{s, worth(s)}
-	}
-	slices.SortStableFunc(ratings, func(a, b rated) int { return cmp.Compare(b.worth, a.worth) })
-	for i := range ratings {
-		stories[i] = ratings[i].Story
-	}
-	return stories
+	})
 }
 
 func (m *moment) timeless() bool { return m.now == 0 }
@@ -204,7 +187,7 @@ func (m *moment) reason(s sequence.Story) string {
 }
 
 func (m *moment) placeName(car *phase.Car, place int) string {
-	if len(m.classCars) > 1 && car.Class != "" {
+	if len(m.classes) > 1 && car.Class != "" {
 		return fmt.Sprintf("P%d in %s", place, car.Class)
 	}
 	return fmt.Sprintf("P%d", place)

@@ -57,7 +57,7 @@ func (m *moment) line(story sequence.Story, rng *rand.Rand) string {
 		other = m.spokenName(f.other)
 	}
 	place := ordinal(f.place)
-	if len(m.classCars) > 1 && car.Class != "" {
+	if len(m.classes) > 1 && car.Class != "" {
 		place += " in " + text.Line(car.Class, 30)
 	}
 	fill := strings.NewReplacer("{a}", m.spokenName(car), "{b}", other, "{place}", place,

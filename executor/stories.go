@@ -48,16 +48,29 @@ func (m *moment) rank() []sequence.Story {
 		m.addAnyCar()
 	}
 	m.weigh()
-	slices.SortStableFunc(m.stories, func(a, b sequence.Story) int {
-		if a.Must != b.Must {
-			if a.Must {
-				return -1
-			}
-			return 1
-		}
-		return cmp.Compare(b.Score, a.Score)
-	})
+	m.stories = bestFirst(m.stories, func(s *sequence.Story) float64 { return s.Score })
 	return m.stories
+}
+
+// bestFirst returns the stories in order of worth, after those that must be shown.
+// It sorts indexes, since moving the stories themselves costs more than finding them.
+func bestFirst(stories []sequence.Story, worth func(*sequence.Story) float64) []sequence.Story {
+	type rated struct {
+		at    int
+		worth float64
+	}
+	ratings := make([]rated, len(stories))
+	for i := range stories {
+		if ratings[i] = (rated{i, worth(&stories[i])}); stories[i].Must {
+			ratings[i].worth = 1e6 + stories[i].Score
+		}
+	}
+	slices.SortFunc(ratings, func(a, b rated) int { return cmp.Or(cmp.Compare(b.worth, a.worth), a.at-b.at) })
+	sorted := make([]sequence.Story, len(stories))
+	for i, r := range ratings {
+		sorted[i] = stories[r.at]
+	}
+	return sorted
 }
 
 func (m *moment) add(kind sequence.StoryKind, score float64, cars ...string) *sequence.Story {
@@ -96,13 +109,13 @@ func (m *moment) features(s sequence.Story) bool {
 
 // classShare favours a class that has had less than its due, which is halfway between an equal share and its share of the cars.
 func (m *moment) classShare(number string) float64 {
-	car := m.car(number)
-	if car == nil || len(m.classCars) < 2 {
+	car := m.cars[number]
+	if car == nil || len(m.classes) < 2 {
 		return 1
 	}
-	due := (1/float64(len(m.classCars)) + float64(m.classCars[car.Class])/float64(len(m.cars))) / 2
+	due := (1/float64(len(m.classes)) + car.class.cars/float64(len(m.cars))) / 2
 	const priorSec = 60
-	had := (m.classSec[car.Class] + due*priorSec) / (m.airSec + priorSec)
+	had := (car.class.airSec + due*priorSec) / (m.airSec + priorSec)
 	return max(0.6, min(2, math.Sqrt(due/had)))
 }
 
