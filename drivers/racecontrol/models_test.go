@@ -27,18 +27,22 @@ func (e customExecutor) Next(ctx context.Context, r executor.Request) (sequence.
 
 func (e customExecutor) Close() error { e.closed.Add(1); return nil }
 
-func showing(car string) sequence.Decision {
-	return sequence.Decision{By: sequence.ByModel, Candidates: 3, Usage: sequence.Usage{OutputTokens: 10, LatencyMs: 500}, Sequence: sequence.PortableSequence{Steps: []sequence.Step{
+type decider func(context.Context) (sequence.Decision, error)
+
+func showing(car string) decider {
+	d := sequence.Decision{By: sequence.ByModel, Candidates: 3, Usage: sequence.Usage{OutputTokens: 10, LatencyMs: 500}}
+	d.Sequence.Steps = []sequence.Step{
 		sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: car, CamGroup: "Blimp"}),
 		sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 60_000}),
-	}}}
+	}
+	return func(context.Context) (sequence.Decision, error) { return d, nil }
 }
 
 func TestASessionsExecutor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var made, closed atomic.Int32
 		var asked executor.Request
-		answer := func(context.Context) (sequence.Decision, error) { return showing("12"), nil }
+		answer := showing("12")
 		s := newSite(t, &racecontrol.Options{NewExecutor: func() director.Executor {
 			made.Add(1)
 			return customExecutor{func(ctx context.Context, r executor.Request) (sequence.Decision, error) {
@@ -57,13 +61,13 @@ func TestASessionsExecutor(t *testing.T) {
 			t.Errorf("the executor was asked %+v", asked)
 		}
 		good := answer
-		for fallback, bad := range map[string]func(context.Context) (sequence.Decision, error){
+		for fallback, bad := range map[string]decider{
 			"no key":  func(context.Context) (sequence.Decision, error) { return sequence.Decision{}, errors.New("no key") },
 			"panic":   func(context.Context) (sequence.Decision, error) { panic("a bug") },
-			`car has`: func(context.Context) (sequence.Decision, error) { return showing("99"), nil },
+			`car has`: showing("99"),
 			"deadline": func(ctx context.Context) (sequence.Decision, error) {
 				<-ctx.Done()
-				return sequence.Decision{}, ctx.Err()
+				return sequence.Decision{By: sequence.ByModel}, ctx.Err()
 			},
 		} {
 			time.Sleep(time.Second)

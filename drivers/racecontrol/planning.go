@@ -185,10 +185,10 @@ func (j *planJob) run(server context.Context) {
 	if !stopping {
 		j.h.metrics.used(tierPlanner, plan.Usage, plan.Fallback)
 	}
-	ctx, done := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	saving, done := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer done()
 	var adopted bool
-	_, failed := j.change(ctx, func(st *state, w *writes) error {
+	_, failed := j.change(saving, func(st *state, w *writes) error {
 		p := &st.Planning
 		if adopted = false; p.Claim != j.claim {
 			return errUnchanged

@@ -13,12 +13,12 @@ import (
 
 const racers = 50
 
-// race starts n calls together and returns their errors.
-func race(n int, call func(racer int) error) []error {
-	errs := make([]error, n)
+// race starts all the racers' calls together and returns their errors.
+func race(call func(racer int) error) []error {
+	errs := make([]error, racers)
 	start := make(chan struct{})
 	var running sync.WaitGroup
-	for i := range n {
+	for i := range racers {
 		running.Go(func() {
 			<-start
 			errs[i] = call(i)
@@ -49,14 +49,14 @@ func (s subject) winner(errs []error, loss error) int {
 func racingPuts(s subject) {
 	s.put(nil, doc("held", 0, `0`), expiring(doc("lapsed", 0, `0`), -time.Second))
 	for id, version := range map[string]int64{"new": 0, "held": 1, "lapsed": 0} {
-		won := s.winner(race(racers, func(i int) error {
+		won := s.winner(race(func(i int) error {
 			return s.store.Put(s.Context(), doc(id, version, fmt.Sprint(i)))
 		}), store.ErrConflict)
 		s.has(doc(id, version+1, fmt.Sprint(won)))
 	}
 
 	// The losers of a race leave none of their other documents behind.
-	won := s.winner(race(racers, func(i int) error {
+	won := s.winner(race(func(i int) error {
 		return s.store.Put(s.Context(), doc(fmt.Sprint("claim", i), 0, `1`), doc("prize", 0, `1`))
 	}), store.ErrConflict)
 	s.lists(everything(), fmt.Sprint("claim", won), "held", "lapsed", "new", "prize")
@@ -65,7 +65,7 @@ func racingPuts(s subject) {
 func racingDeletes(s subject) {
 	for _, version := range []int64{1, store.AnyVersion} {
 		s.put(nil, doc("command", 0, `1`))
-		s.winner(race(racers, func(int) error {
+		s.winner(race(func(int) error {
 			return s.store.Delete(s.Context(), key("command"), version)
 		}), store.ErrNotFound)
 		s.lacks(key("command"))
@@ -74,7 +74,7 @@ func racingDeletes(s subject) {
 
 func racingUpdates(s subject) {
 	counters := store.Table[int]{Store: s.store, Kind: "kind", Center: "c", Session: "s"}
-	errs := race(racers, func(int) error {
+	errs := race(func(int) error {
 		if err := s.store.Put(s.Context(), doc("blind", store.AnyVersion, `1`)); err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func racingUpdates(s subject) {
 // may deadlock, and no listing may show part of a write.
 func crossingPuts(s subject) {
 	ids := []string{"a", "b", "c", "d", "e"}
-	errs := race(racers, func(racer int) error {
+	errs := race(func(racer int) error {
 		var docs []store.Document
 		for i := range ids {
 			id := ids[(racer+i)%len(ids)]

@@ -12,6 +12,9 @@ import (
 // MaxHistory is how many sequences a decision looks back on.
 const MaxHistory = 80
 
+// maxEvents is the longest list that the server takes.
+const maxEvents = 1000
+
 // A Question is an executor's Request without what the server has already:
 // templates, library, feedback, notes and summary.
 type Question struct {
@@ -40,6 +43,7 @@ func Ask(r executor.Request) Question {
 		q.History = append(q.History, PastOf(a))
 	}
 	Fade(q.History)
+	q.Race.Events = q.Race.Events[max(0, len(q.Race.Events)-maxEvents):]
 	return q
 }
 
