@@ -70,6 +70,9 @@ func (r *run) Now() time.Duration {
 func (r *run) WaitUntil(ctx context.Context, t time.Duration) error {
 	d := r.d
 	d.mu.Lock()
+	if r.cutting && d.current == r && !r.silent && d.opts.OnCut != nil {
+		d.opts.OnCut(sequence.Cut{Shot: d.shot, Template: d.onAir().Sequence.Name})
+	}
 	// A wait that slow devices have eaten is still long enough to be seen.
 	r.wakeAt, r.cutting = t, false
 	r.elapsed = min(r.elapsed, max(0, t-time.Second))

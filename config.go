@@ -103,7 +103,8 @@ func (c Config) Misfits(rig sequence.Rig) []string {
 		names = append(names, g.Name)
 	}
 	for _, camera := range c.namedCameras() {
-		if camera != "" && len(names) > 0 && len(rig.CamerasFor(camera)) == 0 {
+		// A ban may give the stem of numbered cameras, such as "TV".
+		if camera != "" && len(names) > 0 && len(rig.CamerasFor(camera))+len(rig.CamerasFor(camera+"1")) == 0 {
 			misfits = append(misfits, fmt.Sprintf("this track has no camera %q%s", camera, text.Suggest(camera, names)))
 		}
 	}

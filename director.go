@@ -40,10 +40,12 @@ type Options struct {
 	// NewRunner is sequence.NewRunner when nil.
 	NewRunner func([]sequence.Device) Runner
 	// OnRace gets the picture's race five times a second, OnPlan each plan from
-	// the Control, and OnAired each sequence as it ends. They and Reflex run
-	// inside the loop: they must be quick, and must not call the Director.
+	// the Control, OnCut each shot as it goes on air, and OnAired each sequence as
+	// it ends. They and Reflex run inside the loop: they must be quick, and must
+	// not call the Director.
 	OnRace  func(phase.RaceContext)
 	OnPlan  func(sequence.Plan)
+	OnCut   func(sequence.Cut)
 	OnAired func(sequence.Aired)
 	// Logger is told of trouble that the broadcast survives. Nil means silence.
 	Logger *slog.Logger
@@ -78,7 +80,8 @@ type Director struct {
 	desk
 }
 
-// New prepares to direct the race that src delivers. It starts nothing, and closes nothing.
+// New prepares to direct the race that src delivers in real time; sim.Paced
+// slows a recording down to that. It starts nothing, and closes nothing.
 func New(src sim.Source, opts *Options) (*Director, error) {
 	d := &Director{src: src, idPrefix: fmt.Sprintf("seq_%013d", time.Now().UnixMilli())}
 	if opts != nil {
@@ -163,12 +166,12 @@ func (d *Director) read(ctx context.Context) error {
 			return err
 		}
 		d.mu.Lock()
-		err = d.take(u)
+		if err = d.take(u); !d.rehearsing {
+			d.trouble(&d.frameTrouble, "frames are being skipped", err)
+		}
 		d.mu.Unlock()
 		if err != nil && d.rehearsing {
 			return err
-		} else if err != nil {
-			d.opts.Logger.Warn("frame skipped", "cause", err)
 		}
 	}
 	return ctx.Err()
@@ -242,7 +245,8 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 // Rehearse fast-forwards a race through the loop that runs on air, and returns
 // what aired. Whatever opts.Devices lack is pretended, and a model's latency
 // counts as race time, so the same race, seed and answers give the same result.
-// After an error it returns what had aired until then.
+// After an error it returns what had aired until then. As on air, a Control
+// that fails is no error: the rules decide, and each Fallback says why.
 func Rehearse(ctx context.Context, src sim.Source, opts *Options) ([]sequence.Aired, error) {
 	var o Options
 	if opts != nil {

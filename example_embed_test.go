@@ -13,12 +13,12 @@ import (
 
 // The README's embedding. It directs a demo race in real time, so tests only compile it.
 func Example() {
-	race, err := synthetic.New("sprint", 1) // or iracing.New, acc.New, recording.Open
+	race, err := synthetic.New("sprint", 1) // or recording.Open; iracing.New and acc.New need no Paced
 	if err != nil {
 		log.Fatal(err)
 	}
 	d, err := director.New(sim.Paced(race, 1), &director.Options{
-		OnAired: func(a sequence.Aired) { fmt.Println(a.Sequence.Name, a.Reason) },
+		OnCut: func(c sequence.Cut) { fmt.Println(c.Template, c.Car, c.Camera) },
 	})
 	if err != nil {
 		log.Fatal(err)

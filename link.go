@@ -59,7 +59,7 @@ type link struct {
 
 	modelUsed bool
 	// These say what is wrong, or are empty.
-	planTrouble, reportTrouble, decisionTrouble string
+	frameTrouble, planTrouble, reportTrouble, decisionTrouble string
 }
 
 // An answer is a Control's decision, and the race that it was asked about.
@@ -77,7 +77,7 @@ func call[T any](d *Director, within time.Duration, do func(context.Context) (T,
 		defer cancel()
 		defer func() {
 			if fault := recover(); fault != nil {
-				err = fmt.Errorf("the control panicked: %v", fault)
+				err = fmt.Errorf("the planner, executor or control panicked: %v", fault)
 			}
 		}()
 		return do(ctx)
@@ -133,7 +133,7 @@ func (d *Director) checkedInWith(plan sequence.Plan, err error) {
 	if plan.Usage != (sequence.Usage{}) || plan.Fallback != "" {
 		d.replanAt = d.after(modelReplanEvery)
 	}
-	d.trouble(&d.planTrouble, "check-in failed", err)
+	d.trouble(&d.planTrouble, "check-in failed; the built-in plan is on air", err)
 	if err != nil {
 		d.replan = true
 		return
@@ -172,7 +172,7 @@ func (d *Director) trouble(last *string, what string, err error) {
 		*last = ""
 	} else if cause := err.Error(); cause != *last && !d.stopped {
 		*last = cause
-		d.opts.Logger.Warn(what+"; directing by the built-in rules meanwhile", "cause", cause)
+		d.opts.Logger.Warn(what, "cause", cause)
 	}
 }
 
@@ -191,7 +191,7 @@ func (d *Director) acknowledge(batch Report) {
 
 func (d *Director) reported(batch Report, orders Orders, err error) {
 	d.reporting, d.reportAt = false, d.after(reportEvery)
-	if d.trouble(&d.reportTrouble, "report failed", err); err != nil {
+	if d.trouble(&d.reportTrouble, "report failed; it will be sent again", err); err != nil {
 		return
 	}
 	if d.acknowledge(batch); len(batch.Aired) == maxBatch {
@@ -279,10 +279,11 @@ func (d *Director) decide() {
 	if a == nil {
 		a = &answer{err: errors.New("the answer was late")}
 	}
-	decision, refusal := d.vet(a)
+	decision, refused, refusal := d.vet(a)
 	if refusal == nil {
 		d.decisionTrouble = decision.Fallback
 		d.playCast(decision, a.race, sequence.Completed)
+		d.onAir().Failed = refused
 		return
 	}
 	decision, err := d.byRules(sequence.Story{})
@@ -303,27 +304,26 @@ func (d *Director) decide() {
 	d.play(decision, sequence.Completed)
 }
 
-// vet checks an answer against the race as it now stands, and passes it through the gate.
-func (d *Director) vet(a *answer) (sequence.Decision, error) {
+// vet checks an answer against the race as it now stands, and passes it through
+// the gate. It describes the steps that the gate refused.
+func (d *Director) vet(a *answer) (decision sequence.Decision, refused []string, err error) {
 	decision, r := a.decision, d.request()
 	if a.err != nil {
-		return decision, a.err
+		return decision, nil, a.err
 	}
 	if decision.By == sequence.ByRules && r.Race.Time-a.race.Time > 1 {
-		return decision, errors.New("the rules can do better now")
+		return decision, nil, errors.New("the rules can do better now")
 	}
 	if why := executor.Review(r, decision); why != "" {
-		return decision, errors.New("overtaken by the race: " + why)
+		return decision, nil, errors.New("overtaken by the race: " + why)
 	}
 	s, faults, err := r.Gate(decision.Story, decision.Range).Sanitize(decision.Sequence)
-	if err != nil {
-		return decision, err
-	}
 	for _, fault := range faults {
 		if fault.Invalid {
+			refused = append(refused, fault.Error())
 			d.opts.Logger.Warn("step refused", "sequence", s.Name, "cause", fault)
 		}
 	}
 	decision.Sequence, decision.Time, decision.Phase = s, a.race.Time, phase.Derive(r.Race)
-	return decision, nil
+	return decision, refused, err
 }

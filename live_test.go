@@ -179,7 +179,7 @@ func TestAHoldLastsUntilACaution(t *testing.T) {
 func TestSkipLikeFeatureAndFire(t *testing.T) {
 	library := func(_ *racetest.Script, o *director.Options) {
 		o.Library = []director.PortableSequence{{ID: "hello", Steps: []sequence.Step{sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: "Hello"})}}}
-		o.Library = append(o.Library, director.PortableSequence{ID: "eight", Steps: []sequence.Step{sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: "8"})}})
+		o.Library = append(o.Library, director.PortableSequence{ID: "eight", Steps: []sequence.Step{sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: "8", CamGroup: "TV1"})}})
 	}
 	onAir(t, library, func(t *testing.T, n night) {
 		ok(t, n.Like())

@@ -128,6 +128,25 @@ func TestABadFrameEndsARehearsalWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAOneLapRaceIsNotWonAtItsStart(t *testing.T) {
+	s := rehearse(t, racetest.Must(synthetic.Custom(synthetic.Options{Cars: 6, Laps: 1}))(t), director.Options{})
+	if won := s.told(sequence.StoryVictory)[0].Start; won < s.happened(phase.EventFinish)[0].Time-15 {
+		t.Errorf("victory at %.1f", won)
+	}
+}
+
+func TestEachCutIsToldAsItHappens(t *testing.T) {
+	var told []sequence.Shot
+	s := rehearse(t, racetest.NewScript(4, 100), director.Options{OnCut: func(c sequence.Cut) { told = append(told, c.Shot) }})
+	var want []sequence.Shot
+	for _, a := range s.history {
+		want = append(want, a.Shots...)
+	}
+	if diff := cmp.Diff(want, told); diff != "" || len(told) < 8 {
+		t.Error(len(told), diff)
+	}
+}
+
 func TestEachHeatIsDirectedAlike(t *testing.T) {
 	heat := func(id string) racetest.Tape {
 		s := racetest.NewScript(4, 170)

@@ -96,12 +96,16 @@ func (d *Director) health() []Health {
 	}
 	var silence string
 	if d.stopped || len(d.race.Cars) == 0 || d.now-d.shownAt >= staleAfter {
-		silence = "no timing is arriving"
+		silence = "no timing is arriving; join the session as a spectator, and unpause it"
 	}
-	add("timing", silence, "; join the session as a spectator, and unpause it")
-	add("control", cmp.Or(d.reportTrouble, d.planTrouble), "; the rig directs by itself and keeps trying")
-	if trouble := cmp.Or(d.decisionTrouble, d.planned.Fallback); trouble != "" || d.modelUsed {
-		add("model", trouble, "; the built-in rules are deciding")
+	add("timing", cmp.Or(d.frameTrouble, silence), "")
+	control, model := cmp.Or(d.reportTrouble, d.planTrouble), cmp.Or(d.decisionTrouble, d.planned.Fallback)
+	if !d.modelUsed {
+		control = cmp.Or(control, model)
+	}
+	add("control", control, "; the rig directs by itself and keeps trying")
+	if d.modelUsed {
+		add("model", model, "; the built-in rules are deciding")
 	}
 	add("config", strings.Join(d.misfits, "\n"), "")
 	return all

@@ -2,8 +2,10 @@ package planner
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +18,7 @@ import (
 // finds them by casting the template on trial and asking the gate.
 func fit(t sequence.Template, b *Brief) (sequence.Template, []sequence.Fault, error) {
 	t.Applicability.Conditions.Stories = t.Stories()
-	if err := suitsSession(&t, b.Session.Session); err != nil {
+	if err := cmp.Or(t.Applicability.Conditions.Validate(), suitsSession(&t, b.Session.Session)); err != nil {
 		return t, nil, err
 	}
 	t.Steps = withIDs(t.Steps)
@@ -43,7 +45,27 @@ func fit(t sequence.Template, b *Brief) (sequence.Template, []sequence.Fault, er
 			slices.ContainsFunc(faults, func(f sequence.Fault) bool { return f.Step == s.ID })
 	})
 	t.Variables = declare(t.Steps, t.Variables)
+	if t.Source != sequence.SourceBuiltin {
+		faults = append(faults, ignoredKeys(t.Steps, b.Rig.Registry)...)
+	}
 	return t, faults, nil
+}
+
+// ignoredKeys finds the payload keys that their intent does not have, which are most often typing mistakes.
+func ignoredKeys(steps []sequence.Step, registry sequence.Registry) (faults []sequence.Fault) {
+	for _, step := range steps {
+		var declared struct{ Properties map[string]json.RawMessage }
+		if intent, err := registry.Lookup(step.Intent); err != nil || json.Unmarshal(intent.Schema(), &declared) != nil {
+			continue
+		}
+		known := slices.Sorted(maps.Keys(declared.Properties))
+		for _, key := range slices.Sorted(maps.Keys(step.Payload)) {
+			if !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, key) }) {
+				faults = append(faults, sequence.Fault{Step: step.ID, Err: fmt.Errorf("the key %q is ignored; %s takes %s", key, step.Intent, strings.Join(known, ", "))})
+			}
+		}
+	}
+	return faults
 }
 
 func suitsSession(t *sequence.Template, s phase.Session) error {

@@ -21,6 +21,7 @@ func fromSequence(s sequence.PortableSequence) sequence.Template {
 	}
 	t.Applicability.Description = cmp.Or(t.Applicability.Description, s.Description)
 	c := &t.Applicability.Conditions
+	c.RequiresFlag, c.TeamDriverOut = strings.Fields(strings.ToLower(strings.Join(c.RequiresFlag, " "))), strings.ToLower(c.TeamDriverOut)
 	switch p := phase.Phase(strings.ToLower(strings.TrimSpace(s.Metadata.RacePhase))); {
 	case p == "field" && len(c.Stories) == 0:
 		c.Stories = []sequence.StoryKind{sequence.StoryField, sequence.StoryLeader}

@@ -15,7 +15,7 @@ type Planner interface {
 	Plan(ctx context.Context, b Brief) (sequence.Plan, error)
 }
 
-// A Brief is what is known before a session. Every field is optional.
+// A Brief is what is known before a session. Only the Rig is required: without a camera, no template can be played.
 type Brief struct {
 	Session timing.Session `json:"session"`
 	Rig     sequence.Rig   `json:"rig"`

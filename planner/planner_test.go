@@ -116,6 +116,22 @@ func TestTheOperatorsFilesBecomeTemplates(t *testing.T) {
 	}
 }
 
+func TestTypingMistakesInAFileAreNamed(t *testing.T) {
+	const file = `{"id":"x","steps":[{"intent":"broadcast.showLiveCam","payload":{"carNum":"1","%s":"TV1"}}],"metadata":{"applicability":{"conditions":{%s}}}}`
+	for text, want := range map[string]string{
+		fmt.Sprintf(file, "camera", ""):                      `the key "camera" is ignored`,
+		fmt.Sprintf(file, "camGroup", `"stories":["batle"]`): `did you mean "battle"`,
+		fmt.Sprintf(file, "camGroup", `"storys":["battle"]`): `did you mean "stories"`,
+	} {
+		b := brief()
+		s, err := sequence.ReadSequence(strings.NewReader(text), "f")
+		b.Library = append(b.Library, s)
+		if report := fmt.Sprint(err, builtin(t, b).Dropped); !strings.Contains(report, want) {
+			t.Errorf("%s lacks %s", report, want)
+		}
+	}
+}
+
 func TestPastBroadcastsShiftScores(t *testing.T) {
 	b := brief()
 	b.Lessons = []sequence.Lesson{{TemplateID: "builtin-battle-camera", Used: 20, Skipped: 6}, {TemplateID: "builtin-under-pressure", Used: 20, Liked: 6}}

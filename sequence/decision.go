@@ -53,7 +53,7 @@ type Decision struct {
 	Usage    Usage  `json:"usage,omitzero"`
 }
 
-// A Decider is who made a Decision.
+// A Decider is who made a Decision. A custom executor may leave it empty, or give its own name.
 type Decider string
 
 // The deciders.
@@ -73,7 +73,7 @@ type Aired struct {
 	Shots []Shot  `json:"shots,omitempty"`
 	// Spoken holds the announcements that a device accepted.
 	Spoken []string `json:"spoken,omitempty"`
-	// Failed describes the steps that failed.
+	// Failed describes the steps that failed, or that the gate refused.
 	Failed []string `json:"failed,omitempty"`
 	// Ending is empty while the sequence is on air.
 	Ending Ending `json:"ending,omitempty"`

@@ -1,6 +1,10 @@
 package sequence
 
-import "github.com/director/director/phase"
+import (
+	"errors"
+
+	"github.com/director/director/phase"
+)
 
 // A Template is a sequence with the who and the how long left open.
 type Template struct {
@@ -33,7 +37,7 @@ const (
 // the description as a string.
 type Applicability struct {
 	Description string     `json:"description"`
-	Conditions  Conditions `json:"conditions,omitzero"`
+	Conditions  Conditions `json:"conditions,omitzero" loose:"strict"`
 	// Score weights the template against others that fit. Zero means 1.
 	Score float64 `json:"score,omitempty"`
 }
@@ -62,6 +66,26 @@ type Conditions struct {
 	Trends []phase.Trend `json:"trends,omitempty"`
 	// ReplayOf limits a replay to a "pass" or an "incident".
 	ReplayOf phase.EventKind `json:"replayOf,omitempty"`
+}
+
+// Validate names each value that could never hold, with the nearest that could.
+func (c Conditions) Validate() error {
+	return errors.Join(
+		allOf("racePhase", c.RacePhase, phase.Phases()...), allOf("stories", c.Stories, StoryKinds()...),
+		allOf("requiresFlag", c.RequiresFlag, "green", "caution", "white", "checkered"),
+		allOf("sessionTypes", c.SessionTypes, phase.Practice, phase.Qualify, phase.Race),
+		allOf("trends", c.Trends, phase.Closing, phase.Steady, phase.Fading),
+		oneOf("teamDriverOut", c.TeamDriverOut, "", "off-track", "in-pit"), oneOf("replayOf", c.ReplayOf, "", phase.EventPass, phase.EventIncident),
+	)
+}
+
+func allOf[S ~string](key string, values []S, allowed ...S) error {
+	for _, value := range values {
+		if err := oneOf(key, value, allowed...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A Narrative is a template's editorial intent.

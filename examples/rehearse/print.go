@@ -36,6 +36,9 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 		if i+1 < len(a.Shots) {
 			until = a.Shots[i+1].Time
 		}
+		if i > 0 && until == shot.Time {
+			continue // the return from a replay, which the next sequence replaced at once
+		}
 		details := []string{fmt.Sprintf("%.1f s", until-shot.Time)}
 		if shot.Replay() {
 			details = append(details, "replay from "+clock(shot.ReplayOf))

@@ -29,7 +29,8 @@ func (e *Error) Error() string {
 }
 
 // Decode stores a value, as a JSON or TOML decoder made it, in target by its
-// json tags. Strict refuses unknown keys. A named string type is an
+// json tags. Strict refuses unknown keys, as does a field tagged
+// loose:"strict" for its own. A named string type is an
 // enumeration, and is put in lower case.
 func Decode[T any](value any, target *T, strict bool) error {
 	fitted, err := fitter{strict}.fit(value, reflect.TypeFor[T](), nil)
@@ -134,8 +135,8 @@ func (f fitter) object(object map[string]any, t reflect.Type, path []string) (an
 		}
 		var err error
 		switch {
-		case inner != nil:
-			fitted[name], err = f.fit(object[key], inner, at)
+		case inner.Type != nil:
+			fitted[name], err = fitter{f.strict || inner.Tag.Get("loose") == "strict"}.fit(object[key], inner.Type, at)
 		case f.strict:
 			err = &Error{at, "unknown key" + text.Suggest(key, names)}
 		default:
@@ -149,9 +150,9 @@ func (f fitter) object(object map[string]any, t reflect.Type, path []string) (an
 }
 
 // field finds what a key means in a struct or a map. When it means nothing, it lists the keys that do.
-func field(t reflect.Type, key string) (name string, inner reflect.Type, names []string) {
+func field(t reflect.Type, key string) (name string, inner reflect.StructField, names []string) {
 	if t.Kind() == reflect.Map {
-		return key, t.Elem(), nil
+		return key, reflect.StructField{Type: t.Elem()}, nil
 	}
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -159,9 +160,9 @@ func field(t reflect.Type, key string) (name string, inner reflect.Type, names [
 			continue
 		}
 		if text.Squash(name) == text.Squash(key) {
-			return name, f.Type, nil
+			return name, f, nil
 		}
 		names = append(names, name)
 	}
-	return key, nil, names
+	return key, inner, names
 }

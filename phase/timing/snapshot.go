@@ -128,7 +128,7 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 	for i, c := range t.order {
 		// A faster car that crosses before the leader does has another lap to go.
 		afterWinner := p.wonAt != 0 || r.Cars[i].ToLineSec >= r.Cars[0].ToLineSec
-		r.Cars[i].FinalLap = c.status != phase.Gone && !c.finished && afterWinner
+		r.Cars[i].FinalLap = c.status != phase.Gone && !c.finished && afterWinner && c.dist > 0
 	}
 }
 

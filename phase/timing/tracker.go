@@ -129,7 +129,7 @@ func (t *Tracker) Rewinds(time float64) bool { return t.begun && time < t.stamp-
 // it, in a slice that is valid until the next call. It does not keep f.Cars.
 func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	if len(f.Cars) != len(t.cars) {
-		return nil, fmt.Errorf("the frame has %d cars and the roster %d; call SetSession when the roster changes", len(f.Cars), len(t.cars))
+		return nil, fmt.Errorf("the frame has %d cars and the roster %d; give the session again whenever the roster changes", len(f.Cars), len(t.cars))
 	}
 	if !(math.Abs(f.Time) < 1e9) {
 		return nil, errors.New("the frame's time is not a session time in seconds")
