@@ -15,6 +15,7 @@ func (h *Handler) addRoutes() {
 	h.addCenterRoutes()
 	h.addSessionRoutes()
 	h.addDirectorRoutes()
+	h.addPages()
 
 	handle(h, route{on: "GET /healthz", does: "Check that the store answers", public: true}, h.health)
 	h.mux.Handle("GET /metrics", h.metrics.handler())

@@ -1,0 +1,27 @@
+package racecontrol
+
+import (
+	"embed"
+	"net/http"
+)
+
+//go:embed pages/web
+var pageFiles embed.FS
+
+const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+// addPages serves the pages to anyone: they hold no data, and call the API with
+// the token that is typed in. Their links are relative, so a path prefix works.
+func (h *Handler) addPages() {
+	h.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { servePageFile(w, r, "page.html") })
+	h.mux.HandleFunc("GET /web/{file}", func(w http.ResponseWriter, r *http.Request) { servePageFile(w, r, r.PathValue("file")) })
+	handle(h, route{on: "POST /api/markdown-previews", does: "Parse notes or a summary for display", typed: true}, previewMarkdown)
+}
+
+func servePageFile(w http.ResponseWriter, r *http.Request, name string) {
+	w.Header().Set("Content-Security-Policy", pagePolicy)
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("Cache-Control", "no-cache")
+	http.ServeFileFS(w, r, pageFiles, "pages/web/"+name)
+}

@@ -1,0 +1,52 @@
+// The server's API, called with the token of whoever signed in.
+import { sentence } from './words.js';
+
+// base is where the handler is mounted, with a final slash.
+export const base = new URL('..', import.meta.url);
+
+// Two servers may share an origin, and so its storage.
+const tokenKey = `token ${base.pathname}`;
+
+export const token = () => sessionStorage.getItem(tokenKey) ?? localStorage.getItem(tokenKey);
+
+export function forgetToken() {
+  sessionStorage.removeItem(tokenKey);
+  localStorage.removeItem(tokenKey);
+}
+
+export function keepToken(secret, forGood) {
+  forgetToken();
+  (forGood ? localStorage : sessionStorage).setItem(tokenKey, secret);
+}
+
+// A Refusal is a call that failed. Its status is 0 when the server did not answer.
+export class Refusal extends Error {
+  constructor(status, message) {
+    super(sentence(message));
+    this.status = status;
+  }
+}
+
+// request returns the body of the answer as text. A body that is a file is sent as it is.
+export async function request(method, path, body, { withinSec = 20, secret = token() } = {}) {
+  let response, answer;
+  try {
+    response = await fetch(new URL(`api/${path}`, base), {
+      method,
+      headers: { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json' },
+      body: body instanceof Blob ? body : JSON.stringify(body),
+      signal: AbortSignal.timeout(withinSec * 1000),
+    });
+    answer = await response.text();
+  } catch {
+    throw new Refusal(0, 'the server did not answer; try again when it is back');
+  }
+  if (response.ok) return answer;
+  // A proxy's own refusals are not JSON.
+  const ours = response.headers.get('Content-Type') === 'application/json';
+  throw new Refusal(response.status, (ours && JSON.parse(answer).error) || `the server answered ${response.status}`);
+}
+
+export const call = async (...args) => JSON.parse((await request(...args)) || 'null');
+
+export const get = path => call('GET', path);

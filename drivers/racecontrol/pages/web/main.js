@@ -1,0 +1,104 @@
+// Signs in, shows the page that the address names, and keeps it fresh.
+//
+// A page is a function of the site and the rest of the address. It gives a node,
+// and may give refresh, which reads the server again, and unsaved.
+import { Refusal, forgetToken, get, token } from './api.js';
+import { centrePage } from './centre.js';
+import { attrs, byId, el, fill } from './dom.js';
+import { libraryPage } from './library.js';
+import { link, panel, tabs } from './parts.js';
+import { sessionPage } from './session.js';
+import { sessionsPage } from './sessions.js';
+import { newSessionPage } from './setup.js';
+import { signIn } from './signin.js';
+import { tokensPage } from './tokens.js';
+import { forgetDrafts } from './unsaved.js';
+
+const refreshMs = 2000;
+const [header, main] = [document.querySelector('header'), document.querySelector('main')];
+
+// visit is replaced at each change of address, which is how slow work learns that it is out of date.
+let visit;
+
+function pageAt([section, ...rest]) {
+  if (section === 'centre') return site => centrePage(site, ...rest);
+  if (section === 'library') return libraryPage;
+  if (section === 'tokens') return tokensPage;
+  if (rest[0] === 'new') return newSessionPage;
+  return rest[0] ? site => sessionPage(site, ...rest) : sessionsPage;
+}
+
+function showHeader({ user, centre, admin }, section) {
+  const sections = [['#/sessions', 'Sessions'], ['#/centre', 'Centre'], ['#/library', 'Library'], ...(admin ? [['#/tokens', 'Tokens']] : [])];
+  fill(byId('sections'), tabs(sections, `#/${section || 'sessions'}`));
+  byId('who').textContent = `${centre.name} · ${user.displayName}`;
+  header.hidden = false;
+}
+
+async function open(mine) {
+  const [user, centre, features] = await Promise.all([get('auth/user'), get('center'), get('features')]);
+  const site = { user, centre, features, admin: user.roles.includes('Admin') };
+  const address = location.hash.split('/').slice(1);
+  if (visit !== mine) return;
+  showHeader(site, address[0]);
+  const page = await pageAt(address)(site);
+  await page.refresh?.();
+  if (visit !== mine) return;
+  mine.page = page;
+  fill(main, page.node);
+  main.inert = false;
+  document.title = `${main.querySelector('h1').textContent} · Race Control`;
+}
+
+function showLink(lost) {
+  byId('lost').hidden = !lost;
+  attrs(document.body, { 'data-link': lost && 'lost' });
+}
+
+async function askForToken(reason) {
+  visit = undefined;
+  forgetToken();
+  showLink(false);
+  header.hidden = true;
+  fill(main);
+  await signIn(reason);
+  go();
+}
+
+async function keepFresh(mine) {
+  if (visit !== mine) return;
+  let failure;
+  try {
+    if (!mine.page) await open(mine);
+    else if (!document.hidden) await mine.page.refresh?.();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    failure = error;
+  }
+  if (visit !== mine) return;
+  showLink(failure && (failure.status === 0 || failure.status >= 500));
+  if (failure?.status === 401) return askForToken(failure.message);
+  if (failure?.status === 403 || failure?.status === 404 || failure?.status === 400) {
+    const refusal = panel('', el('p.warning', failure.message), link('a', '#/sessions', 'Go to the sessions'));
+    // What was typed stays in sight, to be copied.
+    fill(main, el('div.stack', refusal, mine.page?.unsaved?.() && mine.page.node));
+    main.inert = header.hidden = false;
+    return;
+  }
+  setTimeout(keepFresh, refreshMs, mine);
+}
+
+function go() {
+  if (!token()) return askForToken('');
+  // The last page stays in sight until the next is ready, but takes no more edits.
+  main.inert = true;
+  return keepFresh(visit = {});
+}
+
+addEventListener('hashchange', go);
+addEventListener('beforeunload', event => { if (visit?.page?.unsaved?.()) event.preventDefault(); });
+byId('sign-out').addEventListener('click', () => {
+  forgetDrafts();
+  askForToken('');
+});
+go();

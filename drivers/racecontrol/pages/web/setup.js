@@ -1,0 +1,62 @@
+// The session form: name, summary and drivers.
+import { call } from './api.js';
+import { choice, converted, line, toggle } from './controls.js';
+import { el } from './dom.js';
+import { drafting } from './drafting.js';
+import { editor } from './editor.js';
+import { rows } from './groups.js';
+import { confirmed, heading, hint, key, panel } from './parts.js';
+import { prose, readership } from './prose.js';
+import { title } from './words.js';
+
+function driverRows(centre) {
+  const scenes = new Map(Object.entries(centre.obsScenes));
+  // A scene of the centre's is kept by its id, so that it follows a change of name.
+  const onboard = () => converted(line('Onboard scene', { suggest: [...scenes.values()] }), {
+    read: typed => [...scenes].find(([, name]) => name === typed)?.[0] ?? typed,
+    write: id => scenes.get(id) ?? id,
+  });
+  return rows('drivers', 'Drivers', 'Add a driver', () => ({
+    carNumber: line('Car number'),
+    displayName: line('Spoken name'),
+    obsSceneId: onboard(),
+    rigId: line('Rig'),
+    account: line('Account id'),
+    background: toggle('Not featured'),
+    onboardDelayed: toggle('Scene is delayed'),
+  }));
+}
+
+function sessionForm({ centre, features }, status, styleAddress) {
+  const name = line('Name', { required: true, placeholder: 'Friday sprint' });
+  const summary = prose('The summary', 'Who is racing, what is at stake, and what to watch for.');
+  const drivers = driverRows(centre);
+  return {
+    controls: { name, summary, drivers, ...(status && { status }) },
+    layout: [
+      panel('', el('div.fields', name.node, status?.node)),
+      panel('Summary', readership(features, 'this summary', styleAddress), summary.node, drafting(features, summary)),
+      panel('Drivers', hint('The centre’s own drivers, who get more airtime. Each needs a car number, a rig or an account id.'), drivers.node),
+    ],
+  };
+}
+
+export function newSessionPage(site) {
+  const form = editor({
+    name: `${site.centre.id} new`, path: 'sessions', document: {}, ...sessionForm(site),
+    onCreated: session => { location.hash = `#/sessions/${session.raceSessionId}`; },
+  });
+  return { node: el('div.stack', heading('New session'), form.node), unsaved: form.unsaved };
+}
+
+export function setupTab(site, path, session) {
+  const status = choice('Status', ['planned', 'active', 'completed', 'canceled'].map(value => [value, title(value)]));
+  const { controls, layout } = sessionForm(site, status, `#/${path}/style`);
+  const remove = key('delete', 'Delete the session', async () => {
+    if (!await confirmed(`Delete “${session.name}” and all of its history? This cannot be undone.`, 'Delete')) return;
+    await call('DELETE', path);
+    location.hash = '#/sessions';
+  });
+  const ending = panel('', el('div.bar', el('p.hint.fill', 'A completed or canceled session keeps its history, and admits no rig.'), site.admin && remove));
+  return editor({ name: `${path} setup`, path, document: session, controls, layout: [...layout, ending] });
+}
