@@ -1,0 +1,119 @@
+package pages_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/director/director/internal/browsertest"
+)
+
+func TestTheLibraryIsImportedAndExported(t *testing.T) {
+	s, dir := newSite(t, nil), t.TempDir()
+	file := func(name, content string) string {
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		return filepath.Join(dir, name)
+	}
+	duel, err := filepath.Abs("../../../sequence/testdata/library/duel.json")
+	check(t, err)
+	signature := file("signature.json", "\ufeff{\r\n"+`"id": "a/b?c", "name": "`+markup+`", "steps": [
+		{"intent": "broadcast.replayFromSessionTime", "payload": {"sessionTime": 10, "carNum": 7, "camGroup": "Blimp"}},
+		{"intent": "communication.announce", "payload": {"message": "`+markup+`"}},
+		{"intent": "system.wait", "payload": {"durationMs": "7000"}}]}`)
+
+	p := s.open("#/library")
+	p.Allow("status of 400")
+	upload := func(files ...string) {
+		browsertest.Run(p.Page, chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), files))
+	}
+	upload(signature, file("broken.json", "{\n\"id\": }"), file("huge.json", strings.Repeat(" ", 5<<20)), duel)
+	p.WaitText(".results", "duel.json: imported 1 sequence")
+	p.WaitText(".results .warning", "broken.json was not imported. The body is not JSON: line 2")
+	p.WaitText(".results .warning", "4 MiB")
+	p.WaitText(".library h3", markup)
+	p.WaitText(".library [data-replay]", "Replay · Blimp7 s#7Says: "+markup)
+	p.WaitText(".library h3", "League Duel")
+	p.look("library")
+
+	browsertest.Run(p.Page, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+		_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+		return chromedp.Void{}, err
+	})
+	p.Click(".export")
+	exported, before := filepath.Join(dir, "library.json"), ask[[]object](s, "GET /api/library", nil)
+	until(t, "the library is downloaded", func() bool {
+		data, _ := os.ReadFile(exported)
+		return json.Valid(data)
+	})
+
+	p.Click(".library .delete")
+	p.Click("#confirm [value='']")
+	p.Click(".library .delete")
+	p.WaitText("#question", markup)
+	p.Click("#agree")
+	p.Wait(`document.querySelectorAll(".library .entry").length === 1`)
+	upload(exported)
+	p.WaitText(".results", "imported 2 sequences")
+	if diff := cmp.Diff(before, ask[[]object](s, "GET /api/library", nil)); diff != "" {
+		t.Errorf("the export does not restore the library: %s", diff)
+	}
+}
+
+func TestTokensAndSigningIn(t *testing.T) {
+	s := newSite(t, nil)
+	p := page{browsertest.Open(t, s.url), t}
+	p.Allow("status of 401")
+	p.signIn("a wrong token")
+	p.WaitText("#refusal", "not known here")
+	p.look("sign-in")
+	p.signIn("“quoted”")
+	p.WaitText("#refusal", "copy it again")
+	p.Click("#remember")
+	p.signIn(" " + adminToken + " ")
+	p.ready()
+
+	p.follow(`[href="#/tokens"]`)
+	p.write("[name=name]", "Booth "+markup)
+	p.Click(".submit")
+	secret := p.Text(".made code")
+	p.WaitText(".tokens", "Booth "+markup)
+	p.look("tokens")
+	p.Click(".made .copy")
+	p.WaitText("#notice", "Copied")
+
+	t.Log("a new window is signed in, until it signs out")
+	booth := page{p.Open(s.url + "/#/centre"), t}
+	booth.Allow("status of 401")
+	booth.ready()
+	p.Click("#sign-out")
+	p.signIn(adminToken)
+	p.ready()
+
+	t.Log("a race director reads the centre, and edits sessions")
+	booth.signIn(secret)
+	booth.WaitText("main", "Only an admin can change this")
+	booth.Wait(`document.querySelector("fieldset").disabled && !document.querySelector("[href='#/tokens']")`)
+	booth.follow(`[href="#/sessions"]`)
+	booth.follow(`[href="#/sessions/new"]`)
+	booth.WaitText(".unread", "No model will read this summary")
+	booth.write("[name=name]", "Half typed")
+	booth.follow(`[href="#/library"]`)
+
+	t.Log("revoking a token signs its holder out, and keeps what was typed")
+	p.Click(".tokens tr:last-child .revoke")
+	p.WaitText("#question", "Booth")
+	p.Click("#agree")
+	booth.WaitText("#refusal", "revoked")
+	booth.signIn(adminToken)
+	booth.ready()
+	booth.follow(`[href="#/sessions"]`)
+	booth.follow(`[href="#/sessions/new"]`)
+	booth.waitValue("[name=name]", "Half typed")
+}
