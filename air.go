@@ -48,6 +48,8 @@ type run struct {
 	// cutting is set once a step since the last wait has changed the picture.
 	cutting bool
 	asked   bool
+	// skipped are the cars that the operator left for this run.
+	skipped []string
 }
 
 type runKey struct{}
@@ -140,7 +142,12 @@ func (d *Director) playCast(decision sequence.Decision, cast phase.RaceContext, 
 		result, _ := d.runner.Run(context.WithValue(ctx, runKey{}, r), s, r)
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if d.current == r && ctx.Err() == nil {
+		switch {
+		case d.current != r:
+		case ctx.Err() != nil:
+			d.stopped = true
+			d.end(sequence.Stopped)
+		default:
 			d.noteFailures(result)
 			d.end(sequence.Completed)
 			d.step()

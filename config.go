@@ -59,6 +59,11 @@ func ReadConfig(r io.Reader, name string) (Config, error) {
 	if err == nil {
 		err = loose.Decode(tables, &c, true)
 	}
+	if misfit, ok := errors.AsType[*loose.Error](err); ok && len(misfit.Path) == 1 {
+		if key := misfit.Path[0]; loose.Decode(map[string]any{key: tables[key]}, &sequence.Style{}, true) == nil {
+			err = fmt.Errorf("%s belongs under [style]", key)
+		}
+	}
 	if err == nil {
 		for i := range c.Style.Openings {
 			c.Style.Openings[i].When = strings.ToLower(strings.TrimSpace(c.Style.Openings[i].When))

@@ -208,6 +208,15 @@ func TestSkipLikeFeatureAndFire(t *testing.T) {
 	})
 }
 
+func TestASkipLeavesTheReflexOn(t *testing.T) {
+	onAir(t, nil, func(t *testing.T, n night) {
+		pass(87)
+		ok(t, n.Skip())
+		pass(7)
+		n.want(t, "7", false)
+	})
+}
+
 func TestEveryWayOutOfAReplayReturnsToLive(t *testing.T) {
 	for name, leave := range map[string]func(*testing.T, night){
 		"its end":  func(*testing.T, night) { pass(15) },

@@ -98,14 +98,20 @@ func (d *Director) advance(to time.Duration) (err error) {
 		}
 		if urgent || d.now-d.lookedAt >= lookEvery {
 			d.look()
+			d.settle()
 		}
 		d.step()
-		for d.rehearsing && d.busy > 0 {
-			d.settled.Wait()
-		}
+		d.settle()
 		if d.now >= to {
 			return err
 		}
+	}
+}
+
+// settle keeps a rehearsal's clock still until every run is waiting on it.
+func (d *Director) settle() {
+	for d.rehearsing && d.busy > 0 {
+		d.settled.Wait()
 	}
 }
 
@@ -194,7 +200,12 @@ func (d *Director) react() {
 		return
 	}
 	verdict := d.opts.Reflex(d.request())
-	if r.extended || d.onAir().By == sequence.ByOperator {
+	wanted := d.onAir().By == sequence.ByOperator
+	if r.skipped != nil {
+		// A skip asks for anything but the story that was skipped.
+		wanted = verdict.Action == executor.Leave && !verdict.Story.Must && slices.Contains(r.skipped, verdict.Story.Subject())
+	}
+	if r.extended || wanted {
 		// A person's choice gives way only to a caution, or when its car has gone.
 		car := d.race.Car(d.shot.Car)
 		caution := phase.Derive(d.race) == phase.Caution && d.onAir().Phase != phase.Caution
@@ -255,7 +266,7 @@ func (d *Director) refit() {
 	}
 	d.adoptPlan()
 	d.watchScene()
-	misfits := d.config.Misfits(d.full)
+	misfits := append(d.config.Misfits(d.full), stage.Loose(&d.full, d.library)...)
 	for _, misfit := range misfits {
 		if !slices.Contains(d.misfits, misfit) {
 			d.opts.Logger.Warn(misfit)

@@ -107,7 +107,7 @@ func (d *Director) playForOperator(decision sequence.Decision, why string) {
 // note turns the operator's verdict on the sequence on air into feedback.
 func (d *Director) note(kind sequence.FeedbackKind, wanted string) {
 	a := d.onAir()
-	if a.By == sequence.ByOperator && kind != sequence.Like {
+	if a.By == sequence.ByOperator && d.current.skipped == nil && kind != sequence.Like {
 		return
 	}
 	f := sequence.Feedback{ID: d.nextID(), Kind: kind, TemplateID: a.Sequence.Metadata.TemplateID, Story: a.Story, Wanted: wanted}
@@ -150,6 +150,7 @@ func (d *Director) Skip() error {
 				} else {
 					d.playForOperator(decision, "the operator skipped")
 				}
+				d.current.skipped = append(slices.Clip(told.Cars), d.shot.Car)
 				return nil
 			}
 		}

@@ -1,7 +1,9 @@
 package director_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -125,6 +127,21 @@ func TestABadFrameEndsARehearsalWithItsCause(t *testing.T) {
 	history, err := director.Rehearse(t.Context(), s, nil)
 	if err == nil || !strings.Contains(err.Error(), "the frame has 2 cars") || len(history) == 0 {
 		t.Error(len(history), err)
+	}
+}
+
+func TestARehearsalCanBeCancelledAtAnyPoint(t *testing.T) {
+	for after := range 6 {
+		ctx, cancel := context.WithCancel(t.Context())
+		count := func() {
+			if after--; after < 0 {
+				cancel()
+			}
+		}
+		_, err := director.Rehearse(ctx, demo(t, "sprint", 1), &director.Options{OnAired: func(sequence.Aired) { count() }, OnCut: func(sequence.Cut) { count() }})
+		if cancel(); !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package director_test
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"math"
 	"os"
 	"regexp"
@@ -154,6 +155,7 @@ func TestConfigAsPeopleTypeIt(t *testing.T) {
 	for text, why := range map[string]string{
 		"[style]\npase = 1": `f: style.pase: unknown key; did you mean "pace"?`, "\n\n[[drivers]]\nnumber = 07": "f:4:", "[style]\npace = 'fast'": "must be a number",
 		"[[drivers]]\nname = 'Al'": "needs a number or an account", "a = " + strings.Repeat("[", 9000): "limit", "[style]\ntalk = 'lots'": "talk cannot be",
+		"featured = ['4']": "belongs under [style]", "[style]\ntransitionMs = 0.8": "milliseconds", "[[style.weights]]\nstory = 'battle'": "weight is 0",
 	} {
 		if _, err := director.ReadConfig(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%.30q: %v, want %s", text, err, why)
@@ -169,6 +171,19 @@ func TestMisfitsNameTheNearestMatch(t *testing.T) {
 	for _, want := range []string{`did you mean "Again"`, `did you mean "Chopper"`, `featured car "5" is not in this session`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s\nlacks %s", got, want)
+		}
+	}
+}
+
+func TestLooseEndsBetweenConfigAndLibraryAreNamed(t *testing.T) {
+	var log strings.Builder
+	rehearse(t, racetest.NewScript(3, 5), director.Options{
+		Library: racetest.Must(sequence.LoadLibrary("sequence/testdata/library"))(t), Logger: slog.New(slog.NewTextHandler(&log, nil)),
+		Config: director.Config{Setup: sequence.Setup{Cameras: map[string][]string{"arial": {"Blimp"}}}},
+	})
+	for _, want := range []string{`Rig 1 Solo\" will air in any car's story`, `did you mean \"aerial`} {
+		if strings.Count(log.String(), want) != 1 {
+			t.Errorf("%s\nlacks %s", &log, want)
 		}
 	}
 }

@@ -102,11 +102,12 @@ func (d *Director) performed(r *run, step sequence.Step) {
 	if ours && r.cutting {
 		now = d.shot.Time
 	}
+	before := d.shot
 	d.shot = d.shot.After(now, &d.full, step)
 	if step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose {
 		d.rig.Scene = step.Payload.Text("sceneName")
 	}
-	if d.current == nil || d.shot.CameraCar == "" && d.shot.Scene == "" {
+	if d.current == nil || d.shot.CameraCar == "" && d.shot.Scene == "" || !ours && d.shot.Continues(before) {
 		return
 	}
 	d.shot.RecordingSec = d.stage.Serving(sequence.IntentSwitchScene).RecordingSec

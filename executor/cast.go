@@ -30,7 +30,7 @@ func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng 
 	s.Steps = slices.DeleteFunc(s.Steps, func(step sequence.Step) bool {
 		return len(missing) > 0 && step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && usesOptional(step)
 	})
-	s.ID = cmp.Or(m.ID, s.ID)
+	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(s.Steps, story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
@@ -39,6 +39,23 @@ func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng 
 		Sequence: s, Story: story, Reason: m.reason(story), By: sequence.ByRules, Time: m.now, Phase: m.phase,
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
 	}, faults, nil
+}
+
+// aimed points the camera at the story first, when the steps would leave it wherever it was.
+func (m *moment) aimed(steps []sequence.Step, story sequence.Story) []sequence.Step {
+	for _, step := range steps {
+		if step.Payload.Text("carNum") != "" && step.Picture() {
+			return steps
+		}
+		if step.Intent == sequence.IntentWait {
+			break
+		}
+	}
+	if story.Subject() == "" || !m.Rig.Serves(sequence.IntentShowLiveCam) {
+		return steps
+	}
+	aim := sequence.Step{ID: "aim", Intent: sequence.IntentShowLiveCam, Payload: sequence.Payload{"carNum": story.Subject(), "camGroup": sequence.CameraTrackside}}
+	return slices.Insert(steps, 0, aim)
 }
 
 func usesOptional(step sequence.Step) bool {

@@ -18,7 +18,7 @@ type Executor interface {
 	Next(ctx context.Context, r Request) (sequence.Decision, error)
 }
 
-// A Request is all that a decision may depend on. Race and Plan are enough.
+// A Request is all that a decision may depend on. Race, Plan and Rig are enough.
 // An Executor must not modify it.
 type Request struct {
 	// ID is the id that the sequence will air under.

@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -40,10 +41,24 @@ func (m *moment) holds(t *sequence.Template) bool {
 		c.LapsRemainingMax > 0 && (race.LapsRemain <= 0 || race.LapsRemain > c.LapsRemainingMax),
 		race.LapsRemain > 0 && race.LapsRemain < c.LapsRemainingMin,
 		c.TeamDriverRequired && !slices.ContainsFunc(m.featured, func(n string) bool { return m.whereIs(n) == onTrack }),
+		t.Source == sequence.SourceOperator && m.saidAlready(t),
 		c.TeamDriverOut != "" && (len(m.featured) == 0 || m.whereIs(m.featured[0]) != c.TeamDriverOut):
 		return false
 	}
 	return true
+}
+
+// saidAlready reports whether a template has fixed words, such as "Safety car deployed", and has aired in this phase.
+func (m *moment) saidAlready(t *sequence.Template) bool {
+	fixed := slices.ContainsFunc(t.Steps, func(s sequence.Step) bool {
+		return (s.Intent == sequence.IntentAnnounce || s.Intent == sequence.IntentTalkToChat) && !strings.Contains(s.Payload.Text("message"), "$")
+	})
+	for i := len(m.History) - 1; fixed && i >= 0 && m.History[i].Phase == m.phase; i-- {
+		if m.History[i].Sequence.Metadata.TemplateID == t.ID {
+			return true
+		}
+	}
+	return false
 }
 
 const onTrack, offTrack, inPit = "on-track", "off-track", "in-pit"

@@ -88,7 +88,7 @@ func (m *moment) addGreenFlag() {
 		story := m.add(kind, 8, m.withFollower(front)...)
 		story.Event, story.Time = e.Kind, e.Time
 		// A restart with no flag is noticed late, and is still shown.
-		if age < holdSec || !m.airedWithin(kind, 20) && m.metresApart(m.shot().Car, front.Number) > nearM {
+		if told := m.toldSec(*story); age < holdSec || told > 0 && told < minStorySec || !m.airedWithin(kind, 20) && m.metresApart(m.shot().Car, front.Number) > nearM {
 			story.Must, story.Score = true, 100
 		}
 	}
@@ -132,7 +132,10 @@ func (m *moment) addFinish() {
 			m.addFinished(car, place)
 		case !car.Status.Running():
 		case car.FinalLap && place == 1 && car.ToLineSec < runInSec:
-			m.add(sequence.StoryVictory, 400-10*car.ToLineSec, car.Number).Must = true
+			story := m.add(sequence.StoryVictory, 400-10*car.ToLineSec, car.Number)
+			if story.Must = true; !m.finishIsSure() {
+				story.Kind = sequence.StoryFinalLap
+			}
 		case car.FinalLap && place == 1:
 			m.add(sequence.StoryFinalLap, 4+60/car.ToLineSec*stake(car.Position), car.Number)
 		case car.FinalLap && m.race.Flags.Checkered && car.ToLineSec < runInSec && (car.ToLineSec > 3 || m.telling(sequence.StoryFinish, car)):
@@ -148,7 +151,7 @@ func (m *moment) addFinish() {
 
 func (m *moment) addFinished(car *phase.Car, place int) {
 	switch {
-	case place == 1 && car.StatusSec < pastLineSec && m.telling(sequence.StoryVictory, car):
+	case place == 1 && car.StatusSec < pastLineSec && m.shot().Car == car.Number:
 		m.add(sequence.StoryVictory, 330-20*car.StatusSec, car.Number).Must = true
 	case place == 1:
 		m.add(sequence.StoryVictory, m.keepsUp(sequence.StoryVictory, car, 0.8+min(1.5, m.unseenSec(car.Number)/30)), car.Number)

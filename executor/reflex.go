@@ -29,9 +29,9 @@ type Verdict struct {
 
 const (
 	// A story must be worth margin times the one on air, and marginScore more, to take the camera.
-	margin, marginScore = 1.3, 4
+	margin, marginScore = 1.2, 3
 	// nearMargin is enough for a story within nearM, since the viewer stays in the same place.
-	nearMargin = 1.15
+	nearMargin = 1.05
 	// The margin starts youngBoost times higher, and takes settleSec to fall.
 	youngBoost, settleSec = 1.2, 10
 	// At the end of a sequence, stayMargin and stayScore favour carrying on.
@@ -42,7 +42,9 @@ const (
 	// A shot needs minShotSec to be read, and a story minStorySec to be understood.
 	minShotSec, minStorySec = 2.1, 4.3
 	nearM                   = 100
-	spinWaitSec             = 2
+	// urgentScore is a fight with a pass in sight.
+	urgentScore = 10
+	spinWaitSec = 2
 	// maxHoldSec ends a shot however long two cars stay side by side.
 	maxHoldSec = 22
 )
@@ -202,7 +204,7 @@ func (m *moment) mayLeaveFor(next sequence.Story, midPass bool) bool {
 	if held < max(minShotSec, float64(m.style.TransitionMs)/1000) {
 		return false
 	}
-	if car := m.car(next.Subject()); next.Kind == sequence.StoryVictory && car != nil && car.ToLineSec < 4 {
+	if car := m.car(next.Subject()); next.Must && car != nil && car.FinalLap && car.ToLineSec < 4 {
 		return true
 	}
 	if next.Must && next.Event != "" {
@@ -217,6 +219,10 @@ func (m *moment) mayLeaveFor(next sequence.Story, midPass bool) bool {
 		return !midPass && m.placeSec() >= minStorySec || m.now-next.Time > spinWaitSec
 	}
 	if midPass && held < maxHoldSec {
+		return false
+	}
+	// Words stay with their picture, unless a pass is about to be missed.
+	if m.now < m.last.Start+speakingSec(m.last.Spoken) && !next.Must && (next.Kind == sequence.StoryReplay || next.Score < urgentScore) {
 		return false
 	}
 	return (m.near(next) || m.placeSec() >= minStorySec) && (next.Must || !m.styleHolds(held))

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -24,6 +25,8 @@ const (
 	replayClearSec = 40
 	// inFrameM is how near a camera's car must be to something for the viewer to see it.
 	inFrameM = 20
+	// One replay shows events that are within sameMomentSec.
+	sameMomentSec = 2
 )
 
 // replayStart is the session time at which a story's replay begins.
@@ -51,12 +54,23 @@ func (m *moment) addReplays() {
 		score := replayScore * stake(e.Place) * math.Exp2(-age/halfLifeSec)
 		if e.Kind == phase.EventIncident {
 			score += replayScore * 0.6 * math.Exp2(-age/halfLifeSec)
+			e.Other = cmp.Or(e.Other, m.collectedBy(e))
 		}
 		if score > 1 && m.car(e.Car) != nil && !m.wasShown(e) {
 			story := m.add(sequence.StoryReplay, score, incidentCars(e)...)
 			story.Event, story.Time = e.Kind, e.Time
 		}
 	}
+}
+
+// collectedBy names a car that ran into an incident just after it began.
+func (m *moment) collectedBy(incident phase.Event) string {
+	for _, e := range m.race.Events {
+		if e.Kind == phase.EventIncident && e.Other == incident.Car && math.Abs(e.Time-incident.Time) < sameMomentSec {
+			return e.Car
+		}
+	}
+	return ""
 }
 
 func (m *moment) roomForReplay() bool {
@@ -112,7 +126,7 @@ func (m *moment) wasShown(e phase.Event) bool {
 		}
 		involved := slices.Contains(a.Story.Cars, e.Car) || e.Other != "" && slices.Contains(a.Story.Cars, e.Other)
 		switch {
-		case a.Story.Kind == sequence.StoryReplay && involved && math.Abs(a.Story.Time-e.Time) < 2:
+		case a.Story.Kind == sequence.StoryReplay && involved && math.Abs(a.Story.Time-e.Time) < sameMomentSec:
 			return true
 		case a.Start >= to:
 		case a.Story.Kind == sequence.StoryReplay || !involved:

@@ -13,8 +13,15 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// charsPerSec is a slow speaker's rate.
-const charsPerSec = 13
+// speakingSec estimates how long lines take to say.
+func speakingSec(lines []string) float64 {
+	const charsPerSec = 14
+	chars := 0
+	for _, line := range lines {
+		chars += len(line)
+	}
+	return float64(chars) / charsPerSec
+}
 
 // maySpeak rations lines by the Style, and never lets one start before the last has ended.
 func (m *moment) maySpeak(story sequence.Story) bool {
@@ -32,7 +39,7 @@ func (m *moment) maySpeak(story sequence.Story) bool {
 	}
 	for i := len(m.History) - 1; i >= 0 && !m.timeless(); i-- {
 		if a := &m.History[i]; len(a.Spoken) > 0 {
-			return m.now-a.Start >= restSec+1+float64(len(strings.Join(a.Spoken, " ")))/charsPerSec
+			return m.now-a.Start >= restSec+1+speakingSec(a.Spoken)
 		}
 	}
 	return true

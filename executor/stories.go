@@ -214,7 +214,8 @@ func (m *moment) addAnyCar() {
 func (m *moment) addFlyingLaps() {
 	for i := range m.race.Cars {
 		car := &m.race.Cars[i]
-		if !car.Flying {
+		// A lap far off the pace has been given up.
+		if !car.Flying || car.DeltaSec > max(1, 0.03*m.race.LapSec) {
 			continue
 		}
 		threat := 1 / (1 + math.Exp((car.DeltaSec-0.1)/0.12))

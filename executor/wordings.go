@@ -28,7 +28,7 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 		if m.phase == phase.PreGreen || m.phase == phase.Caution {
 			return []string{"{a} heads the field.", "It's {a} at the front of the line."}
 		}
-		return say([]string{"We are racing, with {a} at the front.", "Green flag, and {a} heads the field."}, "Off we go! {a} is out front.")
+		return say([]string{"We are racing, with {a} at the front.", "Away they go, and {a} heads the field."}, "Off we go! {a} is out front.")
 	case sequence.StoryPass:
 		if f.other == nil || m.place(f.other) < f.place {
 			return nil
@@ -44,7 +44,7 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 		return say([]string{"Trouble for {a}.", "{a} has slowed right down.", "A problem for {a}."}, "Oh no, {a}!", "That was not the plan, {a}!")
 	case sequence.StoryReplay:
 		if story.Event == phase.EventPass && f.other != nil {
-			return []string{"A moment ago, {a} got past {b}.", "Here is how {a} passed {b}.", "The replay: {a} on {b}."}
+			return []string{"Earlier, {a} got past {b}.", "Here is how {a} passed {b}.", "The replay: {a} on {b}."}
 		}
 		return []string{"Here is what happened to {a}.", "Another look at the trouble for {a}."}
 	case sequence.StoryPit:

@@ -235,7 +235,7 @@ const templateGuide = `- A shot is a broadcast.showLiveCam, then any other steps
 
 const styleGuide = `Code enforces the Style on every shot, so put each wish of the notes and the summary into it. Leave out what they do not ask for.
 - featured: car numbers; lockFeatured shows little else. rivalGapSec: the gap at which two of them are a story.
-- weights: a multiplier from 0 to 10 for a kind of story. pace: 0.5 for long holds to 2 for quick cuts.
+- weights: a multiplier from 0.01 to 10 for a kind of story. pace: 0.5 for long holds to 2 for quick cuts.
 - openings: for a phase, the start or a restart, the first camera or scene with its holdMs, and minHoldMs for every shot.
 - bannedCameras, with the track and a camera to use instead. favouriteCameras, between two fractions of the lap.
 - scenes: minIntervalSec between two uses of a scene, and the scene that it is followedBy.

@@ -13,8 +13,8 @@ import (
 
 // Limits on a sequence, with every system.executeSequence played out.
 const (
-	MaxSteps   = 200
-	MaxNesting = 8
+	maxSteps   = 200
+	maxNesting = 8
 )
 
 // A Gate stands before the Runner for every sequence, whoever made it. Only Rig is required.
@@ -89,8 +89,8 @@ func (p *pass) fault(step Step, invalid bool, err error) {
 
 func (p *pass) expand(out, steps []Step, depth int) ([]Step, error) {
 	for i, step := range steps {
-		if p.expanded++; p.expanded > MaxSteps {
-			return nil, fmt.Errorf("the sequence has more than %d steps; split it", MaxSteps)
+		if p.expanded++; p.expanded > maxSteps {
+			return nil, fmt.Errorf("the sequence has more than %d steps; split it", maxSteps)
 		}
 		if step.ID == "" {
 			step.ID = "step_" + strconv.Itoa(i+1)
@@ -105,8 +105,8 @@ func (p *pass) expand(out, steps []Step, depth int) ([]Step, error) {
 			p.fault(step, true, fmt.Errorf("the library has no sequence %q", id))
 			continue
 		}
-		if depth == MaxNesting {
-			return nil, fmt.Errorf("sequences nest more than %d deep at %q; does one play itself?", MaxNesting, id)
+		if depth == maxNesting {
+			return nil, fmt.Errorf("sequences nest more than %d deep at %q; does one play itself?", maxNesting, id)
 		}
 		nested, _ := Resolve(p.Library[at], nil)
 		var err error

@@ -174,7 +174,7 @@ func (p *pass) chooseCamera(step Step, wanted string, car *phase.Car, st *stage)
 			cameras = slices.DeleteFunc(cameras, func(camera string) bool { return camera == st.Camera })
 		}
 		if len(cameras) > 0 {
-			return cameras[int(math.Mod(math.Abs(st.Time)*7, float64(len(cameras))))]
+			return cameras[uint64(int64(st.Time*7))%uint64(len(cameras))]
 		}
 		if i == 0 && fault != nil {
 			p.fault(step, false, fault)

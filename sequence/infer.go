@@ -68,7 +68,7 @@ func storiesNamed(prose string) []StoryKind {
 		words string
 		kinds []StoryKind
 	}{
-		{"victory|winner|celebrat", []StoryKind{StoryVictory}},
+		{"victory|winner|celebrat|checkered|chequered", []StoryKind{StoryVictory}},
 		{"final lap|last lap|white flag", []StoryKind{StoryFinalLap}},
 		{"restart prep|line up|one to green", []StoryKind{StoryLineUp}},
 		{"restart", []StoryKind{StoryRestart}},

@@ -88,8 +88,8 @@ func (s *PortableSequence) complete() error {
 		return errors.New(`the sequence has no "id"`)
 	case len(s.Steps) == 0:
 		return errors.New(`the sequence has no "steps"`)
-	case len(s.Steps) > MaxSteps:
-		return &loose.Error{Path: []string{"steps"}, Cause: fmt.Sprintf("more than the limit of %d steps", MaxSteps)}
+	case len(s.Steps) > maxSteps:
+		return &loose.Error{Path: []string{"steps"}, Cause: fmt.Sprintf("more than the limit of %d steps", maxSteps)}
 	}
 	for i, step := range s.Steps {
 		if step.Intent == "" {

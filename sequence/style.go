@@ -42,7 +42,7 @@ type Style struct {
 	Advisory []string `json:"advisory,omitempty"`
 }
 
-// A Weight multiplies the score of a kind of story, from 0 to 10.
+// A Weight multiplies the score of a kind of story, from 0.01 to 10.
 type Weight struct {
 	Story  StoryKind `json:"story"`
 	Weight float64   `json:"weight"`
@@ -152,17 +152,17 @@ func (s Style) Validate() error {
 	}
 	faults := []error{
 		within("rivalGapSec", s.RivalGapSec, 0, 60), within("battleGapSec", s.BattleGapSec, 0, 10),
-		within("pace", cmp.Or(s.Pace, 1), 0.5, 2), within("transitionMs", s.TransitionMs, 0, 10_000),
-		within("reactionHoldMs", s.ReactionHoldMs, 0, maxHoldMs),
+		within("pace", cmp.Or(s.Pace, 1), 0.5, 2), millis("transitionMs", s.TransitionMs, 10_000),
+		millis("reactionHoldMs", s.ReactionHoldMs, maxHoldMs),
 		oneOf("talk", cmp.Or(s.Talk, TalkNormal), TalkNone, TalkLittle, TalkNormal, TalkMuch),
 		oneOf("tone", cmp.Or(s.Tone, ToneNeutral), ToneNeutral, TonePlayful),
 	}
 	for _, w := range s.Weights {
-		faults = append(faults, oneOf("weights.story", w.Story, StoryKinds()...), within("weights.weight", w.Weight, 0, 10))
+		faults = append(faults, oneOf("weights.story", w.Story, StoryKinds()...), within("weights.weight", w.Weight, 0.01, 10))
 	}
 	for _, o := range s.Openings {
 		faults = append(faults, oneOf("openings.when", phase.Phase(o.When), append(phase.Phases(), "start", "restart")...),
-			within("openings.holdMs", o.HoldMs, 0, maxHoldMs), within("openings.minHoldMs", o.MinHoldMs, 0, maxHoldMs))
+			millis("openings.holdMs", o.HoldMs, maxHoldMs), millis("openings.minHoldMs", o.MinHoldMs, maxHoldMs))
 	}
 	for _, b := range s.BannedCameras {
 		faults = append(faults, named("bannedCameras.camera", b.Camera))
@@ -182,6 +182,15 @@ func within[N int | float64](key string, value, low, high N) error {
 		return nil
 	}
 	return fmt.Errorf("%s is %v; it must be from %v to %v", key, value, low, high)
+}
+
+// millis refuses a time so short that it must have been meant as seconds.
+func millis(key string, value, most int) error {
+	const least = 50
+	if value != 0 && (value < least || value > most) {
+		return fmt.Errorf("%s is %d; it must be from %d to %d milliseconds", key, value, least, most)
+	}
+	return nil
 }
 
 func oneOf[S ~string](key string, value S, allowed ...S) error {

@@ -7,7 +7,8 @@ import (
 
 // Paced plays src against the wall clock, speed times faster than it was raced.
 // A speed that is not above zero means 1. A jump in session time, backwards or
-// of over a minute, takes no time.
+// of over a minute, takes no time. The result is only a Source: a live
+// simulator keeps its own time, and is given to a director as it is.
 func Paced(src Source, speed float64) Source {
 	if !(speed > 0) {
 		speed = 1

@@ -58,7 +58,7 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 
 // options reads every file but the race, and checks those to be written.
 func (s *settings) options(ctx context.Context, log *slog.Logger) (*director.Options, error) {
-	opts, err := s.directing.Options(log)
+	opts, err := s.directing.Options(s.race, log)
 	if err != nil {
 		return nil, err
 	}

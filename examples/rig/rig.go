@@ -41,7 +41,7 @@ func (r *rig) open(ctx context.Context, stdin io.Reader) (err error) {
 	if r.flags.init {
 		directing.Config = ""
 	}
-	if r.options, err = directing.Options(r.log); err != nil {
+	if r.options, err = directing.Options(r.flags.sim, r.log); err != nil {
 		return err
 	}
 	if err := r.flags.checkOutputs(); err != nil {

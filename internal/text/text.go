@@ -53,6 +53,11 @@ func Suggest(word string, names []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// Near reports whether word could be a slip for name.
+func Near(word, name string) bool {
+	return levenshtein.ComputeDistance(strings.ToLower(Line(word, 100)), strings.ToLower(name)) <= 2
+}
+
 // Strings converts a list of named strings.
 func Strings[S ~string](values []S) []string {
 	out := make([]string, len(values))

@@ -67,14 +67,18 @@ func (d *Directing) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&d.Replays, "replays", true, "replay missed passes and incidents; turn off with -replays=false")
 }
 
-// Options reads the files that the flags name.
-func (d *Directing) Options(log *slog.Logger) (*director.Options, error) {
+// Options reads the files that the flags name. With no config, demo:duo features its two friends.
+func (d *Directing) Options(race string, log *slog.Logger) (*director.Options, error) {
 	opts := &director.Options{Seed: d.Seed, Delay: d.Delay, NoReplays: !d.Replays, Logger: log}
 	var err error
 	if d.Config != "" {
 		if opts.Config, err = director.LoadConfig(d.Config); err != nil {
 			return nil, err
 		}
+	}
+	if d.Config == "" && strings.EqualFold(race, "demo:duo") {
+		opts.Config.Drivers = []sequence.Driver{{Number: "4", Onboard: "Onboard 4"}, {Number: "33", Onboard: "Onboard 33"}}
+		opts.Config.Style = sequence.Style{RivalGapSec: 5, ReactionHoldMs: 6000}
 	}
 	if d.Library != "" {
 		if opts.Library, err = sequence.LoadLibrary(d.Library); err != nil {
