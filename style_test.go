@@ -69,7 +69,8 @@ func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
 		opts.Config = config
 		s := rehearse(t, tape.Play(), opts)
 		// Each rule must have been put to the test by this decider.
-		tested := map[string]bool{}
+		// The reflex never leaves for the standings, which can wait.
+		tested := map[string]bool{"standings": by == sequence.ByReflex}
 		check := func(rule string, a sequence.Aired, holds bool) {
 			if tested[rule] = tested[rule] || a.By == by; !holds {
 				t.Errorf("%s: %s broken at %.1f by %s: %+v", by, rule, a.Start, a.By, a.Shots)

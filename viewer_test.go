@@ -73,11 +73,11 @@ func TestACrashOfTwoCarsIsReplayedOnceAndAWobbleNotAtAll(t *testing.T) {
 	race := racetest.NewScript(10, 220)
 	race.Gain["7"], race.Gain["8"] = racetest.Halt(100, 108), racetest.Sum(racetest.Ramp(-1, 0, 140), racetest.Halt(100.2, 108.5))
 	race.Gain["3"], race.Edit = racetest.Ramp(50, 52, -25), between(50, 52, func(f *timing.Frame) { f.Cars[2].OffTrack = true })
-	race.Session.Cars[7].Class = "GT4"
+	race.Session.Cars[7].Class, race.Gain["2"] = "GT4", racetest.Sum(racetest.Ramp(70, 80, 135), racetest.Ramp(110, 120, -135))
 	s := rehearse(t, race, director.Options{})
 	replays := s.told(sequence.StoryReplay)
 	if len(replays) != 1 || !slices.Equal(slices.Sorted(slices.Values(replays[0].Story.Cars)), []string{"7", "8"}) || s.told(sequence.StoryIncident)[0].Start < 100 {
-		t.Errorf("%d replays, of %+v; events %+v", len(replays), replays[0].Story, s.events)
+		t.Errorf("%d replays: %+v", len(replays), s.cuts)
 	}
 }
 

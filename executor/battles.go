@@ -17,7 +17,7 @@ const (
 	// zonePower tempers the count of earlier passes, which is small.
 	zonePower = 0.3
 	// fightScore is a fight's worth with no pass in sight, and passScore that of a certain pass for the lead.
-	fightScore, passScore = 4, 100
+	fightScore, passScore = 4.6, 100
 	// packShare of a neighbouring fight's worth is in the same picture.
 	packShare = 0.5
 	// A cut needs lateSec of warning for the viewer to see a pass begin.

@@ -30,7 +30,7 @@ func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng 
 	s.Steps = slices.DeleteFunc(s.Steps, func(step sequence.Step) bool {
 		return len(missing) > 0 && step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && usesOptional(step)
 	})
-	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(s.Steps, story)
+	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(m.capped(s.Steps), story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
@@ -39,6 +39,17 @@ func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng 
 		Sequence: s, Story: story, Reason: m.reason(story), By: sequence.ByRules, Time: m.now, Phase: m.phase,
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
 	}, faults, nil
+}
+
+// capped leaves out the shots that would start too near MaxMs, so that those before keep their length.
+func (m *moment) capped(steps []sequence.Step) []sequence.Step {
+	const shortestMs = 3000
+	elapsed := 0
+	return slices.DeleteFunc(steps, func(step sequence.Step) bool {
+		late := m.MaxMs > 0 && elapsed > 0 && elapsed+shortestMs > m.MaxMs
+		elapsed += int(step.Wait().Milliseconds())
+		return late && step.Intent != sequence.IntentHideOverlay
+	})
 }
 
 // aimed points the camera at the story first, when the steps would leave it wherever it was.

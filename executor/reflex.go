@@ -147,6 +147,10 @@ func (m *moment) challenger(current sequence.Story, alive bool) (sequence.Story,
 		if same(s, current) || s.Score <= current.Score {
 			break
 		}
+		if quiet(s.Kind) && s.Kind != sequence.StoryFeatured {
+			// It will keep until the sequence ends.
+			continue
+		}
 		if s.Score > (current.Score*margin+marginScore)*youth {
 			return s, "a bigger story"
 		}

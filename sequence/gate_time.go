@@ -27,7 +27,9 @@ func (p *pass) fit(takes []take) []take {
 	}
 	limit := p.Range.Max
 	total, floors := sumMs(takes)
+	var hides take
 	for limit > 0 && floors > limit && len(takes) > 1 && floors > takes[len(takes)-1].floorMs {
+		hides.steps = append(hides.steps, slices.DeleteFunc(takes[len(takes)-1].steps, func(s Step) bool { return s.Intent != IntentHideOverlay })...)
 		takes = takes[:len(takes)-1]
 		total, floors = sumMs(takes)
 	}
@@ -47,7 +49,7 @@ func (p *pass) fit(takes []take) []take {
 	case total < least:
 		share(takes, least-total, func(t *take) int { return t.ms })
 	}
-	return takes
+	return append(takes, hides)
 }
 
 func sumMs(takes []take) (total, floors int) {
