@@ -73,7 +73,7 @@ func exports(t *testing.T) (lines []string) {
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
 	for path := range compiled {
-		if strings.Contains(path, "/internal") || strings.Contains(path, "/examples") {
+		if strings.Contains(path, "/internal") || strings.Contains(path, "/examples") || compiled[path] == "" {
 			continue
 		}
 		pkg, err := packages.Import(path)
