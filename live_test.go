@@ -135,10 +135,10 @@ func ok(t *testing.T, err error) {
 	synctest.Wait()
 }
 
-func (n night) want(t *testing.T, car string, replay bool) {
+func (n night) wantLive(t *testing.T, car string) {
 	t.Helper()
-	if got, told := n.camera.picture(), n.View().Shot; got.Car != car || got.Replay() != replay || told.Car != car || told.Replay() != replay {
-		t.Fatalf("on air %+v and in the view %+v; want car %s, replay %t", got, told, car, replay)
+	if got, told := n.camera.picture(), n.View().Shot; got.Car != car || got.Replay() || told.Car != car || told.Replay() {
+		t.Fatalf("on air %+v and in the view %+v; want car %s, live", got, told, car)
 	}
 }
 
@@ -146,7 +146,7 @@ func TestControlReturnsAfterATake(t *testing.T) {
 	onAir(t, nil, func(t *testing.T, n night) {
 		ok(t, n.Take("8"))
 		pass(9)
-		n.want(t, "8", false)
+		n.wantLive(t, "8")
 		pass(25)
 		if v := n.View(); v.OnAir.By == sequence.ByOperator || v.Next == nil || len(v.Stories) == 0 {
 			t.Errorf("%+v", v.OnAir)
@@ -172,7 +172,7 @@ func TestAHoldLastsUntilACaution(t *testing.T) {
 			t.Fatal(steps)
 		}
 		pass(0.11)
-		n.want(t, "1", false)
+		n.wantLive(t, "1")
 	})
 }
 
@@ -197,7 +197,7 @@ func TestSkipLikeFeatureAndFire(t *testing.T) {
 			t.Error(n.camera.picture())
 		}
 		ok(t, n.Fire("eight"))
-		n.want(t, "8", false)
+		n.wantLive(t, "8")
 		ok(t, n.Feature("6", true))
 		if !slices.ContainsFunc(n.camera.during(60), func(s sequence.Step) bool { return s.Payload.Text("carNum") == "6" }) {
 			t.Error("the featured car was not shown")
@@ -213,7 +213,7 @@ func TestASkipLeavesTheReflexOn(t *testing.T) {
 		pass(87)
 		ok(t, n.Skip())
 		pass(7)
-		n.want(t, "7", false)
+		n.wantLive(t, "7")
 	})
 }
 
@@ -259,7 +259,7 @@ func TestSuggestingMovesNothing(t *testing.T) {
 		}
 		ok(t, n.SetMode(director.Auto))
 		pass(1)
-		n.want(t, n.View().Shot.Car, false)
+		n.wantLive(t, n.View().Shot.Car)
 	})
 }
 
