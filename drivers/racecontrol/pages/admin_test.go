@@ -16,6 +16,7 @@ import (
 )
 
 func TestTheLibraryIsImportedAndExported(t *testing.T) {
+	t.Parallel()
 	s, dir := newSite(t, nil), t.TempDir()
 	file := func(name, content string) string {
 		check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
@@ -67,6 +68,7 @@ func TestTheLibraryIsImportedAndExported(t *testing.T) {
 }
 
 func TestTokensAndSigningIn(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, nil)
 	p := page{browsertest.Open(t, s.url), t}
 	p.Allow("status of 401")
@@ -88,7 +90,7 @@ func TestTokensAndSigningIn(t *testing.T) {
 	p.Click(".made .copy")
 	p.WaitText("#notice", "Copied")
 
-	t.Log("a new window is signed in, until it signs out")
+	t.Log("a second window is signed in, until the first signs out")
 	booth := page{p.Open(s.url + "/#/centre"), t}
 	booth.Allow("status of 401")
 	booth.ready()

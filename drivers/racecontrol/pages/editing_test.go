@@ -17,6 +17,7 @@ import (
 const notes, centre = "[name=directorNotes]", "/api/center"
 
 func TestTypedNotesAreNeverLost(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, nil)
 	p := s.open("#/centre")
 	p.Allow("status of 409", "status of 400")
@@ -76,9 +77,10 @@ func TestTypedNotesAreNeverLost(t *testing.T) {
 }
 
 func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
+	t.Parallel()
 	want := sequence.Style{
 		Featured: []string{"07", "33"}, LockFeatured: true, RivalGapSec: 3.5, BattleGapSec: 0.8, Pace: 1.25,
-		Weights:          []sequence.Weight{{Story: sequence.StoryPit, Weight: 0}, {Story: sequence.StoryBattle, Weight: 2.5}},
+		Weights:          []sequence.Weight{{Story: sequence.StoryPit, Weight: 0.01}, {Story: sequence.StoryBattle, Weight: 2.5}},
 		Openings:         []sequence.Opening{{When: "caution", Camera: "Blimp", Scene: "main", HoldMs: 15_000, MinHoldMs: 4100}},
 		BannedCameras:    []sequence.BannedCamera{{Camera: "Nose", Track: "Spa", Instead: "Chase"}},
 		FavouriteCameras: []sequence.FavouriteCamera{{Camera: "TV2", From: 0.07, To: 0.295, Track: "Spa"}},
@@ -124,7 +126,7 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 	p.choose("[name=talk]", "Little")
 	p.choose("[name=tone]", "Playful")
 	for _, row := range [][]string{
-		{"weights", "story", "Pit", "weight", "0"},
+		{"weights", "story", "Pit", "weight", "0.01"},
 		{"weights", "story", "Battle", "weight", "2.5"},
 		{"openings", "when", "Caution", "camera", "Blimp", "scene", "main", "holdMs", "15", "minHoldMs", "4.1"},
 		{"bannedCameras", "camera", "Nose", "track", "Spa", "instead", "Chase"},

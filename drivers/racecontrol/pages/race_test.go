@@ -22,13 +22,13 @@ import (
 )
 
 // joinRig directs a synthetic race through the server, until stop or the end of the test.
-func joinRig(t *testing.T, url, session, name string) (stop func()) {
+func joinRig(t *testing.T, url, session, name string) (d *director.Director, stop func()) {
 	const speed = 20
 	control, err := racecontrol.NewClient(url, session, adminToken, &racecontrol.ClientOptions{Name: name})
 	check(t, err)
 	race, err := synthetic.Custom(synthetic.Options{Seed: 1, Cars: 8, Minutes: 120, Hz: 2})
 	check(t, err)
-	d, err := director.New(sim.Paced(race, speed), &director.Options{Control: control, Speed: speed, Devices: stage.WithCamera(nil)})
+	d, err = director.New(sim.Paced(race, speed), &director.Options{Control: control, Speed: speed, Devices: stage.WithCamera(nil)})
 	check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)
@@ -38,7 +38,7 @@ func joinRig(t *testing.T, url, session, name string) (stop func()) {
 		check(t, <-done)
 	})
 	t.Cleanup(stop)
-	return stop
+	return d, stop
 }
 
 // answer writes a summary, or a plan with one template that a rig can play and one that it cannot.
@@ -64,6 +64,7 @@ func answer(r geminitest.Request) string {
 }
 
 func TestARaceNight(t *testing.T) {
+	t.Parallel()
 	service := geminitest.Start(t, answer)
 	model := service.Model(t, gemini.DefaultPlannerModel)
 	s := newSite(t, &racecontrol.Options{Planner: planner.NewModel(model, nil), Drafts: model, ReplanEvery: time.Millisecond})
@@ -115,7 +116,7 @@ func TestARaceNight(t *testing.T) {
 	if want := []string{"go", "run", "./examples/rig", "-server", s.url, "-session", id}; !slices.Equal(command, want) {
 		t.Fatalf("the command is %q, want %q", command, want)
 	}
-	stopRig := joinRig(t, command[4], command[6], "Broadcast PC")
+	rig, stopRig := joinRig(t, command[4], command[6], "Broadcast PC")
 	p.WaitText(".checkin", "Broadcast PC")
 	p.WaitText(".tally", "live")
 
@@ -154,6 +155,10 @@ func TestARaceNight(t *testing.T) {
 	p.waitValue("[name=displayName]", markup)
 	p.waitValue("[name=obsSceneId]", "Rig 1 Onboard")
 	p.look("setup")
+	p.follow(`nav [href$="/style"]`)
+	p.write("[name=pace]", "1.5")
+	p.save()
+	until(t, "the Style reaches the rig", func() bool { return rig.View().Plan.Style.Pace == 1.5 })
 
 	s.newSession(object{"name": "Sunday endurance"})
 	s.newSession(object{"name": "Club night, round 3", "status": "completed"})
@@ -176,6 +181,7 @@ func TestARaceNight(t *testing.T) {
 }
 
 func TestALongHistoryIsPaged(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, nil)
 	id := s.newSession(object{"name": "Long"})
 	aired := make([]sequence.Aired, 52)

@@ -1,7 +1,7 @@
 import { el } from './dom.js';
 import { title } from './words.js';
 
-const anyOf = (label, values) => values?.length && `${label}: ${values.map(value => value.replaceAll('-', ' ')).join(', ')}`;
+const anyOf = (label, values) => values?.length && `${label}: ${values.join(', ')}`;
 
 // conditions words what must hold for a template to be a candidate.
 export function conditions({ conditions: c = {}, score } = {}) {

@@ -3,7 +3,7 @@
 import { call, get } from './api.js';
 import { attrs, drawn, el } from './dom.js';
 import { nameInputs, same } from './groups.js';
-import { hint, key, notify } from './parts.js';
+import { hint, key } from './parts.js';
 import { keepDraft, readDraft } from './unsaved.js';
 
 const attempts = 3;
@@ -57,7 +57,7 @@ class Edits {
 // `name` tells its unsaved edits from those of other editors.
 export function editor({ name, path, document, controls, layout, readOnly, onCreated, check }) {
   const edits = new Edits(controls);
-  const [state, trouble, conflict] = [el('.fill.state'), attrs(el('p.warning'), { role: 'alert' }), el('div.stack')];
+  const [state, trouble, conflict] = [el('output'), attrs(el('p.warning'), { role: 'alert' }), el('div.stack')];
   const saveKey = el('button.key.primary.submit', onCreated ? 'Create' : 'Save');
   const discardKey = key('discard', 'Discard changes', () => discard(Object.keys(controls)));
   const footer = readOnly ? hint('Only an admin can change this.') : el('div.bar.save', trouble, state, discardKey, saveKey);
@@ -105,7 +105,7 @@ export function editor({ name, path, document, controls, layout, readOnly, onCre
       try {
         const saved = await call(onCreated ? 'POST' : 'PATCH', path, { ...body, version: edits.version });
         edits.settle(sent, saved);
-        return onCreated ? onCreated(saved) : notify('Saved');
+        return onCreated?.(saved);
       } catch (error) {
         if (error.status !== 409 || attempt === attempts) throw error;
         edits.receive(await get(path));

@@ -5,17 +5,20 @@ import { hint, pager } from './parts.js';
 import { stepStrip, strip } from './strip.js';
 import { clock, sentence, span } from './words.js';
 
+const unseenMs = 50;
 const endings = new Map([['interrupted', 'Cut short'], ['overridden', 'Overridden'], ['stopped', 'Stopped']]);
 
 function airedStrip({ shots, end, ending }) {
-  return strip(shots.map((shot, at) => {
+  const all = shots.map((shot, at) => {
     const lengthMs = Math.max(0, ((shots[at + 1]?.t ?? (ending ? end : shot.t)) - shot.t) * 1000);
     const replay = shot.speed > 0;
     return {
       camera: [shot.car && `#${shot.car}`, replay && 'Replay', shot.camera].filter(Boolean).join(' · ') || 'Same camera',
       length: span(lengthMs), lengthMs, replay, details: [[shot.scene, shot.inset].filter(Boolean).join(' and ')],
     };
-  }));
+  });
+  // A shot that was replaced at once never reached the screen.
+  return strip(all.filter(shot => !ending || all.length === 1 || shot.lengthMs >= unseenMs));
 }
 
 function entry(a, onAir) {

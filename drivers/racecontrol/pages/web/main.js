@@ -77,7 +77,7 @@ async function keepFresh(mine) {
   }
   if (visit !== mine) return;
   showLink(failure && (failure.status === 0 || failure.status >= 500));
-  if (failure?.status === 401) return askForToken(failure.message);
+  if (failure?.status === 401) return askForToken(token() ? failure.message : '');
   if (failure?.status === 403 || failure?.status === 404 || failure?.status === 400) {
     const refusal = panel('', el('p.warning', failure.message), link('a', '#/sessions', 'Go to the sessions'));
     // What was typed stays in sight, to be copied.

@@ -31,7 +31,7 @@ function overview({ revision, sessionType, templates, planning, usage }) {
 }
 
 function dropped(list = []) {
-  const what = ({ template, step }) => (step && step !== 'all' ? `${template}, step ${step}` : template);
+  const what = ({ template, step }) => (step && step !== 'all' ? `${template} (${step})` : template);
   return list.length > 0 && el('section.panel.dropped', el('h2', `Dropped or repaired: ${list.length}`),
     pairs('dl.pairs.wordy', list.map(item => [what(item), sentence(item.reason)])));
 }
@@ -53,7 +53,7 @@ export function planTab(_site, path) {
     trouble.textContent = cause ? `The model’s plan was not used. ${sentence(cause)}` : '';
     filter.hidden = !plan.templates.length;
     toDropped.hidden = !plan.dropped?.length;
-    toDropped.textContent = `${plan.dropped?.length} dropped or repaired`;
+    toDropped.textContent = `Dropped: ${plan.dropped?.length}`;
     showSummary(plan);
     showTemplates(plan.templates, filter.value.trim().toLowerCase());
     showRest(plan.dropped, plan.style);

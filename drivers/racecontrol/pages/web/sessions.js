@@ -17,7 +17,7 @@ export function sessionsPage() {
   const list = el('section.panel.reading');
   const show = drawn(list, sessions => (sessions.length
     ? listing(['Session', 'Status', 'Rig', 'Drivers', 'Created'], sessions.map(s => [
-      link('a', `#/sessions/${s.raceSessionId}`, s.name), tally(s), s.checkin, String(s.drivers), el('time.dim', date(s.createdAt)),
+      link('a', `#/sessions/${s.raceSessionId}`, s.name), tally(s), el('.rig', s.checkin), String(s.drivers), el('time.dim', date(s.createdAt)),
     ]))
     : el('p.empty', 'No sessions here. Make one, then join a rig to it.')));
   const pages = pager(50, refresh);

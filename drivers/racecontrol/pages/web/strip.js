@@ -29,7 +29,7 @@ function apply(shot, { intent, payload: p }) {
       shot.replay = true;
       // falls through
     case 'broadcast.showLiveCam':
-      shot.camera = named(p.camGroup) || shot.camera;
+      shot.camera = named(p.camGroup).replace(/^\d+$/, 'Camera $&') || shot.camera;
       shot.car = named(p.carNum).replace(/^\d+$/, '#$&') || shot.car;
       return;
     case 'broadcast.returnToLive':
@@ -55,7 +55,7 @@ export function stepStrip(steps) {
     const fixedMs = Number(named(wait.payload?.durationMs));
     const { minMs = 0, maxMs = 0 } = fixedMs ? { minMs: fixedMs, maxMs: fixedMs } : holdHint ?? shot.holdHint ?? {};
     shots.push({
-      camera: [shot.replay && 'Replay', shot.camera].filter(Boolean).join(' · ') || 'Same camera', replay: shot.replay,
+      camera: [shot.replay && 'Replay', shot.camera].filter(Boolean).join(' · ') || shot.extras.shift() || 'Hold', replay: shot.replay,
       length: span(minMs, maxMs), lengthMs: (minMs + maxMs) / 2,
       details: [[shot.car, narrativePurpose].filter(Boolean).join(' · '), ...shot.extras],
     });

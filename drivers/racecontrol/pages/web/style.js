@@ -44,7 +44,7 @@ function rules(sceneNames) {
   return {
     weights: rows('weights', 'Story weights', 'Add a weight', () => ({
       story: oneOf('Story', stories, 'Choose', true),
-      weight: number('Weight', { max: 10, required: true }),
+      weight: number('Weight', { min: 0.01, max: 10, required: true }),
     })),
     openings: rows('openings', 'Openings', 'Add an opening', () => ({
       when: oneOf('When', moments, 'Choose', true),
@@ -64,14 +64,18 @@ function rules(sceneNames) {
 
 export function styleForm(centre) {
   const c = { ...settings(), ...rules(Object.values(centre.obsScenes)) };
-  const group = (name, ...controls) => panel(name, el('div.fields', controls.map(control => control.node)));
+  const group = (name, ...controls) => {
+    const [ticks, fields] = [true, false].map(tick => controls.filter(control => (control.input.type === 'checkbox') === tick).map(control => control.node));
+    return panel(name, el('div.fields', fields), ticks);
+  };
   const list = (control, about) => panel(control.label, hint(about), control.node);
   return record('The Style', c, el('div.columns.style',
     el('div.stack',
       group('Who to follow', c.featured, c.rivalGapSec, c.battleGapSec, c.lockFeatured, c.practiceAsRace),
-      group('Cutting', c.pace, c.reactionHoldMs, c.transition, c.transitionMs, c.noOnboardWhilePitting),
+      group('Cutting', c.pace, c.reactionHoldMs, c.noOnboardWhilePitting),
+      group('Between scenes', c.transition, c.transitionMs),
       panel('Voice', el('div.fields', c.talk.node, c.tone.node), c.advisory.node),
-      list(c.weights, 'From 0 to 10: above 1 shows more of a kind of story, and below 1 less.')),
+      list(c.weights, 'From 0.01 to 10: above 1 shows more of a kind of story, and below 1 less.')),
     el('div.stack',
       list(c.openings, 'The first shot of a phase, how long it is held, and the least hold of any shot in that phase.'),
       list(c.bannedCameras, 'A name also bans its numbered variants.'),

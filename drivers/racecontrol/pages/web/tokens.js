@@ -31,7 +31,7 @@ export function tokensPage({ user }) {
     try {
       const token = await call('POST', 'tokens', wanted.get());
       fill(made, el('p.warning', `Copy the token for “${token.name}” now. It is shown only this once.`), copyable(token.token));
-      wanted.set();
+      wanted.node.reset();
     } catch (error) {
       fill(made, el('p.warning', error.message));
     }
