@@ -93,7 +93,7 @@ func (c Config) Validate() error {
 // Misfits names each scene, camera and car in the Config that a rig does not
 // have, with the nearest match. Whatever the rig lists none of is not checked.
 func (c Config) Misfits(rig sequence.Rig) []string {
-	var misfits []string
+	misfits := append(stage.Mistyped("scenes", c.Scenes, sequence.SceneRoles()), stage.Mistyped("cameras", c.Cameras, sequence.CameraRoles())...)
 	has := rig.Capabilities
 	for _, scene := range stage.NamedScenes(c.Setup, &c.Style) {
 		if len(has.Scenes) > 0 && rig.SceneFor(scene) == "" {

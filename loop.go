@@ -266,7 +266,7 @@ func (d *Director) refit() {
 	}
 	d.adoptPlan()
 	d.watchScene()
-	misfits := append(d.config.Misfits(d.full), stage.Loose(&d.full, d.library)...)
+	misfits := append(d.config.Misfits(d.full), stage.Ownerless(&d.full, d.library)...)
 	for _, misfit := range misfits {
 		if !slices.Contains(d.misfits, misfit) {
 			d.opts.Logger.Warn(misfit)

@@ -82,6 +82,9 @@ func (d *Director) override(story sequence.Story) error {
 			return fmt.Errorf("car %s is not on the circuit", number)
 		}
 	}
+	if story.Kind == sequence.StoryReplay {
+		story.Event = cmp.Or(story.Event, phase.EventIncident)
+	}
 	decision, err := d.byRules(story)
 	if err != nil && story.Kind == sequence.StoryReplay {
 		return errors.New("no replay can be played: they are off, or a scene without a role is on program")
@@ -174,7 +177,7 @@ func (d *Director) Like() error {
 func (d *Director) Replay() error {
 	return d.control(func() error {
 		now := d.pictureTime()
-		story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{d.shot.CameraCar}, Event: phase.EventIncident, Time: now - 6}
+		story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{d.shot.CameraCar}, Time: now - 6}
 		if e := d.race.Last(phase.EventPass, phase.EventIncident); e != nil && now-e.Time < recentSec {
 			story.Cars, story.Event, story.Time = []string{e.Car}, e.Kind, e.Time
 			if e.Other != "" {

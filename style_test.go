@@ -167,9 +167,9 @@ func TestConfigAsPeopleTypeIt(t *testing.T) {
 func TestMisfitsNameTheNearestMatch(t *testing.T) {
 	rig := racetest.Rig(racetest.Setup())
 	rig.Capabilities.Drivers = []sequence.Competitor{{CarNumber: "4"}}
-	config := director.Config{Setup: sequence.Setup{Scenes: map[string]string{"replay": "Agan"}, Cameras: map[string][]string{"aerial": {"Choper"}}}}
+	config := director.Config{Setup: sequence.Setup{Scenes: map[string]string{"replay": "Agan", "standigs": "Table"}, Cameras: map[string][]string{"aerial": {"Choper"}}}}
 	got := strings.Join(config.Misfits(rig), "\n")
-	for _, want := range []string{`did you mean "Again"`, `did you mean "Chopper"`, `featured car "5" is not in this session`} {
+	for _, want := range []string{`did you mean "Again"`, `did you mean "standings"`, `did you mean "Chopper"`, `featured car "5" is not in this session`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s\nlacks %s", got, want)
 		}

@@ -38,7 +38,7 @@ func TestControlsMoveTheDirector(t *testing.T) {
 	want("skip", r.post("skip").OnAir.Story.Subject() != car)
 	want("replay", r.post("replay").OnAir.Story.Kind == sequence.StoryReplay)
 	want("story", r.post("story?kind=Leader&car="+car).OnAir.Story.Kind == sequence.StoryLeader)
-	want("replay of a moment", r.post(fmt.Sprintf("story?kind=replay&car=%s&event=pass&time=30", car)).OnAir.Story.Time == 30)
+	want("replay of a moment", r.post(fmt.Sprintf("story?kind=replay&car=%s&time=30", car)).OnAir.Story.Time == 30)
 	for _, call := range []string{"story?rank=1", "next"} {
 		want("off", r.post("mode?to=OFF").OnAir == nil)
 		want(call, r.post(call).OnAir != nil)

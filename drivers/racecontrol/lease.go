@@ -95,7 +95,7 @@ func (h *Handler) leaseLife(original bool) time.Duration {
 }
 
 func taken(status int, holder *wire.Holder) error {
-	r := refusef(status, "%s is directing this session; stop it, or force the check-in", cmp.Or(holder.DisplayName, holder.DirectorID))
+	r := refusef(status, "%s is directing this session; stop it, or force the check-in (rig -force)", cmp.Or(holder.DisplayName, holder.DirectorID))
 	r.body.ExistingCheckin = holder
 	return r
 }

@@ -125,6 +125,16 @@ func TestNextSequence(t *testing.T) {
 			t.Errorf("the camera goes to %q", p.cars)
 		}
 	})
+	t.Run("a local yellow that is reported late", func(t *testing.T) {
+		c, last := start(t, nil)
+		c.play(c.next(field("caution")))
+		c.publish("FLAG_YELLOW_LOCAL", "", 4)
+		for _, flag := range []string{"caution", "green"} {
+			if c.play(c.next(field(flag))); last().Phase == phase.Caution || last().Story.Kind == sequence.StoryRestart {
+				t.Errorf("under %s it tells %+v", flag, last().Story)
+			}
+		}
+	})
 	t.Run("a stopped car is left", func(t *testing.T) {
 		c, _ := start(t, nil)
 		c.publish("STOPPED_ON_TRACK", "4", 1)

@@ -44,6 +44,9 @@ func (r *rig) broadcast(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	printLine(out, "Directing %s. Ctrl-C stops.", f.sim)
+	if f.dump != "" {
+		printLine(out, "An image holds one frame, so there is no more to direct. Use it with -check or -init.")
+	}
 	stopDesk := r.serveDesk(listener, d, score, out)
 	defer stopDesk()
 

@@ -23,7 +23,7 @@ func (r *rig) openControl(ctx context.Context) error {
 		if serverToken() == "" {
 			return errors.New("-server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
 		}
-		remote, err := client.New(f.server, f.session, serverToken(), nil)
+		remote, err := client.New(f.server, f.session, serverToken(), &client.Options{Force: f.force})
 		r.options.Control = remote
 		return err
 	}

@@ -30,7 +30,7 @@ type flags struct {
 
 	server, session, db string
 	record              string
-	check, init         bool
+	check, init, force  bool
 
 	directing cli.Directing
 	model     cli.Model
@@ -50,6 +50,7 @@ func (f *flags) register(set *flag.FlagSet) {
 	set.StringVar(&f.listen, "listen", "", "`address` of the desk (default "+defaultListen+", or a free port); other computers need the token in "+deskTokenVar+" or the one printed")
 	set.StringVar(&f.server, "server", "", "`URL` of a Race Control server (token in DIRECTOR_TOKEN)")
 	set.StringVar(&f.session, "session", "", "`id` of the server's session")
+	set.BoolVar(&f.force, "force", false, "take the server's session from the director that holds it")
 	set.StringVar(&f.db, "db", "", "SQLite `file` that remembers broadcasts, so that likes and skips inform the next")
 	set.StringVar(&f.record, "record", "", "keep the race in this `file`, for rehearsal")
 	set.BoolVar(&f.check, "check", false, "print the capabilities as JSON and a preflight, and direct nothing")
@@ -106,6 +107,7 @@ func (f *flags) validate() error {
 	refuse((f.server == "") != (f.session == ""), "-server and -session go together; the session's page on the server shows both")
 	refuse(f.server != "" && (f.db != "" || f.model != cli.Model{} || f.briefing != cli.Briefing{}),
 		"a server keeps the history, the models, the notes and the summary; leave out their flags, or -server")
+	refuse(f.force && f.server == "", "-force needs -server and -session")
 	refuse(f.check && f.init, "run -init first, and then -check")
 	return errors.Join(faults...)
 }

@@ -19,11 +19,13 @@ type Memory struct {
 	Type       phase.SessionType `json:"type,omitempty"`
 
 	// Heard is the Inbox's count when it was last read.
-	Heard  int              `json:"heard,omitempty"`
-	State  phase.State      `json:"state,omitempty"`
-	Flags  phase.Flags      `json:"flags,omitzero"`
-	Events []phase.Event    `json:"events,omitempty"`
-	Cars   map[string]spell `json:"cars,omitempty"`
+	Heard int         `json:"heard,omitempty"`
+	State phase.State `json:"state,omitempty"`
+	Flags phase.Flags `json:"flags,omitzero"`
+	// FullCourse is set once an event has said that the yellow is not a local one.
+	FullCourse bool             `json:"fullCourse,omitempty"`
+	Events     []phase.Event    `json:"events,omitempty"`
+	Cars       map[string]spell `json:"cars,omitempty"`
 
 	History []wire.Past `json:"history,omitempty"`
 	// Sent is the last sequence, until the next request says what became of it.

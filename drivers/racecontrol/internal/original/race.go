@@ -37,7 +37,7 @@ func (m *Memory) Race(c *ClientContext, in *Inbox) phase.RaceContext {
 	// The sample says "caution" for a local yellow too. Only an event can tell which.
 	yellow := c.flag("caution") || c.flag("yellow")
 	m.Flags.Red, m.Flags.Yellow = c.Red(), yellow && m.Flags.Yellow
-	m.Flags.Caution = yellow && !m.Flags.Yellow
+	m.Flags.Caution, m.FullCourse = yellow && !m.Flags.Yellow, yellow && m.FullCourse
 	if m.State == "" || wasPacing {
 		if m.State = phase.Racing; len(c.Drivers) > 0 && !slices.ContainsFunc(c.Drivers, func(d ClientCar) bool { return d.LapsCompleted >= 0 }) {
 			m.State = phase.Pacing
@@ -62,7 +62,7 @@ func (m *Memory) Race(c *ClientContext, in *Inbox) phase.RaceContext {
 		m.note(phase.Event{Kind: phase.EventStart})
 	case neutralised && !wasNeutralised:
 		m.note(phase.Event{Kind: phase.EventCaution})
-	case wasNeutralised && !neutralised && m.State == phase.Racing:
+	case wasNeutralised && !neutralised && !m.Flags.Yellow && m.State == phase.Racing:
 		m.note(phase.Event{Kind: phase.EventRestart})
 	}
 	m.followCars(&r)
@@ -94,12 +94,13 @@ func (m *Memory) hearFlag(e TelemetryEvent, age float64, r *phase.RaceContext, w
 			m.note(phase.Event{Kind: phase.EventStart})
 		}
 	case localYellow:
-		if f.Caution && !wasNeutralised && !m.happened(phase.Event{Kind: phase.EventCaution}) {
+		// This event can arrive after the sample that showed its flag.
+		if f.Caution && !m.FullCourse {
 			f.Caution, f.Yellow = false, true
 		}
 	case fullYellow:
 		if f.Caution || f.Yellow || age < sampleLagSec {
-			f.Caution, f.Yellow = true, false
+			f.Caution, f.Yellow, m.FullCourse = true, false, true
 			m.note(phase.Event{Kind: phase.EventCaution})
 		}
 	case red:

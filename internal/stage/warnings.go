@@ -13,15 +13,13 @@ import (
 
 var onboardName = regexp.MustCompile(`(?i)onboard|(rig|seat|driver)[ _]?\d`)
 
-// Loose names the ends that do not meet between a setup and a library: a
-// mapping that nothing uses, and an onboard scene that belongs to no driver.
-func Loose(rig *sequence.Rig, library []sequence.PortableSequence) (warnings []string) {
-	var scenes, cameras []string
+// Ownerless warns of each onboard scene in a library that belongs to no driver.
+func Ownerless(rig *sequence.Rig, library []sequence.PortableSequence) (warnings []string) {
+	var scenes []string
 	for _, s := range library {
 		s, _ = sequence.Resolve(s, nil)
 		for _, step := range s.Steps {
 			scenes = append(scenes, step.Payload.Text("sceneName"), step.Payload.Text("first"), step.Payload.Text("second"))
-			cameras = append(cameras, step.Payload.Text("camGroup"))
 		}
 	}
 	slices.Sort(scenes)
@@ -31,17 +29,17 @@ func Loose(rig *sequence.Rig, library []sequence.PortableSequence) (warnings []s
 			warnings = append(warnings, fmt.Sprintf("the library's scene %q will air in any car's story; if it is one driver's, give it as their onboard", scene))
 		}
 	}
-	return slices.Concat(warnings, unused("scenes", rig.Setup.Scenes, sequence.SceneRoles(), scenes), unused("cameras", rig.Setup.Cameras, sequence.CameraRoles(), cameras))
+	return warnings
 }
 
-// unused finds the keys that are nearly a role. Others may be names in a library that is not loaded.
-func unused[V any](table string, mapping map[string]V, roles, used []string) (warnings []string) {
+// Mistyped warns of each key in one of a setup's tables that is nearly a role. Others are names in sequence files.
+func Mistyped[V any](table string, mapping map[string]V, roles []string) (warnings []string) {
 	for i := range roles {
 		roles[i] = strings.TrimPrefix(roles[i], "role:")
 	}
 	for _, key := range slices.Sorted(maps.Keys(mapping)) {
-		means := func(name string) bool { return text.Squash(name) == text.Squash(strings.TrimPrefix(key, "role:")) }
-		if !slices.ContainsFunc(roles, means) && !slices.ContainsFunc(used, means) && slices.ContainsFunc(roles, func(role string) bool { return text.Near(key, role) }) {
+		isRole := slices.ContainsFunc(roles, func(role string) bool { return text.Squash(role) == text.Squash(strings.TrimPrefix(key, "role:")) })
+		if !isRole && slices.ContainsFunc(roles, func(role string) bool { return text.Near(key, role) }) {
 			warnings = append(warnings, fmt.Sprintf("%q under [%s] is no role%s", key, table, text.Suggest(key, roles)))
 		}
 	}
