@@ -145,10 +145,12 @@ func (d *Director) Run(ctx context.Context) error {
 	defer cancel()
 	d.ctx, d.arrived = work, time.Now()
 	d.mu.Unlock()
+	ticker := time.NewTicker(tickEvery)
+	defer ticker.Stop()
 	if !d.rehearsing {
-		d.workers.Go(func() { d.tick(work) })
+		d.workers.Go(func() { d.tick(work, ticker) })
 	}
-	err := d.read(work)
+	err := d.read(work, ticker)
 	d.stop(ctx, cancel)
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil
@@ -156,7 +158,7 @@ func (d *Director) Run(ctx context.Context) error {
 	return err
 }
 
-func (d *Director) read(ctx context.Context) error {
+func (d *Director) read(ctx context.Context, ticker *time.Ticker) error {
 	for ctx.Err() == nil {
 		u, err := d.src.Next(ctx)
 		if errors.Is(err, io.EOF) {
@@ -165,6 +167,8 @@ func (d *Director) read(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// Waking up costs more than a frame does, so frames that come often enough leave no ticks.
+		ticker.Reset(tickEvery)
 		d.mu.Lock()
 		if err = d.take(u); !d.rehearsing {
 			d.trouble(&d.frameTrouble, "frames are being skipped", err)
@@ -198,9 +202,7 @@ const (
 )
 
 // tick moves the clock on between frames, and while there are none.
-func (d *Director) tick(ctx context.Context) {
-	ticker := time.NewTicker(tickEvery)
-	defer ticker.Stop()
+func (d *Director) tick(ctx context.Context, ticker *time.Ticker) {
 	for {
 		select {
 		case <-ctx.Done():

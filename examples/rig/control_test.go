@@ -46,6 +46,10 @@ func TestDirectsThroughAServer(t *testing.T) {
 		return slices.ContainsFunc(history, func(a sequence.Aired) bool { return !a.Unconfirmed && len(a.Shots) > 0 })
 	})
 
+	standby := start(t, "-server", server.URL, "-session", session.RaceSessionID, "-speed", "30", "-listen", anyPort, "-force")
+	rig.awaitNotice("is directing this session")
+	standby.stop()
+
 	server.Close()
 	rig.awaitNotice("no answer from Race Control")
 	rig.awaitSequences(2)

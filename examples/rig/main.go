@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/director/director/examples/internal/cli"
@@ -28,6 +29,8 @@ const (
 )
 
 func main() {
+	// The work is small, and waking a second thread for each frame takes cycles from the simulator and the encoder.
+	runtime.GOMAXPROCS(1)
 	// A reader of the output that goes away must not take the broadcast with it.
 	signal.Ignore(syscall.SIGPIPE)
 	signals := make(chan os.Signal, 2)
