@@ -111,12 +111,17 @@ func (r *runner) Run(ctx context.Context, s PortableSequence, c Clock) (Result, 
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(r.join(s.Priority), func() { cancel(ErrReplaced) })()
+	era := r.join(s.Priority)
+	defer context.AfterFunc(era, func() { cancel(ErrReplaced) })()
 	select {
 	case r.turn <- struct{}{}:
 		defer func() { <-r.turn }()
 	case <-ctx.Done():
 		return result, context.Cause(ctx)
+	}
+	if era.Err() != nil {
+		// The turn can come before AfterFunc has run.
+		return result, ErrReplaced
 	}
 	start := c.Now()
 	// Waits are measured from the start, so slow steps and late timers do not add up.
