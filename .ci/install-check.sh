@@ -31,6 +31,7 @@ for from in git zip; do
   "$work/$from/rehearse" -race demo:sprint -report report.html >rundown.txt
   "$work/$from/custom" >custom.txt
   "$work/$from/rig" -speed 300 -listen 127.0.0.1:0 >rig.txt
-  timeout --preserve-status 3 "$work/$from/server" -listen 127.0.0.1:0 -db "$from.db" >server.txt
+  # Without --foreground the server is signalled twice, which ends it at once.
+  timeout --foreground --preserve-status 3 "$work/$from/server" -listen 127.0.0.1:0 -db "$from.db" >server.txt
   echo "installed from $from: $(cd "$work/$from" && echo *)"
 done
