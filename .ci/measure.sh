@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Scores the director beside its peers with the referee in ../shared.
-# Usage: .ci/measure.sh real | sprint | multiclass | oval
+# Usage: .ci/measure.sh real [flags for rehearse] | sprint | multiclass | oval
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -18,7 +18,7 @@ fi
 for lag in "" "-camera-lag 500ms -seek-lag 2s"; do
   for flags in -replays=false "" "-delay 8s"; do
     for race in ../shared/races/*.jsonl.gz; do
-      "$work/rehearse" -race "$race" $flags $lag -cuts "$work/$(basename "$race" .jsonl.gz).cuts.jsonl" >/dev/null
+      "$work/rehearse" -race "$race" $flags $lag "${@:2}" -cuts "$work/$(basename "$race" .jsonl.gz).cuts.jsonl" >/dev/null
     done
     echo "flags: $flags $lag"
     referee ../shared/races/*.jsonl.gz | if [ "$flags$lag" = -replays=false ]; then cat; else tail -n 1; fi
