@@ -136,8 +136,9 @@ func TestARaceGoesOnWhileTheServerIsKilled(t *testing.T) {
 		}
 	}
 	t.Logf("%d sequences, %d by fallback, dead air %.2f%%, longest gap %.2f s, %d other writes", len(history), card.Fallbacks, *card.Race.DeadAir, longestGap, len(written))
-	// The gap is race time, in which a busy machine's delays count twenty times over.
-	if *card.Race.DeadAir > 0.5 || longestGap > 2 {
+	// The last shot may stay up for 3 s of race time while an answer is awaited, and a busy
+	// machine's delays count twenty times over. Waiting out a call would take minutes of it.
+	if *card.Race.DeadAir > 0.5 || longestGap > 10 {
 		t.Error("there was dead air")
 	}
 	if lost := missing(ids, server.confirmed(session)); len(lost) > 0 {
