@@ -162,8 +162,9 @@ func start(t *testing.T, w *world, opts *Options, test func(r *rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		w.rows = make(chan struct{}, 1)
-		r := &rig{world: w, t: t, sim: follow(w, opts)}
+		// Locked first, or the Sim may look before the first row and not again for lookEvery.
 		w.mu.Lock()
+		r := &rig{world: w, t: t, sim: follow(w, opts)}
 		defer func() {
 			_ = r.close() // the test may have left the simulator deaf
 			if w.mapped != 0 {
