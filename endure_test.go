@@ -21,7 +21,7 @@ import (
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/planner"

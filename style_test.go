@@ -16,7 +16,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"

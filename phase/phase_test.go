@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/geminitest"
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/geminitest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )

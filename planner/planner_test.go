@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/director/director"
-	"github.com/director/director/internal/browsertest"
+	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/sequence"
 )
 

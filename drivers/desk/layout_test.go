@@ -5,7 +5,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/director/director/internal/browsertest"
+	"github.com/director/director/internal/harness/browsertest"
 )
 
 // TestPagesFitTheirScreens also takes the screenshots, when DIRECTOR_SCREENSHOTS names a directory.

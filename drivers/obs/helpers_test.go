@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/obstest"
+	"github.com/director/director/internal/harness/obstest"
 	"github.com/director/director/sequence"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/director/director/internal/obstest"
+	"github.com/director/director/internal/harness/obstest"
 	"github.com/director/director/sequence"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/speech"
-	"github.com/director/director/internal/obstest"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/obstest"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/sequence"
 )
 

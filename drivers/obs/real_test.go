@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/obstest"
+	"github.com/director/director/internal/harness/obstest"
 	"github.com/director/director/sequence"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/sequence"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/drivers/store/postgres"
 	"github.com/director/director/drivers/store/sqlite"
-	"github.com/director/director/internal/pgtest"
+	"github.com/director/director/internal/harness/pgtest"
 )
 
 const (

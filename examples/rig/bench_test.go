@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/internal/irtest"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/irtest"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 const (

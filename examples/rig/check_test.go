@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )

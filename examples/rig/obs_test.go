@@ -12,8 +12,8 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/obs"
-	"github.com/director/director/internal/obstest"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/obstest"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/director/director"
-	"github.com/director/director/internal/racetest"
+	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 )
 
 func live(r irtest.Report) bool { return r.Live }

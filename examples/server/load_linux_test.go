@@ -22,7 +22,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/internal/pgtest"
+	"github.com/director/director/internal/harness/pgtest"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/harness/geminitest"
 )
 
 var printedToken = regexp.MustCompile(`dir_\w+`)

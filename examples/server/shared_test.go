@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/director/director/internal/pgtest"
+	"github.com/director/director/internal/harness/pgtest"
 	"github.com/director/director/sequence"
 )
 

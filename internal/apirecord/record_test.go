@@ -22,7 +22,7 @@ import (
 
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/store/memory"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 var add = flag.Bool("add", false, "add new lines to api.txt")

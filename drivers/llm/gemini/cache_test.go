@@ -9,7 +9,7 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/drivers/llm/gemini"
-	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/harness/geminitest"
 )
 
 var longPrefix = strings.Repeat("x", geminitest.MinCacheBytes)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/llm/gemini"
-	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/harness/geminitest"
 )
 
 // environment replaces Google's variables with these.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/drivers/llm/gemini"
-	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/drivers/llm/gemini"
-	"github.com/director/director/internal/geminitest"
+	"github.com/director/director/internal/harness/geminitest"
 )
 
 func speak(t *testing.T, server *geminitest.Server, model, text, name string) ([]byte, error) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/llm"
-	"github.com/director/director/internal/llamatest"
+	"github.com/director/director/internal/harness/llamatest"
 	"github.com/director/director/internal/schema"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/browsertest"
+	"github.com/director/director/internal/harness/browsertest"
 )
 
 func TestTheLibraryIsImportedAndExported(t *testing.T) {

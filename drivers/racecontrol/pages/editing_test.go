@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/director/director/internal/browsertest"
+	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"

@@ -21,7 +21,7 @@ import (
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
-	"github.com/director/director/internal/browsertest"
+	"github.com/director/director/internal/harness/browsertest"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 )
 
 // wantPlaying checks for a replay that has run for at most so many seconds.

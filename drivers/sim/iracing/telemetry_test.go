@@ -10,7 +10,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )

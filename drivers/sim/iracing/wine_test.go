@@ -11,7 +11,7 @@ import (
 
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 	"github.com/director/director/sequence"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )

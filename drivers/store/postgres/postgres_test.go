@@ -14,7 +14,7 @@ import (
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/postgres"
 	"github.com/director/director/drivers/store/storetest"
-	"github.com/director/director/internal/pgtest"
+	"github.com/director/director/internal/harness/pgtest"
 )
 
 func check(t *testing.T, err error) {

@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 // patience allows for a machine that is very busy.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/sim/iracing"
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 	"github.com/director/director/sequence"
 )
 

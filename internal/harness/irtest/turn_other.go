@@ -5,7 +5,7 @@ package irtest
 import (
 	"testing"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 func takeTurn(t testing.TB) {

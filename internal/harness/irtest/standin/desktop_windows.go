@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/director/director/internal/irtest"
+	"github.com/director/director/internal/harness/irtest"
 )
 
 // windowClass is WNDCLASSW.

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 // ContextBytes is the room for a prompt and its answer together.

@@ -53,7 +53,7 @@ func (s *StandIn) Restart(from float64) {
 		s.Kill()
 		s.Reports()
 	}
-	s.process, s.read = s.wine.Start(s.wine.Build("internal/irtest/standin"), append(s.args, fmt.Sprint(from))...), 0
+	s.process, s.read = s.wine.Start(s.wine.Build("internal/harness/irtest/standin"), append(s.args, fmt.Sprint(from))...), 0
 	await(s.process, "the first row", s.process.Stdout, func(out string) bool { return out != "" })
 }
 
@@ -116,7 +116,7 @@ type Remote struct{ *Process }
 // StartRemote starts the adapter.
 func (w *Wine) StartRemote() Remote {
 	w.t.Helper()
-	return Remote{w.Start(w.Build("internal/irtest/remote"))}
+	return Remote{w.Start(w.Build("internal/harness/irtest/remote"))}
 }
 
 // Do hands the adapter a step.

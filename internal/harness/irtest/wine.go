@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 // patience allows for a loaded machine.

@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/director/director/internal/testenv"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 // patience bounds each action and wait, on a machine that may be very busy.
