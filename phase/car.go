@@ -5,6 +5,7 @@ type Car struct {
 	// Number identifies the car: "7", "07" and "007" are three cars.
 	Number string `json:"number"`
 	Driver string `json:"driver,omitempty"`
+	Team   string `json:"team,omitempty"`
 	Class  string `json:"class,omitempty"`
 	// Position and ClassPosition count from 1.
 	Position      int    `json:"position,omitempty"`
@@ -37,6 +38,14 @@ type Car struct {
 	ToLineSec float64 `json:"toLineSec,omitempty"`
 	// FinalLap is set when that crossing will end the car's race.
 	FinalLap bool `json:"finalLap,omitempty"`
+	// LapsDown is the number of whole laps behind the leader of its class.
+	LapsDown int `json:"lapsDown,omitempty"`
+	// Out is set for a car that will not come back. One that is only Gone may.
+	Out bool `json:"out,omitempty"`
+	// Provisional is set on a Finished car while another could still change its place.
+	Provisional bool `json:"provisional,omitempty"`
+	// Away is set on a Finished car that has parked or left the world.
+	Away bool `json:"away,omitempty"`
 }
 
 // Place returns the class position, or the overall one where that is unknown.
@@ -62,7 +71,7 @@ const (
 	Parked Status = "parked"
 	// Gone is not in the world: towed, in the garage or disconnected.
 	Gone Status = "gone"
-	// Finished has taken the flag and is still moving on track.
+	// Finished has taken the flag. It stays Finished whatever it does next.
 	Finished Status = "finished"
 )
 

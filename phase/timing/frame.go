@@ -26,6 +26,10 @@ type Entry struct {
 	Model  string `json:"model,omitempty"`
 	// Account is the driver's id in the simulator's service.
 	Account string `json:"account,omitempty"`
+	// Team is the name of the team that entered the car.
+	Team string `json:"team,omitempty"`
+	// Grid is the overall starting position that the simulator gives, from 1. Zero means unknown.
+	Grid int `json:"grid,omitempty"`
 }
 
 // A CameraGroup is one of a simulator's cameras. Its number differs from track to track.
@@ -52,16 +56,24 @@ type Frame struct {
 
 // A Sample is one car in one frame, glitches included.
 type Sample struct {
-	// Present is false when the car is not in the world; the rest is then ignored.
+	// Present is false when the car is not in the world. Pit, OffTrack and Pct
+	// are then ignored, and Laps counts only beside a Position.
 	Present bool
 	// Pit is set on pit road.
 	Pit      bool
 	OffTrack bool
 	// Laps is the number completed: -1 before the first crossing of the line.
 	Laps int
-	// Pct is the fraction of the lap, from 0 to 1.
+	// Pct is the fraction of the lap, from 0 to 1. It may run a little past either end.
 	Pct float64
 	// LastLapSec and BestLapSec are the simulator's own times. Without them laps are timed from Pct.
 	LastLapSec float64
 	BestLapSec float64
+	// Position is the simulator's own overall position, from 1. It may be a lap
+	// old, so it only places a car that has not been seen to move. Zero means unknown.
+	Position int
+	// Retired is set when the simulator says that the car will not come back.
+	Retired bool
+	// Accident is set for a frame or more when the simulator itself reports one for this car.
+	Accident bool
 }
