@@ -47,6 +47,9 @@ type Options struct {
 	OnPlan  func(sequence.Plan)
 	OnCut   func(sequence.Cut)
 	OnAired func(sequence.Aired)
+	// Operator restores the mode and the featured cars of an earlier run, and OnOperator gets each change to them.
+	Operator   Operator
+	OnOperator func(Operator)
 	// Logger is told of trouble that the broadcast survives. Nil means silence.
 	Logger *slog.Logger
 }
@@ -104,7 +107,8 @@ func New(src sim.Source, opts *Options) (*Director, error) {
 		o.Devices = slices.Concat([]sequence.Device{device}, o.Devices)
 	}
 	o.fillDefaults()
-	d.settled.L, d.mode = &d.mu, Auto
+	d.settled.L, d.mode = &d.mu, cmp.Or(o.Operator.Mode, Auto)
+	d.featured, d.unfeatured = slices.Clone(o.Operator.Featured), slices.Clone(o.Operator.Unfeatured)
 	d.feed, d.stage = &feed.Feed{Delay: o.Delay}, stage.New(stage.WithCamera(o.Devices))
 	taps := make([]sequence.Device, len(d.stage.Devices))
 	for i, device := range d.stage.Devices {

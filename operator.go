@@ -39,6 +39,46 @@ type desk struct {
 	feedback              []sequence.Feedback
 }
 
+// An Operator is what a person has set at the desk, and would want back after a restart.
+type Operator struct {
+	// Mode is Auto when empty.
+	Mode Mode `json:"mode,omitempty"`
+	// Featured and Unfeatured are the cars added to the Config's featured ones, and taken from them.
+	Featured   []string `json:"featured,omitempty"`
+	Unfeatured []string `json:"unfeatured,omitempty"`
+}
+
+func (d *Director) operatorChanged() {
+	if d.opts.OnOperator != nil {
+		d.opts.OnOperator(Operator{Mode: d.mode, Featured: slices.Clone(d.featured), Unfeatured: slices.Clone(d.unfeatured)})
+	}
+}
+
+// Configure replaces Options.Config, at any time.
+func (d *Director) Configure(c Config) error {
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.opts.Config = c
+	d.refit()
+	return nil
+}
+
+// Accept puts the sequence that is being suggested on air.
+func (d *Director) Accept() error {
+	return d.control(func() error {
+		if d.current == nil || !d.current.silent {
+			return errors.New("nothing is being suggested")
+		}
+		decision := d.onAir().Decision
+		decision.Sequence.ID = d.nextID()
+		d.playForOperator(decision, "accepted by the operator")
+		return nil
+	})
+}
+
 // ErrOffAir refuses a control while the Director is not running, or has no race or no camera.
 var ErrOffAir = errors.New("the director is not on air; check that the simulator is connected")
 
@@ -202,6 +242,7 @@ func (d *Director) Feature(car string, on bool) error {
 			d.unfeatured = append(d.unfeatured, car)
 		}
 		d.refit()
+		d.operatorChanged()
 		return nil
 	})
 }
@@ -270,6 +311,7 @@ func (d *Director) SetMode(mode Mode) error {
 		d.answer, d.wanted = nil, ""
 	}
 	d.mode, d.yieldUntil, d.heldUntil = mode, 0, 0
+	d.operatorChanged()
 	return nil
 }
 

@@ -28,6 +28,19 @@ type View struct {
 	// Suggested is set when OnAir and Shot are only what the director would show.
 	Suggested bool          `json:"suggested"`
 	Shot      sequence.Shot `json:"shot"`
+	// Program is the shot that is really on air, in every mode.
+	Program sequence.Shot `json:"program"`
+	// Reason says why OnAir is worth showing, as the race stands now.
+	Reason string `json:"reason,omitempty"`
+	// HeldSec is how much longer a Hold lasts.
+	HeldSec float64 `json:"heldSec,omitempty"`
+	// NextInSec is the time until Next goes on air, or zero when that is not settled.
+	NextInSec float64 `json:"nextInSec,omitempty"`
+	// Seeking is set while the simulator jumps to a replay or back.
+	Seeking bool `json:"seeking,omitempty"`
+	// Highlights is set while the race's highlights play, and Ended once the broadcast is over.
+	Highlights bool `json:"highlights,omitempty"`
+	Ended      bool `json:"ended,omitempty"`
 	// Next is what would follow if the sequence ended now. Under a delay it and
 	// Stories know of events that the viewer has not seen.
 	Next    *sequence.Decision `json:"next,omitempty"`
@@ -63,6 +76,7 @@ func (d *Director) View() View {
 	v := View{
 		Race: r.Race, Mode: d.mode, Held: d.now < d.heldUntil, YieldSec: max(0, d.yieldUntil-d.now).Seconds(), Shot: d.shot,
 		History: r.History, Featured: d.full.Featured(&d.plan.Style), Library: d.library, Plan: d.plan, Rig: d.full, Health: d.health(),
+		Program: d.shot, Ended: d.stopped, HeldSec: max(0, d.heldUntil-d.now).Seconds(), Seeking: d.stage.Serving(sequence.IntentReplay).Seeking,
 	}
 	if run := d.current; run != nil {
 		last := len(r.History) - 1

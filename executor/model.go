@@ -23,6 +23,8 @@ type ModelOptions struct {
 	TokenBudget int
 	// CacheTTL is how long the model's service keeps the prefix between renewals. Zero means 15 minutes.
 	CacheTTL time.Duration
+	// MaxTokens caps one answer, with a reasoning model's thinking. Zero means 4,096.
+	MaxTokens int
 }
 
 // Model is the Executor that lets a language model pick the template, the cars
@@ -45,7 +47,7 @@ const (
 	patience               = 3
 	firstRestSec, lastRest = 15, 300
 	usualRetryAfter        = 30 * time.Second
-	maxAnswerTokens        = 1500
+	usualMaxTokens         = 4096
 )
 
 // NewModel returns an Executor that asks model, and falls back on [Rules].
@@ -98,7 +100,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 	}
 	start := time.Now()
 	reply, err := e.generate(ctx, llm.Prompt{
-		Prefix: m.prefix(e.opts.Knowledge), Text: m.suffix(candidates), Schema: form.JSON(), MaxTokens: maxAnswerTokens,
+		Prefix: m.prefix(e.opts.Knowledge), Text: m.suffix(candidates), Schema: form.JSON(), MaxTokens: cmp.Or(e.opts.MaxTokens, usualMaxTokens),
 	})
 	var d sequence.Decision
 	if err == nil {

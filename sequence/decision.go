@@ -51,6 +51,12 @@ type Decision struct {
 	// Fallback says why the rules decided in place of a model, a server or a custom executor.
 	Fallback string `json:"fallback,omitempty"`
 	Usage    Usage  `json:"usage,omitzero"`
+	// Caption says who and what a replay or a highlight shows, for the screen.
+	Caption string `json:"caption,omitempty"`
+	// RunnerUp is the best story that was passed over.
+	RunnerUp Story `json:"runnerUp,omitzero"`
+	// Guidance steers the director until the Executor next answers, even if this sequence never airs.
+	Guidance Guidance `json:"guidance,omitzero"`
 }
 
 // A Decider is who made a Decision. A custom executor may leave it empty, or give its own name.
@@ -70,7 +76,9 @@ type Aired struct {
 	Decision
 	Start float64 `json:"start"`
 	End   float64 `json:"end"`
-	Shots []Shot  `json:"shots,omitempty"`
+	// Session counts the sessions of the broadcast that came before this one.
+	Session int    `json:"session,omitempty"`
+	Shots   []Shot `json:"shots,omitempty"`
 	// Spoken holds the announcements that a device accepted.
 	Spoken []string `json:"spoken,omitempty"`
 	// Failed describes the steps that failed, or that the gate refused.
@@ -79,6 +87,8 @@ type Aired struct {
 	Ending Ending `json:"ending,omitempty"`
 	// Unconfirmed marks a decision that no director reported as aired.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Guided is set when the director decided by itself, under the Executor's Guidance.
+	Guided bool `json:"guided,omitempty"`
 }
 
 // An Ending says why a sequence left the air.

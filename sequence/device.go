@@ -37,4 +37,11 @@ type Status struct {
 	Speaking bool
 	// RecordingSec is the length of the recording under way, or zero.
 	RecordingSec float64
+	// Off lists intents that the device has turned off because they kept failing. Problem says why.
+	Off []string
+	// CutSec and SeekSec are how long a camera cut and a jump on the replay tape
+	// have been taking. The director allows for them. Zero means instant, or unknown.
+	CutSec, SeekSec float64
+	// Seeking is set while the simulator jumps on its replay tape.
+	Seeking bool
 }

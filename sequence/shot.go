@@ -77,6 +77,8 @@ func (s Shot) Continues(earlier Shot) bool {
 type Cut struct {
 	Shot
 	Template string
+	// Session counts the sessions of the broadcast that came before this one. Time starts afresh in each.
+	Session int
 }
 
 // unseenSec is too short for a picture to reach the screen.
@@ -85,13 +87,17 @@ const unseenSec = 0.05
 // Cuts lists each change of picture in a history.
 func Cuts(history []Aired) []Cut {
 	var cuts []Cut
+	session := 0
 	for i := range history {
+		if i > 0 && (history[i-1].Ending == Stopped && history[i].Start < history[i-1].End || history[i].Session != history[i-1].Session) {
+			session++
+		}
 		for _, shot := range history[i].Shots {
-			if n := len(cuts); n > 0 && math.Abs(shot.Time-cuts[n-1].Time) < unseenSec {
+			if n := len(cuts); n > 0 && cuts[n-1].Session == session && math.Abs(shot.Time-cuts[n-1].Time) < unseenSec {
 				cuts = cuts[:n-1]
 			}
-			if n := len(cuts); n == 0 || !shot.Continues(cuts[n-1].Shot) || shot.Time < cuts[n-1].Time {
-				cuts = append(cuts, Cut{shot, history[i].Sequence.Name})
+			if n := len(cuts); n == 0 || !shot.Continues(cuts[n-1].Shot) || cuts[n-1].Session != session {
+				cuts = append(cuts, Cut{Shot: shot, Template: history[i].Sequence.Name, Session: session})
 			}
 		}
 	}
@@ -108,11 +114,12 @@ func WriteCuts(w io.Writer, cuts []Cut) error {
 		Template string   `json:"template"`
 		ReplayOf *float64 `json:"replayOf,omitempty"`
 		Speed    float64  `json:"speed,omitempty"`
+		Session  int      `json:"session,omitempty"`
 	}
 	toMs := func(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
 	out := json.NewEncoder(w)
 	for _, cut := range cuts {
-		l := line{Time: toMs(cut.Time), Camera: cut.Camera, Scene: cut.Scene, Template: cut.Template, Speed: cut.Speed}
+		l := line{Time: toMs(cut.Time), Camera: cut.Camera, Scene: cut.Scene, Template: cut.Template, Speed: cut.Speed, Session: cut.Session}
 		if cut.Car != "" {
 			l.Car = &cut.Car
 		}

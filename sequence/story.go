@@ -1,6 +1,11 @@
 package sequence
 
-import "github.com/director/director/phase"
+import (
+	"slices"
+	"strings"
+
+	"github.com/director/director/phase"
+)
 
 // A Story is something worth showing now.
 type Story struct {
@@ -14,10 +19,41 @@ type Story struct {
 	// Event and Time are the kind and the session time of the event that it tells of, if any.
 	Event phase.EventKind `json:"event,omitempty"`
 	Time  float64         `json:"time,omitempty"`
+	// Ahead is set when that event is known from the telemetry, and the delayed picture has yet to show it.
+	Ahead bool `json:"ahead,omitempty"`
+	// Facts fill the placeholders of the same names in the template that tells the story.
+	Facts map[string]string `json:"facts,omitempty"`
+	// Factors explain the Score, which is their product. Only a Decision's stories have them.
+	Factors []Factor `json:"factors,omitempty"`
 }
 
-// A StoryKind is a kind of story.
+// A Factor is one reason for a story's score.
+type Factor struct {
+	// Name is "base" for what the story is worth by itself, or says what multiplied that.
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
+
+// A StoryKind is a kind of story. A program's own kinds begin with "custom:",
+// as in "custom:damage", so that a misspelt built-in kind can be told from them.
 type StoryKind string
+
+const customPrefix = "custom:"
+
+// Custom reports whether the kind is a program's own.
+func (k StoryKind) Custom() bool {
+	return len(k) > len(customPrefix) && strings.HasPrefix(string(k), customPrefix)
+}
+
+// Valid reports whether the kind is built in or a program's own.
+func (k StoryKind) Valid() bool { return k.Custom() || slices.Contains(StoryKinds(), k) }
+
+func validKind(key string, kind StoryKind) error {
+	if kind.Custom() {
+		return nil
+	}
+	return oneOf(key, kind, StoryKinds()...)
+}
 
 // The kinds of story.
 const (
@@ -49,7 +85,7 @@ const (
 	StoryFlyingLap StoryKind = "flying-lap"
 )
 
-// StoryKinds lists every kind.
+// StoryKinds lists the built-in kinds.
 func StoryKinds() []StoryKind {
 	return []StoryKind{
 		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,

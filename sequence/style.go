@@ -158,7 +158,7 @@ func (s Style) Validate() error {
 		oneOf("tone", cmp.Or(s.Tone, ToneNeutral), ToneNeutral, TonePlayful),
 	}
 	for _, w := range s.Weights {
-		faults = append(faults, oneOf("weights.story", w.Story, StoryKinds()...), within("weights.weight", w.Weight, 0.01, 10))
+		faults = append(faults, validKind("weights.story", w.Story), within("weights.weight", w.Weight, 0.01, 10))
 	}
 	for _, o := range s.Openings {
 		faults = append(faults, oneOf("openings.when", phase.Phase(o.When), append(phase.Phases(), "start", "restart")...),

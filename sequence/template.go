@@ -2,6 +2,7 @@ package sequence
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/director/director/phase"
 )
@@ -70,8 +71,9 @@ type Conditions struct {
 
 // Validate names each value that could never hold, with the nearest that could.
 func (c Conditions) Validate() error {
+	builtIn := slices.DeleteFunc(slices.Clone(c.Stories), StoryKind.Custom)
 	return errors.Join(
-		allOf("racePhase", c.RacePhase, phase.Phases()...), allOf("stories", c.Stories, StoryKinds()...),
+		allOf("racePhase", c.RacePhase, phase.Phases()...), allOf("stories", builtIn, StoryKinds()...),
 		allOf("requiresFlag", c.RequiresFlag, "green", "caution", "white", "checkered"),
 		allOf("sessionTypes", c.SessionTypes, phase.Practice, phase.Qualify, phase.Race),
 		allOf("trends", c.Trends, phase.Closing, phase.Steady, phase.Fading),
@@ -114,3 +116,19 @@ const (
 	// VarReplayTime is the session time at which a replay of the story should start.
 	VarReplayTime = "replayTime"
 )
+
+// Variables lists the placeholders that an executor fills for any story. Those
+// of the form target.name are for words, and say something about one of the
+// story's cars. A story's Facts and a car's own data add more: see docs/templates.md.
+func Variables() []string {
+	names := []string{
+		VarTarget, VarSecond, VarThird, VarTargetOnboard, VarSecondOnboard, VarCamera, VarDuration, VarMessage, VarReplayTime,
+		"lap", "lapsLeft", "track",
+	}
+	for _, car := range []string{"leader", "target", "second", "third"} {
+		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap"} {
+			names = append(names, car+"."+fact)
+		}
+	}
+	return names
+}
