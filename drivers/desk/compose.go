@@ -54,12 +54,19 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 	}
 	if thorough && watching[operator] {
 		f["stories"] = encode(append([]sequence.Story{}, v.Stories[:min(len(v.Stories), listedStories)]...))
-		f["timeline"], f["health"], f["library"] = encode(timelineOf(&v)), encode(v.Health), encode(libraryOf(&v))
+		f["timeline"], f["health"], f["library"] = encode(timelineOf(&v)), encode(c.health(&v)), encode(libraryOf(&v))
 		if c.opts.Scorecard != nil {
 			f["scorecard"] = encode(figuresOf(c.opts.Scorecard()))
 		}
 	}
 	return f
+}
+
+func (c *composer) health(v *director.View) []director.Health {
+	if c.opts.Health == nil {
+		return v.Health
+	}
+	return slices.Concat(v.Health, c.opts.Health())
 }
 
 const listedStories = 8

@@ -8,6 +8,8 @@ package desk
 
 import (
 	"embed"
+	"errors"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
@@ -25,11 +27,24 @@ type Options struct {
 	// Token admits other computers, and is then asked of every caller. Make it
 	// long and random, as crypto/rand.Text does. Empty admits only this computer.
 	Token string
+	// Look dresses the overlay, until [Desk.SetLook] changes it. What cannot be used of it is reported in the Overlay's Status.
+	Look Look
+	// Tape lets the monitor replay any moment of the session, if the Director's
+	// OnRace feeds it. With nil it can replay only what happened while a page was open.
+	Tape *Tape
+	// Health adds lamps of the program's own to the Director's. It is called about once a second while a desk is open.
+	Health func() []director.Health
+	// Setup serves all under /setup/ to the operator alone, and the desk links to it. It sees the whole path.
+	Setup http.Handler
+	// SetupFiles are the scripts and styles of those pages. They are served under
+	// /setup/web/ without the token, which a browser cannot send for them, so they must hold no secret.
+	SetupFiles fs.FS
 }
 
 // A Desk is the http.Handler of a Director's pages and controls.
 type Desk struct {
 	director *director.Director
+	opts     Options
 	guard    guard
 	hub      *hub
 	handler  http.Handler
@@ -63,7 +78,15 @@ func New(d *director.Director, opts *Options) *Desk {
 	if o.Overlay == nil {
 		o.Overlay = NewOverlay()
 	}
-	k := &Desk{director: d, guard: guard{token: strings.TrimSpace(o.Token)}}
+	if o.Tape == nil {
+		o.Tape = &Tape{}
+	}
+	t := loadTheme(o.Look)
+	if err := o.Look.Validate(); err != nil {
+		t.fault = errors.Join(err, t.fault)
+	}
+	o.Overlay.theme.Store(t)
+	k := &Desk{director: d, opts: o, guard: guard{token: strings.TrimSpace(o.Token)}}
 	k.hub = newHub((&composer{view: d.View, opts: o}).compose)
 
 	mux := http.NewServeMux()
@@ -90,6 +113,12 @@ func New(d *director.Director, opts *Options) *Desk {
 	for name, c := range k.controls() {
 		mux.Handle("POST /api/"+name, k.guard.only(operator, k.serveControl(c)))
 	}
+	if o.Setup != nil {
+		mux.Handle("/setup/", k.guard.only(operator, o.Setup.ServeHTTP))
+	}
+	if o.SetupFiles != nil {
+		mux.Handle("GET /setup/web/", http.StripPrefix("/setup/web", http.FileServerFS(o.SetupFiles)))
+	}
 	k.handler = k.guard.protect(mux)
 	return k
 }
@@ -103,24 +132,49 @@ func (k *Desk) Close() error {
 	return nil
 }
 
+// SetLook changes the look of the open pages at once, and reads the logo and the
+// stylesheet afresh. After an error the look is as it was.
+func (k *Desk) SetLook(look Look) error {
+	if err := look.Validate(); err != nil {
+		return err
+	}
+	t := loadTheme(look)
+	if t.fault == nil {
+		k.opts.Overlay.theme.Store(t)
+		k.hub.nudge()
+	}
+	return t.fault
+}
+
 // Links are the addresses of the pages. With a token each carries its own
 // secret, and only Desk gives control.
 type Links struct {
 	Desk       string `json:"desk"`
 	Commentary string `json:"commentary"`
 	Overlay    string `json:"overlay"`
+	// Monitor is the drawn picture with the overlay on top. It takes the overlay's token.
+	Monitor string `json:"monitor"`
+	// Setup is empty without [Options.Setup]. It takes the desk's token.
+	Setup string `json:"setup,omitempty"`
 }
 
 // Links returns the pages' addresses under base, such as "http://127.0.0.1:8080".
 func (k *Desk) Links(base string) Links {
-	link := func(a audience) string {
-		address := strings.TrimSuffix(base, "/") + a.path()
+	link := func(path string, a audience) string {
+		address := strings.TrimSuffix(base, "/") + path
 		if k.guard.token != "" {
 			address += "?token=" + url.QueryEscape(k.guard.tokenOf(a))
 		}
 		return address
 	}
-	return Links{Desk: link(operator), Commentary: link(commentary), Overlay: link(viewers)}
+	links := Links{
+		Desk: link("/", operator), Commentary: link("/commentary", commentary),
+		Overlay: link("/overlay", viewers), Monitor: link("/monitor", viewers),
+	}
+	if k.opts.Setup != nil {
+		links.Setup = link("/setup/", operator)
+	}
+	return links
 }
 
 func (k *Desk) serveLinks(w http.ResponseWriter, _ *http.Request) {

@@ -18,6 +18,7 @@ import (
 type Overlay struct {
 	// pages counts the open overlay pages.
 	pages atomic.Int32
+	theme atomic.Pointer[theme]
 
 	mu sync.Mutex
 	up map[string]sequence.ShowOverlay

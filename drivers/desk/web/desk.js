@@ -28,3 +28,4 @@ follow('desk', (state, changes) => {
 const links = await (await fetch(address('api/links'))).json();
 byId('commentary-link').href = links.commentary;
 byId('overlay-link').href = links.overlay;
+if (links.setup) Object.assign(byId('setup-link'), { href: links.setup, hidden: false });
