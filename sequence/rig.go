@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/phase/league"
 	"github.com/director/director/phase/timing"
 )
 
@@ -67,6 +68,8 @@ type Setup struct {
 	// Cameras maps a role, or a name or number used in sequence files, to this rig's cameras.
 	Cameras map[string][]string `json:"cameras,omitempty"`
 	Drivers []Driver            `json:"drivers,omitempty"`
+	// League is the entry list and the points table. Nil means none.
+	League *league.League `json:"league,omitempty"`
 }
 
 // A Driver is someone that the broadcast is about.

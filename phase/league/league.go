@@ -1,0 +1,103 @@
+// Package league holds what a league knows and the simulator does not: the
+// names, teams and classes on its entry list, and its championship.
+//
+// [Load] reads the entry list from a CSV file. [League.Apply] puts its names on
+// a simulator's roster, and [League.Standings] works out the championship as it
+// would stand if the race ended now. Every method may be called on a nil League.
+package league
+
+import (
+	"fmt"
+	"math"
+	"unicode/utf8"
+)
+
+// The limits of a League, and of the file that it is read from.
+const (
+	MaxEntries   = 1000    // drivers, and also places in the points table
+	MaxText      = 100     // characters in a name, a team or a class
+	MaxFileBytes = 1 << 20 // size of an entries file
+)
+
+const maxPoints = 1e6
+
+// A League is an entry list and a points table. Do not change one that is in use.
+type League struct {
+	// Entries has one Entry for each driver. Drivers with the same Number share a car.
+	Entries []Entry `json:"entries,omitempty"`
+	// Points is what each place in class scores, the winner first. Without it there is no championship.
+	Points []float64 `json:"points,omitempty"`
+}
+
+// An Entry is one driver of one car. An empty text leaves what the simulator says.
+type Entry struct {
+	// Number is the car's number. Spreadsheets drop leading zeros, so "7" also
+	// stands for car "07" when that car is not listed and no car "7" is racing.
+	Number string `json:"number"`
+	// Name is shown in place of the simulator's name for the driver.
+	Name string `json:"name,omitempty"`
+	// Spoken is the name as speech should say it.
+	Spoken string `json:"spoken,omitempty"`
+	// Team is the team that entered the car.
+	Team string `json:"team,omitempty"`
+	// Class is the league's own class, such as Pro or Am. It replaces the simulator's.
+	Class string `json:"class,omitempty"`
+	// Points were scored before this race. A shared car has the highest of its drivers' totals.
+	Points float64 `json:"points,omitempty"`
+}
+
+// Validate reports the first thing that is wrong with l, or nil.
+func (l *League) Validate() error {
+	if l == nil {
+		return nil
+	}
+	if len(l.Entries) > MaxEntries {
+		return fmt.Errorf("the entry list has more than the limit of %d drivers", MaxEntries)
+	}
+	for i, e := range l.Entries {
+		if err := e.check(l.Entries[:i]); err != nil {
+			return fmt.Errorf("entry %d: %w", i+1, err)
+		}
+	}
+	if len(l.Points) > MaxEntries {
+		return fmt.Errorf("the points table has more than the limit of %d places", MaxEntries)
+	}
+	for i, p := range l.Points {
+		if !(p >= 0 && p <= maxPoints) {
+			return fmt.Errorf("the points table gives %v for place %d; use 0 to %.0f", p, i+1, maxPoints)
+		}
+	}
+	return nil
+}
+
+// check reports what is wrong with e, alone or beside the entries before it.
+func (e Entry) check(earlier []Entry) error {
+	if !isCarNumber(e.Number) {
+		return fmt.Errorf("%.20q is not a car number; write one such as 7 or 07", e.Number)
+	}
+	for _, s := range []string{e.Name, e.Spoken, e.Team, e.Class} {
+		if utf8.RuneCountInString(s) > MaxText {
+			return fmt.Errorf("%.20q... is longer than the limit of %d characters", s, MaxText)
+		}
+	}
+	if !(math.Abs(e.Points) <= maxPoints) {
+		return fmt.Errorf("car %s has %v points; the limit is %.0f", e.Number, e.Points, maxPoints)
+	}
+	for _, other := range earlier {
+		if other.Number == e.Number && other.Class != "" && e.Class != "" && other.Class != e.Class {
+			return fmt.Errorf("car %s is in both class %q and class %q; rows with one number are the drivers of one car", e.Number, other.Class, e.Class)
+		}
+	}
+	return nil
+}
+
+// isCarNumber accepts up to eight digits and letters, starting with a digit.
+func isCarNumber(s string) bool {
+	for i, r := range s {
+		digit, letter := r >= '0' && r <= '9', r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+		if !digit && (!letter || i == 0) {
+			return false
+		}
+	}
+	return s != "" && len(s) <= 8
+}
