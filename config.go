@@ -1,82 +1,22 @@
 package director
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/director/director/internal/loose"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
 )
 
-// A Config is all that an operator sets by hand. The zero Config is a good broadcast.
+// A Config is what an operator says about a broadcast: scene and camera roles,
+// featured drivers and the style. The zero Config is a good broadcast. It is
+// sent to servers and pages, so it holds no secret.
 type Config struct {
 	sequence.Setup
 	Style sequence.Style `json:"style,omitzero"`
-}
-
-const (
-	maxConfigBytes = 256 << 10
-	// maxConfigBrackets bounds how deep a file can nest.
-	maxConfigBrackets = 5000
-)
-
-// LoadConfig reads a TOML file whose keys are Config's JSON names, in any
-// letter case and with or without underscores.
-func LoadConfig(path string) (Config, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Config{}, err
-	}
-	defer file.Close()
-	return ReadConfig(file, path)
-}
-
-// ReadConfig reads at most 256 KiB as [LoadConfig] does, and calls it name in errors.
-func ReadConfig(r io.Reader, name string) (Config, error) {
-	var c Config
-	var tables map[string]any
-	data, err := text.ReadAll(r, maxConfigBytes)
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxConfigBrackets {
-		err = fmt.Errorf("more than the limit of %d tables and lists", maxConfigBrackets)
-	}
-	if err == nil {
-		err = toml.Unmarshal(data, &tables)
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return c, fmt.Errorf("%s:%d: %w (text needs quotes, and so does a car number such as \"07\")", name, line, err)
-	}
-	if err == nil {
-		err = loose.Decode(tables, &c, true)
-	}
-	if misfit, ok := errors.AsType[*loose.Error](err); ok && len(misfit.Path) == 1 {
-		if key := misfit.Path[0]; loose.Decode(map[string]any{key: tables[key]}, &sequence.Style{}, true) == nil {
-			err = fmt.Errorf("%s belongs under [style]", key)
-		}
-	}
-	if err == nil {
-		for i := range c.Style.Openings {
-			c.Style.Openings[i].When = strings.ToLower(strings.TrimSpace(c.Style.Openings[i].When))
-		}
-		for i, number := range c.Style.Featured {
-			c.Style.Featured[i] = strings.TrimPrefix(strings.TrimSpace(number), "#")
-		}
-		err = c.Validate()
-	}
-	if err != nil {
-		return Config{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return c, nil
 }
 
 // Validate names each value that could be right on no rig.

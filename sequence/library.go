@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,68 +19,118 @@ import (
 const (
 	MaxLibrary   = 1000
 	maxFileBytes = 1 << 20
+	// maxListBytes is the size of the largest library that Race Control exports.
+	maxListBytes = 4 << 20
 )
 
-// LoadLibrary reads every .json file in dir, in order of name. Each holds one
-// sequence. An error has the form "file:line: cause".
-func LoadLibrary(dir string) ([]PortableSequence, error) {
-	entries, err := os.ReadDir(dir)
+// LoadLibrary reads every .json file in a directory, in order of name, or the
+// one file that path names. A file holds one sequence, or a list of them such as
+// Race Control exports. A sequence's File is its file's path, followed by "#"
+// and its id if it is in a list. An error has the form "file:line: cause".
+func LoadLibrary(path string) ([]PortableSequence, error) {
+	files, err := libraryFiles(path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the library: %w", err)
 	}
 	var library []PortableSequence
-	files := map[string]string{}
-	for _, entry := range entries {
-		if name := entry.Name(); entry.IsDir() || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".json") {
-			continue
-		}
-		if len(library) == MaxLibrary {
-			return nil, fmt.Errorf("%s holds more than the limit of %d sequences", dir, MaxLibrary)
-		}
-		s, err := loadSequence(filepath.Join(dir, entry.Name()))
+	fileOf := map[string]string{}
+	for _, file := range files {
+		sequences, err := loadSequences(file)
 		if err != nil {
 			return nil, err
 		}
-		if other, twice := files[s.ID]; twice {
-			return nil, fmt.Errorf("%s:1: %s has the id %q too; give each its own", s.File, other, s.ID)
+		for _, s := range sequences {
+			if other, twice := fileOf[s.ID]; twice {
+				return nil, fmt.Errorf("%s:1: %s has the id %q too; give each its own", file, other, s.ID)
+			}
+			library, fileOf[s.ID] = append(library, s), file
 		}
-		library, files[s.ID] = append(library, s), s.File
+		if len(library) > MaxLibrary {
+			return nil, fmt.Errorf("%s holds more than the limit of %d sequences", path, MaxLibrary)
+		}
 	}
 	return library, nil
 }
 
-func loadSequence(path string) (PortableSequence, error) {
+func libraryFiles(path string) (files []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), ".json") {
+			files = append(files, filepath.Join(path, name))
+		}
+	}
+	return files, err
+}
+
+func loadSequences(path string) ([]PortableSequence, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return PortableSequence{}, err
+		return nil, err
 	}
 	defer file.Close()
-	return ReadSequence(file, path)
+	data, err := text.ReadAll(file, maxListBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s:1: %w", path, err)
+	}
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+		s, err := ReadSequence(bytes.NewReader(data), path)
+		return []PortableSequence{s}, err
+	}
+	var items []json.RawMessage
+	if err := json.Unmarshal(data, &items); err != nil {
+		return nil, located(err, data, path)
+	}
+	if len(items) > MaxLibrary {
+		return nil, fmt.Errorf("%s holds more than the limit of %d sequences", path, MaxLibrary)
+	}
+	sequences := make([]PortableSequence, len(items))
+	for i, item := range items {
+		if sequences[i], err = decodeSequence(item); err != nil {
+			return nil, located(loose.Under(strconv.Itoa(i+1), err), data, path)
+		}
+		sequences[i].File = path + "#" + sequences[i].ID
+	}
+	return sequences, nil
 }
 
 // ReadSequence reads one sequence file of at most 1 MiB, and calls it name in
 // errors. It demands only an id and steps that name an intent: whether those
 // can be played depends on the rig.
 func ReadSequence(r io.Reader, name string) (PortableSequence, error) {
-	var s PortableSequence
 	data, err := text.ReadAll(r, maxFileBytes)
 	if err != nil {
-		return s, fmt.Errorf("%s:1: %w", name, err)
+		return PortableSequence{}, fmt.Errorf("%s:1: %w", name, err)
 	}
+	s, err := decodeSequence(data)
+	if err != nil {
+		return PortableSequence{}, located(err, data, name)
+	}
+	s.File = name
+	return s, nil
+}
+
+func decodeSequence(data []byte) (s PortableSequence, err error) {
 	if err = loose.DecodeJSON(data, &s, false); err == nil {
 		err = s.complete()
 	}
-	if err == nil {
-		s.File = name
-		return s, nil
-	}
+	return s, err
+}
+
+// located puts the file's name and the line before an error about its data.
+func located(err error, data []byte, name string) error {
 	line := 1
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line = loose.LineAt(data, syntax.Offset)
+		if rest := data[max(0, syntax.Offset-1):]; bytes.IndexAny(rest, text.CurlyQuotes) == 0 {
+			err = errors.New(text.CurlyQuotesAdvice)
+		}
 	} else if misfit, ok := errors.AsType[*loose.Error](err); ok {
 		line = loose.LineOf(data, misfit.Path)
 	}
-	return PortableSequence{}, fmt.Errorf("%s:%d: %w", name, line, err)
+	return fmt.Errorf("%s:%d: %w", name, line, err)
 }
 
 func (s *PortableSequence) complete() error {

@@ -50,9 +50,11 @@ func TestABadFileIsNamedWithLineAndCause(t *testing.T) {
 		`{"id": 4}`:                   `f:1: the sequence has no "steps"`,
 		"{\"id\":\"a\",\"steps\":[\n{\"intent\":\"x\"},\n{}]}":                                            `f:3: steps.2: the step has no "intent"`,
 		"{\"id\":\"a\",\"steps\":[{\"intent\":\"x\",\n\"metadata\":{\"holdHint\":\n{\"minMs\":\"x\"}}}]}": "f:3: steps.1.metadata.holdHint.minMs: must be a number",
-		`{"id":"a","ID":"b"}`:      "given twice",
-		strings.Repeat("[", 20000): "exceeded max depth",
-		strings.Repeat(" ", 2<<20): "larger than the limit",
+		"{\n“id”: “a”}":             "f:2: these quotes are curly",
+		"{\n\"id\": \"\xe9t\xe9\"}": "line 2 is not UTF-8",
+		`{"id":"a","ID":"b"}`:       "given twice",
+		strings.Repeat("[", 20000):  "exceeded max depth",
+		strings.Repeat(" ", 2<<20):  "larger than the limit",
 	} {
 		if _, err := sequence.ReadSequence(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: %v, want %q", text, err, want)
@@ -69,6 +71,38 @@ func TestTwoFilesMayNotShareAnID(t *testing.T) {
 	}
 	if _, err := sequence.LoadLibrary(dir); err == nil || !strings.Contains(err.Error(), "a.json has the id") {
 		t.Error(err)
+	}
+}
+
+func TestAnExportedListIsALibrary(t *testing.T) {
+	want := racetest.Must(sequence.LoadLibrary("testdata/library"))(t)
+	dir := t.TempDir()
+	export := filepath.Join(dir, "library.json")
+	save := func(data []byte) {
+		if err := os.WriteFile(export, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save(racetest.Must(json.Marshal(want))(t))
+	for i := range want {
+		want[i].File = export + "#" + want[i].ID
+	}
+	for _, path := range []string{dir, export} {
+		if diff := cmp.Diff(want, racetest.Must(sequence.LoadLibrary(path))(t)); diff != "" {
+			t.Errorf("%s: %s", path, diff)
+		}
+	}
+	const good = `{"id":"a","steps":[{"intent":"x"}]}`
+	for list, says := range map[string]string{
+		"[" + good + ",\n{\"id\":\"b\",\"steps\":[\n{}]}]": `library.json:3: 2.steps.1: the step has no "intent"`,
+		"[" + good + ",\n{}]":                              `library.json:2: 2: the sequence has no "id"`,
+		"[" + good + "," + good + "]":                      `has the id "a" too`,
+		"[" + strings.Repeat("0,", 1000) + "0]":            "limit of 1000 sequences",
+	} {
+		save([]byte(list))
+		if _, err := sequence.LoadLibrary(dir); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%.60q: %v, want %q", list, err, says)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ package loose
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -26,6 +27,14 @@ func (e *Error) Error() string {
 		return e.Cause
 	}
 	return strings.Join(e.Path, ".") + ": " + e.Cause
+}
+
+// Under returns err as an [Error] about a value that lies under a key or an index.
+func Under(key string, err error) error {
+	if inner, ok := errors.AsType[*Error](err); ok {
+		return &Error{append([]string{key}, inner.Path...), inner.Cause}
+	}
+	return &Error{[]string{key}, err.Error()}
 }
 
 // Decode stores a value, as a JSON or TOML decoder made it, in target by its

@@ -3,28 +3,11 @@ package text
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// NewReader reads r as UTF-8, or as what its byte order mark says.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, encoding.BOMOverride(encoding.UTF8.NewDecoder()))
-}
-
-// ReadAll reads r as [NewReader] does, and refuses more than limit bytes.
-func ReadAll(r io.Reader, limit int) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(NewReader(r), int64(limit)+1))
-	if err == nil && len(data) > limit {
-		return nil, fmt.Errorf("larger than the limit of %d KiB", limit>>10)
-	}
-	return data, err
-}
 
 // Line makes s one line of at most limit characters, with no control characters.
 func Line(s string, limit int) string {

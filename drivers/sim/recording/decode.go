@@ -33,8 +33,10 @@ type wireSession struct {
 	CameraGroups []struct{ GroupNum, GroupName value }
 }
 
+func looksGzipped(line []byte) bool { return bytes.HasPrefix(line, []byte{0x1f}) }
+
 func (w *wireLine) parse(line []byte) error {
-	if bytes.HasPrefix(line, []byte{0x1f}) {
+	if looksGzipped(line) {
 		return errors.New("this is gzip data; unpack it, or give the file a name that ends in .gz")
 	}
 	if line[0] != '{' {

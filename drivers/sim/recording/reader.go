@@ -124,6 +124,9 @@ func (r *Reader) Next(ctx context.Context) (sim.Update, error) {
 // lastLineIsWhole judges the text that came with the stream's error, and ends
 // the recording unless there is a line to decode.
 func (r *Reader) lastLineIsWhole(line []byte, err error) bool {
+	if errors.Is(err, text.ErrEncoding) && looksGzipped(line) {
+		return true // decoding it names the real cause
+	}
 	cutOff := errors.Is(err, io.ErrUnexpectedEOF)
 	if !cutOff && !errors.Is(err, io.EOF) {
 		r.fail(err)

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -100,16 +103,16 @@ func readText(path string) (string, error) {
 	}
 	defer file.Close()
 	const maxBytes = utf8.UTFMax * (maxBriefingChars + 2)
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxBytes))
-	if err != nil {
+	decoded := transform.NewReader(file, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxBytes))
+	if errors.Is(err, encoding.ErrInvalidUTF8) || bytes.ContainsRune(data, 0) {
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8, which Notepad offers under Save As > Encoding", path)
+	} else if err != nil {
 		return "", err
 	}
 	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	if len(data) == maxBytes || utf8.RuneCountInString(text) > maxBriefingChars {
 		return "", fmt.Errorf("%s is longer than the limit of %d characters; shorten it", path, maxBriefingChars)
-	}
-	if strings.ContainsRune(text, 0) {
-		return "", fmt.Errorf("%s is not plain text; save it as UTF-8", path)
 	}
 	return text, nil
 }

@@ -57,6 +57,7 @@ func TestNotesAsPeopleSaveThem(t *testing.T) {
 		"at the limit":       {saved: longest + "\r\n", want: longest},
 		"past the limit":     {saved: strings.Repeat("a", maxBriefingChars+1), refusal: "limit of 20000"},
 		"far past the limit": {saved: strings.Repeat(" ", 1<<20) + "lost", refusal: "limit of 20000"},
+		"Windows' ANSI":      {saved: "In\xe9s", refusal: "save it as UTF-8"},
 		"UTF-16 with no BOM": {saved: utf16(unicode.LittleEndian, typed)[2:], refusal: "save it as UTF-8"},
 	} {
 		var got briefings

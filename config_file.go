@@ -1,0 +1,97 @@
+package director
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/director/director/internal/loose"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/internal/tomlfile"
+	"github.com/director/director/sequence"
+)
+
+// LoadConfig reads a TOML file whose keys are Config's JSON names, in any
+// letter case and with or without underscores. It passes over the tables [rig],
+// [look] and [secrets], which belong to the program; [ReadSettings] reads those.
+func LoadConfig(path string) (Config, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Config{}, err
+	}
+	defer file.Close()
+	return ReadConfig(file, path)
+}
+
+// ReadConfig reads at most 256 KiB as [LoadConfig] does, and calls it name in errors.
+func ReadConfig(r io.Reader, name string) (Config, error) {
+	c, _, err := readConfig(r, name)
+	return c, err
+}
+
+// ReadSettings is [ReadConfig] for a program that keeps its own settings in the
+// same file. The tables [rig], [look] and [secrets] are stored in the fields of
+// program that have those JSON names, and stay out of the Config.
+func ReadSettings[T any](r io.Reader, name string, program *T) (Config, error) {
+	c, tables, err := readConfig(r, name)
+	if err != nil {
+		return Config{}, err
+	}
+	if err = tomlfile.CheckPaths(tables); err == nil {
+		err = loose.Decode(tables, program, true)
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return c, nil
+}
+
+// WriteSettings writes a file from which [ReadSettings] reads c and program again.
+func WriteSettings[T any](w io.Writer, c Config, program *T) error {
+	return tomlfile.Write(w, c, program)
+}
+
+// readConfig returns the program's tables apart from the Config.
+func readConfig(r io.Reader, name string) (c Config, program map[string]any, err error) {
+	tables, err := tomlfile.Read(r, name)
+	if err != nil {
+		return c, nil, err
+	}
+	program = map[string]any{}
+	for key, table := range tables {
+		if slices.Contains([]string{"rig", "look", "secrets"}, text.Squash(key)) {
+			program[key] = table
+			delete(tables, key)
+		}
+	}
+	if err = decodeConfig(tables, &c); err != nil {
+		return Config{}, nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return c, program, nil
+}
+
+func decodeConfig(tables map[string]any, c *Config) error {
+	err := loose.Decode(tables, c, true)
+	if misfit, ok := errors.AsType[*loose.Error](err); ok && len(misfit.Path) == 1 {
+		key := misfit.Path[0]
+		if loose.Decode(map[string]any{key: tables[key]}, &sequence.Style{}, true) == nil {
+			return fmt.Errorf("%s belongs under [style]", key)
+		}
+		if _, isText := tables[key].(string); isText {
+			return fmt.Errorf("%w (a flag of the rig belongs under [rig])", err)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for i := range c.Style.Openings {
+		c.Style.Openings[i].When = strings.ToLower(strings.TrimSpace(c.Style.Openings[i].When))
+	}
+	for i, number := range c.Style.Featured {
+		c.Style.Featured[i] = strings.TrimPrefix(strings.TrimSpace(number), "#")
+	}
+	return c.Validate()
+}
