@@ -16,7 +16,6 @@ import (
 type Source interface {
 	// Next blocks for the next frame, and returns io.EOF after the last. A live
 	// simulator has no last: it waits through disconnections until ctx ends.
-	// A car is ignored unless its Sample is Present, and has a Pct from 0 to 1.
 	// Frame.Cars is valid until the following call.
 	Next(ctx context.Context) (Update, error)
 }

@@ -60,6 +60,10 @@ func (c *client) receive(now time.Time, datagram []byte) {
 		c.needEntries = false
 	case entry:
 		c.session.roster.enter(m)
+	case accident:
+		if car := c.session.roster.indexed(m.index); car != nil {
+			car.accident = true
+		}
 	case trackData:
 		c.takeTrack(now, m)
 	}

@@ -45,11 +45,11 @@ type game struct {
 }
 
 type gameCar struct {
-	index   uint16
-	number  int32
-	model   uint8
-	drivers []string
-	driver  uint16
+	index            uint16
+	number           int32
+	model            uint8
+	drivers          []string
+	driver, position uint16
 	// dist is in laps from the line, and the counter turns counterLag after the spline.
 	dist, counterLag float64
 	speed            float64
@@ -131,7 +131,7 @@ func (g *game) carUpdate(c gameCar) []byte {
 		c.dist -= g.tapeBehind * c.speed / trackM
 	}
 	return encode(uint8(3), c.index, c.driver, uint8(len(c.drivers)), uint8(5), [3]float32{}, c.location, uint16(c.speed*3.6),
-		[3]uint16{}, float32(c.dist-math.Floor(c.dist)), c.counter(), int32(0),
+		[3]uint16{c.position}, float32(c.dist-math.Floor(c.dist)), c.counter(), int32(0),
 		encodeLap(c.last, 1, 2, 3), encodeLap(c.last, 1, 2, math.MaxInt32), encodeLap(g.time-c.crossedAt, 1))
 }
 

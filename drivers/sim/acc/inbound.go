@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A message is a registration, sessionUpdate, carUpdate, entryList, trackData or entry.
+// A message is a registration, sessionUpdate, carUpdate, entryList, trackData, entry or accident.
 type message interface{ isMessage() }
 
 type registration struct {
@@ -45,6 +45,8 @@ type carUpdate struct {
 	kmh                    int
 	spline                 float64
 	laps                   int
+	// position is the game's own, which changes only at sector lines.
+	position int
 	// The lap times are zero when there is none.
 	bestSec, lastSec, currentSec float64
 }
@@ -75,8 +77,12 @@ type cameraSet struct {
 
 type entry struct {
 	index, model, raceNumber, driver int
+	team                             string
 	drivers                          []string
 }
+
+// An accident is the game's report of one for a car. It comes about five seconds late.
+type accident struct{ index int }
 
 func (registration) isMessage()  {}
 func (sessionUpdate) isMessage() {}
@@ -84,9 +90,9 @@ func (carUpdate) isMessage()     {}
 func (entryList) isMessage()     {}
 func (trackData) isMessage()     {}
 func (entry) isMessage()         {}
+func (accident) isMessage()      {}
 
-// parse returns nil for a datagram that is cut short, absurd or of no use. The
-// game's events are of no use: they come late or never, on a clock of their own.
+// parse returns nil for a datagram that is cut short, absurd or of no use.
 func parse(datagram []byte) message {
 	r := &reader{rest: datagram}
 	var m message
@@ -104,6 +110,8 @@ func parse(datagram []byte) message {
 		m = r.trackData()
 	case 6:
 		m = r.entry()
+	case 7:
+		m = r.event()
 	}
 	if r.failed {
 		return nil
@@ -135,7 +143,8 @@ func (r *reader) carUpdate() carUpdate {
 	u := carUpdate{index: r.u16(), driver: r.u16(), drivers: r.u8()}
 	r.take(13) // gear, and three floats that are not a position
 	u.location, u.kmh = location(r.u8()), r.u16()
-	r.take(6) // places, which change only at sector lines
+	u.position = r.u16()
+	r.take(4) // positions in the cup and on the track
 	u.spline, u.laps = r.f32(), r.u16()
 	r.take(4) // delta
 	u.bestSec, u.lastSec, u.currentSec = r.lap(), r.lap(), r.lap()
@@ -156,7 +165,7 @@ func (r *reader) trackData() trackData {
 
 func (r *reader) entry() entry {
 	e := entry{index: r.u16(), model: r.u8()}
-	r.str() // team
+	e.team = r.str()
 	e.raceNumber = int(r.i32())
 	r.take(1) // cup
 	e.driver = r.u8()
@@ -168,6 +177,18 @@ func (r *reader) entry() entry {
 		return first + " " + last
 	})
 	return e
+}
+
+// event returns nil for all but an accident: the others come late or never.
+func (r *reader) event() message {
+	const kindAccident = 4
+	kind := r.u8()
+	r.str()   // message
+	r.take(4) // time, on a clock of its own
+	if index := int(r.i32()); kind == kindAccident {
+		return accident{index}
+	}
+	return nil
 }
 
 // lap returns a lap's time in seconds, or zero for none.

@@ -16,7 +16,7 @@ func sampleDatagrams() [][]byte {
 	g.replayLeft = 5
 	return [][]byte{
 		encode(uint8(1), int32(1), true, true, "ok"), live, g.sessionUpdate(), g.carUpdate(*g.cars[0]),
-		g.entryList(), g.trackData(), g.cars[0].entry(),
+		g.entryList(), g.trackData(), g.cars[0].entry(), accidentOf(1001),
 	}
 }
 
@@ -42,10 +42,10 @@ func TestShortDatagramsAreDroppedAndTrailingBytesIgnored(t *testing.T) {
 	}
 }
 
-func TestAbsurdNumbersAndEventsAreDropped(t *testing.T) {
+func TestAbsurdNumbersAndOtherEventsAreDropped(t *testing.T) {
 	g := newGame()
 	g.time, g.cars[0].dist = math.Inf(1), math.NaN()
-	for _, d := range [][]byte{g.sessionUpdate(), g.carUpdate(*g.cars[0]), encode(uint8(7), uint8(4), "Accident", int32(5), int32(1001))} {
+	for _, d := range [][]byte{g.sessionUpdate(), g.carUpdate(*g.cars[0]), encode(uint8(7), uint8(5), "Lap", int32(5), int32(1001))} {
 		if m := parse(d); m != nil {
 			t.Errorf("got %+v", m)
 		}

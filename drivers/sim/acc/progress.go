@@ -30,10 +30,11 @@ type moment struct {
 // progress counts a car's laps where its spline wraps. The game's counter turns
 // somewhat before or after that, and not at all at the first crossing.
 type progress struct {
-	update carUpdate
-	at     float64
-	lap    int
-	placed bool
+	// update is the last from a place in the world, and official the last that was not from the tape.
+	update, official carUpdate
+	at               float64
+	lap              int
+	placed           bool
 	// live is false when the last update was from no place in the world, or from the tape.
 	live bool
 	// onTape is set from a jump during a replay until the replay ends.
@@ -49,6 +50,9 @@ func (p *progress) follow(u carUpdate, m moment) bool {
 
 	frozen := moved == 0 && dt > 0 && u.kmh > movingKmh
 	p.onTape = m.session.replaying && (p.onTape || p.placed && (jumped || frozen || u.laps < p.update.laps))
+	if !p.onTape {
+		p.official = u
+	}
 	if p.live = u.location != nowhere && !p.onTape; !p.live {
 		return false
 	}
@@ -79,6 +83,12 @@ func guessLap(u carUpdate, m moment) int {
 }
 
 func (p *progress) sample() timing.Sample {
-	u := p.update
-	return timing.Sample{Present: true, Pit: u.location.inPits(), Laps: p.lap, Pct: u.spline, LastLapSec: u.lastSec, BestLapSec: u.bestSec}
+	u := p.official
+	s := timing.Sample{Position: u.position, LastLapSec: u.lastSec, BestLapSec: u.bestSec}
+	if p.live {
+		s.Present, s.Pit, s.Laps, s.Pct = true, u.location.inPits(), p.lap, u.spline
+	} else if u.position > 0 {
+		s.Laps = u.laps
+	}
+	return s
 }

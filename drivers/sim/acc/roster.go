@@ -17,6 +17,10 @@ type car struct {
 	number string
 	// heardIn is the last batch with an update for the car.
 	heardIn int
+	// grid is the car's position before the start of a race, or zero.
+	grid int
+	// accident is set from the game's report until the next frame.
+	accident bool
 	progress
 }
 
@@ -66,7 +70,7 @@ func (r *roster) enter(e entry) {
 	if c.placed {
 		e.driver = c.driver // car updates know better
 	}
-	r.changed = r.changed || c.model != e.model || c.driver != e.driver || !slices.Equal(c.drivers, e.drivers)
+	r.changed = r.changed || c.model != e.model || c.team != e.team || c.driver != e.driver || !slices.Equal(c.drivers, e.drivers)
 	c.entry = e
 }
 
@@ -82,7 +86,7 @@ func (r *roster) freeNumber(raceNumber int) string {
 func (r *roster) entries() []timing.Entry {
 	entries := make([]timing.Entry, len(r.cars))
 	for i, c := range r.cars {
-		entries[i] = timing.Entry{Number: c.number, Class: modelClass(c.model), Model: modelNames[c.model]}
+		entries[i] = timing.Entry{Number: c.number, Class: modelClass(c.model), Model: modelNames[c.model], Team: text.Line(c.team, maxName), Grid: c.grid}
 		if c.driver < len(c.drivers) {
 			entries[i].Driver = text.Line(c.drivers[c.driver], maxName)
 		}

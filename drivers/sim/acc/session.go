@@ -109,6 +109,11 @@ func (s *session) takeCar(u carUpdate, lengthM float64) bool {
 	if c.follow(u, moment{time: s.clock.time, session: s.latest, lengthM: lengthM}) && u.driver != c.driver {
 		c.driver, s.roster.changed = u.driver, true
 	}
+	// The order can shuffle on the formation lap, so from then on the grid stands.
+	forming := s.latest.stage < stageFormation || s.latest.stage < stageSession && c.grid == 0
+	if s.latest.key.kind == kindRace && forming && c.grid != u.position {
+		c.grid, s.roster.changed = u.position, true
+	}
 	return u.drivers == len(c.drivers)
 }
 
@@ -137,8 +142,10 @@ func (s *session) endBatch(t track, trackKnown bool) (sim.Update, bool) {
 	}
 	field := 0
 	for i, c := range s.roster.cars {
-		if s.has(c) {
+		if c.heardIn == s.batch {
 			frame.Cars[i] = c.sample()
+		}
+		if s.has(c) {
 			field++
 		}
 		if c.index == u.view.car {
@@ -151,6 +158,9 @@ func (s *session) endBatch(t track, trackKnown bool) (sim.Update, bool) {
 	// If most cars have followed the tape, no frame is better than a race that everyone has left.
 	if 2*field < s.field || field == 0 && s.published == nil {
 		return sim.Update{}, false
+	}
+	for i, c := range s.roster.cars {
+		frame.Cars[i].Accident, c.accident = c.accident, false
 	}
 	if s.roster.changed || s.published == nil {
 		s.describe(t)

@@ -20,7 +20,7 @@ func TestASessionAndItsFrame(t *testing.T) {
 	equal(t, "session", w.session.Session, phase.Session{
 		ID: w.session.ID, Type: phase.Race, Track: "Monza", TrackLengthM: 2000, TotalTimeSec: 600, Cautions: phase.LocalCautions,
 	})
-	equal(t, "entry", w.session.Cars[0], timing.Entry{Number: "7", Driver: "Zoë Driver7", Class: "GT3", Model: "Ferrari 296 GT3"})
+	equal(t, "entry", w.session.Cars[0], timing.Entry{Number: "7", Driver: "Zoë Driver7", Class: "GT3", Model: "Ferrari 296 GT3", Team: "Team"})
 	var cameras []string
 	for _, group := range w.session.CameraGroups {
 		cameras = append(cameras, group.Name)

@@ -53,7 +53,7 @@ func openImage(image []byte, opts *Options) (*Sim, error) {
 	switch {
 	case errors.Is(err, errNoCars):
 		return nil, err
-	case r.head.int(atVersion) != layoutVersion:
+	case !r.head.known():
 		return nil, errors.New("not an image of iRacing's shared memory")
 	case errors.Is(err, errNotRunning):
 		return nil, errors.New("the image was taken while iRacing was not in a session; take another")

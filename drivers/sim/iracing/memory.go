@@ -10,8 +10,7 @@ import (
 
 // The layout of shared memory. Every other offset comes from the header.
 const (
-	headerSize    = 112
-	layoutVersion = 2
+	headerSize = 112
 
 	atVersion     = 0
 	atStatus      = 4
@@ -49,6 +48,9 @@ type memory interface {
 type header [headerSize]byte
 
 func (h *header) int(at int) int { return int(int32(binary.LittleEndian.Uint32(h[at:]))) }
+
+// known reports whether the layout can be read. Versions 1 and 2 are laid out alike.
+func (h *header) known() bool { return h.int(atVersion) == 1 || h.int(atVersion) == 2 }
 
 // newest returns where in the header the buffer with the highest tick is described.
 func (h *header) newest() int {
@@ -124,8 +126,8 @@ func (r *reader) readHeader(mem memory) error {
 	if r.head.int(atStatus)&1 == 0 {
 		return errNotRunning
 	}
-	if version := r.head.int(atVersion); version != layoutVersion {
-		return fmt.Errorf("iRacing's memory has layout %d and only layout %d is known: update this program", version, layoutVersion)
+	if !r.head.known() {
+		return fmt.Errorf("iRacing's memory has layout %d and only layouts 1 and 2 are known: update this program", r.head.int(atVersion))
 	}
 	if n := r.head.int(atBufferCount); n < 1 || n > maxBuffers {
 		return errDamaged

@@ -19,9 +19,8 @@ type presence struct {
 	// watchedFrom is the first time that the slot was looked at, once watched is set.
 	watched     bool
 	watchedFrom float64
-	// laps and running are from the results.
-	laps           int
-	running        bool
+	// result is zero until the car is in the official results.
+	result         result
 	scoredUnseenAt float64
 }
 
@@ -44,10 +43,10 @@ func (r *race) score(results []result) {
 			continue
 		}
 		p := &r.slots[result.slot]
-		if p.watched && result.laps > p.laps && r.now.time-max(p.seenAt, p.watchedFrom) > unseenSec {
+		if p.watched && result.laps > p.result.laps && r.now.time-max(p.seenAt, p.watchedFrom) > unseenSec {
 			p.scoredUnseenAt = r.now.time
 		}
-		p.laps, p.running = result.laps, !result.out
+		p.result = result
 	}
 }
 
@@ -61,7 +60,7 @@ func (r *race) justLeft(s slot) bool {
 func (r *race) fieldHidden() bool {
 	leaderLaps := 0
 	for i := range r.cars {
-		leaderLaps = max(leaderLaps, r.slots[r.cars[i].slot].laps)
+		leaderLaps = max(leaderLaps, r.slots[r.cars[i].slot].result.laps)
 	}
 	scored, contenders, missing := 0, 0, 0
 	for i := range r.cars {
@@ -69,7 +68,7 @@ func (r *race) fieldHidden() bool {
 		if r.frame.Time-p.scoredUnseenAt < hiddenSec {
 			scored++
 		}
-		if p.running && p.laps >= max(1, leaderLaps-1) {
+		if !p.result.out && p.result.laps >= max(1, leaderLaps-1) {
 			contenders++
 			if r.frame.Time-p.seenAt > unseenSec {
 				missing++

@@ -58,9 +58,13 @@ func (r *race) update(src *reader) (framed, began bool) {
 	r.frame, r.width = src.vars.frame(src.row, r.session.Type), src.vars.pct.count
 	for i := range r.cars {
 		c := &r.cars[i]
-		sample := src.vars.sample(src.row, c.slot)
+		sample, known := src.vars.sample(src.row, c.slot), &r.slots[c.slot]
+		// A saved replay has the final results from its first frame.
+		if !r.info.saved {
+			known.result.complete(&sample)
+		}
 		samples = append(samples, sample)
-		r.slots[c.slot].see(sample.Present, position(src.vars.position.at(src.row, int(c.slot), 0)), r.now.time)
+		known.see(sample.Present, position(sample.Position), r.now.time)
 		if c.slot == r.now.shot.slot {
 			r.frame.OnCamera = c.Number
 		}
@@ -105,6 +109,7 @@ func (r *race) describe(info *sessionInfo, stepBack bool) (began bool) {
 	}
 	for i, c := range r.cars {
 		next.Cars[i] = c.Entry
+		next.Cars[i].Grid = info.gridPosition(planned, c.slot)
 	}
 	old := r.session
 	if began = old == nil || !next.Continues(*old); began {

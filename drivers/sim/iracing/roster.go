@@ -57,6 +57,10 @@ func (s *sessionInfo) roster() []car {
 			entry.Number = fmt.Sprintf("%s-%d", entry.Number, d.slot)
 		}
 		taken[entry.Number] = true
+		// Outside team events iRacing repeats the driver's name as the team's.
+		if d.team != d.name {
+			entry.Team = d.team
+		}
 		if d.account > 0 {
 			entry.Account = strconv.Itoa(d.account)
 		}

@@ -22,11 +22,14 @@ type sessionInfo struct {
 	// subSession is zero offline.
 	subSession int
 	// saved is set when iRacing plays a replay file, whose timing follows the tape.
-	saved    bool
-	cautions phase.Cautions
-	sessions []scheduled
-	drivers  []driver
-	groups   []group
+	saved bool
+	// heats is set for an event of several races, each with its own grid.
+	heats      bool
+	qualifying []gridPlace
+	cautions   phase.Cautions
+	sessions   []scheduled
+	drivers    []driver
+	groups     []group
 }
 
 // scheduled is one session of the event.
@@ -36,20 +39,15 @@ type scheduled struct {
 	laps    int
 	seconds float64
 	results []result
-}
-
-type result struct {
-	slot slot
-	laps int
-	out  bool
+	grid    []gridPlace
 }
 
 type driver struct {
-	slot                           slot
-	raw                            rawNumber
-	number, name, className, model string
-	account, class                 int
-	paceCar, spectator             bool
+	slot                                 slot
+	raw                                  rawNumber
+	number, name, team, className, model string
+	account, class                       int
+	paceCar, spectator                   bool
 }
 
 type group struct {
@@ -76,6 +74,10 @@ func parseSession(text []byte) (*sessionInfo, error) {
 			element(&info.sessions, l.item).set(l)
 		case "ResultsPositions":
 			element(&element(&info.sessions, false).results, l.item).set(l)
+		case "QualifyPositions":
+			element(&element(&info.sessions, false).grid, l.item).set(l)
+		case "Results":
+			element(&info.qualifying, l.item).set(l)
 		case "Drivers":
 			element(&info.drivers, l.item).set(l, isUTF8)
 		case "Groups":
@@ -116,6 +118,8 @@ func (s *sessionInfo) setWeekend(l line, isUTF8 bool) {
 		s.subSession = l.int()
 	case "SimMode":
 		s.saved = l.is("replay")
+	case "HeatRacing":
+		s.heats = l.bool()
 	case "CourseCautions":
 		switch {
 		case l.is("off"):
@@ -152,17 +156,6 @@ func (s *scheduled) set(l line) {
 	}
 }
 
-func (r *result) set(l line) {
-	switch string(l.key) {
-	case "CarIdx":
-		r.slot = slot(l.int())
-	case "LapsComplete":
-		r.laps = l.int()
-	case "ReasonOutId":
-		r.out = l.int() != 0
-	}
-}
-
 func (d *driver) set(l line, isUTF8 bool) {
 	switch string(l.key) {
 	case "CarIdx":
@@ -173,6 +166,8 @@ func (d *driver) set(l line, isUTF8 bool) {
 		d.raw = rawNumber(l.int())
 	case "UserName":
 		d.name = l.text(isUTF8)
+	case "TeamName":
+		d.team = l.text(isUTF8)
 	case "UserID":
 		d.account = l.int()
 	case "CarClassID":

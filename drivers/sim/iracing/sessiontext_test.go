@@ -104,7 +104,7 @@ func parsed(t *testing.T, pairs ...string) *sessionInfo {
 }
 
 func diffInfo(want, got *sessionInfo) string {
-	return cmp.Diff(want, got, cmp.AllowUnexported(sessionInfo{}, scheduled{}, result{}, driver{}, group{}))
+	return cmp.Diff(want, got, cmp.AllowUnexported(sessionInfo{}, scheduled{}, result{}, gridPlace{}, driver{}, group{}))
 }
 
 func TestSessionTextIsRead(t *testing.T) {
@@ -113,7 +113,7 @@ func TestSessionTextIsRead(t *testing.T) {
 		track: "Elm Park", trackLengthM: 5753.599999999999, subSession: 71234567, cautions: phase.NoCautions,
 		sessions: []scheduled{
 			{number: 0, kind: phase.Qualify, seconds: 1800},
-			{number: 1, kind: phase.Race, laps: 12, results: []result{{slot: 3, laps: 4}}},
+			{number: 1, kind: phase.Race, laps: 12, results: []result{{slot: 3, position: 1, laps: 4}}, grid: []gridPlace{{slot: 9, place: 1}}},
 		},
 		groups:  []group{{timing.CameraGroup{Number: 10, Name: "Scenic"}, true}, {timing.CameraGroup{Number: 18, Name: "TV1"}, false}},
 		drivers: info.drivers,
@@ -142,7 +142,7 @@ func TestUnescapedTextIsKeptAsWritten(t *testing.T) {
 		ignored := "\n   TeamName: " + written + "\n   AbbrevName: " + written + "\n   Initials: " + written + "\n   CarDesignStr: " + written
 		got := parsed(t, "Ana Example", written+ignored, "dry.sto", written)
 		clean := parsed(t)
-		clean.drivers[1].name = want
+		clean.drivers[1].name, clean.drivers[1].team = want, want
 		if diff := diffInfo(clean, got); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", written, diff)
 		}
@@ -152,7 +152,7 @@ func TestUnescapedTextIsKeptAsWritten(t *testing.T) {
 func TestLayoutOdditiesChangeNothing(t *testing.T) {
 	for name, pairs := range map[string][]string{
 		"line break in a value":  {"dry.sto", "a\\b\nc.sto"},
-		"colon after that break": {"Ana Example", "Ana Example\n   TeamName: a\nc: d"},
+		"colon after that break": {"Ana Example", "Ana Example\n   AbbrevName: a\nc: d"},
 		"CRLF":                   {"\n", "\r\n"},
 		"space after a bare key": {":\n", ": \n"},
 		"unknown keys":           {"   UserID: 1003\n", "   Extras:\n   - CarIdx: 9\n     UserName: Other\n   UserID: 1003\n"},

@@ -113,19 +113,19 @@ func stateOf(sessionState int) phase.State {
 
 func (v *variables) sample(row []byte, s slot) timing.Sample {
 	i := int(s)
-	// A car on the line may read a little below zero; an absent one reads -1.
-	pct, surface := v.pct.at(row, i, -1), v.surface.at(row, i, onTrack)
-	if pct < -0.5 || pct > 2 || surface == notInWorld {
-		return timing.Sample{}
-	}
-	// "Approaching pits" also covers the lead-in and some grids, so it is not pit road.
-	return timing.Sample{
-		Present:    true,
-		Pit:        v.onPitRoad.at(row, i, 0) != 0 || surface == inPitStall,
-		OffTrack:   surface == offTrack,
-		Laps:       max(-1, int(v.laps.at(row, i, 0))),
-		Pct:        pct,
+	sample := timing.Sample{
+		Position:   max(0, int(v.position.at(row, i, 0))),
 		LastLapSec: max(0, v.lastLap.at(row, i, 0)),
 		BestLapSec: max(0, v.bestLap.at(row, i, 0)),
 	}
+	// A car on the line may read a little below zero; an absent one reads -1.
+	pct, surface := v.pct.at(row, i, -1), v.surface.at(row, i, onTrack)
+	if pct < -0.5 || pct > 2 || surface == notInWorld {
+		return sample
+	}
+	sample.Present, sample.Pct, sample.Laps = true, pct, max(-1, int(v.laps.at(row, i, 0)))
+	// "Approaching pits" also covers the lead-in and some grids, so it is not pit road.
+	sample.Pit = v.onPitRoad.at(row, i, 0) != 0 || surface == inPitStall
+	sample.OffTrack = surface == offTrack
+	return sample
 }

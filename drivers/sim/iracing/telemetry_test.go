@@ -28,6 +28,18 @@ func updateOf(t *testing.T, image []byte) sim.Update {
 	return u
 }
 
+// motion is what the telemetry says of a car in the world, to its precision.
+func motion(s timing.Sample) timing.Sample {
+	if !s.Present {
+		return timing.Sample{}
+	}
+	round := func(x float64) float64 { return float64(float32(x)) }
+	return timing.Sample{
+		Present: true, Pit: s.Pit, OffTrack: s.OffTrack, Laps: s.Laps,
+		Pct: round(s.Pct), LastLapSec: round(s.LastLapSec), BestLapSec: round(s.BestLapSec),
+	}
+}
+
 func TestFlagsAndLimitsAreReadWithTheState(t *testing.T) {
 	const racing, unlimited = 0x10040000, 604800
 	for name, c := range map[string]struct {
@@ -80,7 +92,7 @@ func TestSamplesAreReadFromSurfaceAndFraction(t *testing.T) {
 			"CarIdxLapCompleted": {0, 0, c.laps}, "CarIdxLapDistPct": {0, 0, c.pct},
 		}
 		w.publish()
-		if got := updateOf(t, w.mem).Frame.Cars[0]; got != c.want {
+		if got := motion(updateOf(t, w.mem).Frame.Cars[0]); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
@@ -112,12 +124,10 @@ func TestWholeRaceArrivesAsItWasRaced(t *testing.T) {
 			t.Fatalf("got %+v, want %+v; field hidden: %v", got.frame, want.Frame, got.fieldHidden())
 		}
 		for i, car := range want.Frame.Cars {
-			car.Pct, car.LastLapSec, car.BestLapSec = float64(float32(car.Pct)), float64(float32(car.LastLapSec)), float64(float32(car.BestLapSec))
 			if !car.Present {
-				car = timing.Sample{}
 				absences++
 			}
-			if got.frame.Cars[i] != car {
+			if motion(got.frame.Cars[i]) != motion(car) {
 				t.Fatalf("at %v s car %d is %+v, want %+v", want.Frame.Time, i, got.frame.Cars[i], car)
 			}
 		}

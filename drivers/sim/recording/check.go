@@ -19,6 +19,7 @@ const (
 	maxLaps    = 1e6
 	maxTrackM  = 1e6
 	maxGroup   = 1e6
+	maxPlace   = 1e6
 	minPct     = -0.5
 	maxPct     = 2
 )
@@ -38,6 +39,9 @@ func checkSession(s *timing.Session) error {
 			return fmt.Errorf("two cars have the number %q; each needs its own", text.Line(car.Number, 40))
 		}
 		seen[car.Number] = true
+		if err := within("grid", float64(car.Grid), 0, maxPlace); err != nil {
+			return fmt.Errorf("car %q: %w", text.Line(car.Number, 40), err)
+		}
 	}
 	for _, group := range s.CameraGroups {
 		if err := within("groupNum", float64(group.Number), -maxGroup, maxGroup); err != nil {
@@ -58,14 +62,18 @@ func checkFrame(f *timing.Frame, roster []timing.Entry) error {
 		return fmt.Errorf("the frame has %d cars and its session %d", len(f.Cars), len(roster))
 	}
 	for i, car := range f.Cars {
+		if !hasLaps(car) {
+			car.Laps = 0
+		}
 		if !car.Present {
-			continue
+			car.Pct = 0
 		}
 		if err := cmp.Or(
 			within("pct", car.Pct, minPct, maxPct),
 			within("laps", float64(car.Laps), -1, maxLaps),
 			within("lastLapSec", car.LastLapSec, -1, maxSeconds),
 			within("bestLapSec", car.BestLapSec, -1, maxSeconds),
+			within("position", float64(car.Position), 0, maxPlace),
 		); err != nil {
 			return fmt.Errorf("car %q: %w", text.Line(roster[i].Number, 40), err)
 		}

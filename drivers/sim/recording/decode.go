@@ -22,6 +22,7 @@ type wireLine struct {
 	T, State, LapsRemain, TimeRemainSec, Rain, OnCamera value
 	Flags                                               []value
 	Laps, Pct, Pit, OffTrack, LastLapSec, BestLapSec    value
+	Position, Retired, Accident                         value
 
 	items []value
 }
@@ -29,7 +30,7 @@ type wireLine struct {
 type wireSession struct {
 	ID, Type, Track, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
 
-	Cars         []struct{ Number, Driver, Class, Model, Account value }
+	Cars         []struct{ Number, Driver, Class, Model, Account, Team, Grid value }
 	CameraGroups []struct{ GroupNum, GroupName value }
 }
 
@@ -45,7 +46,7 @@ func (w *wireLine) parse(line []byte) error {
 	w.Session, w.Flags = nil, w.Flags[:0]
 	for _, v := range [...]*value{
 		&w.Format, &w.T, &w.State, &w.LapsRemain, &w.TimeRemainSec, &w.Rain, &w.OnCamera,
-		&w.Laps, &w.Pct, &w.Pit, &w.OffTrack, &w.LastLapSec, &w.BestLapSec,
+		&w.Laps, &w.Pct, &w.Pit, &w.OffTrack, &w.LastLapSec, &w.BestLapSec, &w.Position, &w.Retired, &w.Accident,
 	} {
 		*v = (*v)[:0]
 	}
@@ -89,6 +90,8 @@ func (w *wireSession) decode() (*timing.Session, error) {
 			Class:   c.text("a car's class", car.Class),
 			Model:   c.text("a car's model", car.Model),
 			Account: c.text("a car's account", car.Account),
+			Team:    car.Team.optionalText(),
+			Grid:    car.Grid.optionalPlace(),
 		})
 	}
 	for _, group := range w.CameraGroups {
@@ -126,28 +129,34 @@ func (w *wireLine) decodeFrame(f *timing.Frame, roster []timing.Entry) error {
 }
 
 func (w *wireLine) decodeSamples(c *converter, cars []timing.Sample) {
-	w.items = c.column("pct", w.Pct, len(cars), w.items)
-	for i, v := range w.items {
-		cars[i] = timing.Sample{Present: !v.absent(), Pct: c.number("pct", v)}
-	}
-	each := func(key string, array value, set func(car *timing.Sample, key string, v value)) {
+	each := func(c *converter, key string, array value, counts func(timing.Sample) bool, set func(*timing.Sample, string, value)) {
 		w.items = c.column(key, array, len(cars), w.items)
 		for i, v := range w.items {
-			if cars[i].Present {
+			if counts(cars[i]) {
 				set(&cars[i], key, v)
 			}
 		}
 	}
-	each("laps", w.Laps, func(car *timing.Sample, key string, v value) {
-		if v.absent() {
+	each(c, "pct", w.Pct, anyCar, func(car *timing.Sample, key string, v value) {
+		*car = timing.Sample{Present: !v.absent(), Pct: c.number(key, v)}
+	})
+	// Format 1 gained these keys after files could already use them for other
+	// things, so a value of another shape is ignored like an unknown key.
+	var added converter
+	each(&added, "position", w.Position, anyCar, func(car *timing.Sample, _ string, v value) { car.Position = v.optionalPlace() })
+	each(&added, "retired", w.Retired, anyCar, func(car *timing.Sample, key string, v value) { car.Retired = added.truth(key, v) })
+	each(&added, "accident", w.Accident, anyCar, func(car *timing.Sample, key string, v value) { car.Accident = added.truth(key, v) })
+
+	each(c, "laps", w.Laps, hasLaps, func(car *timing.Sample, key string, v value) {
+		if v.absent() && car.Present {
 			c.refuse(key, v, "a number for every car that has a pct")
 		}
 		car.Laps = c.whole(key, v)
 	})
-	each("pit", w.Pit, func(car *timing.Sample, key string, v value) { car.Pit = c.truth(key, v) })
-	each("offTrack", w.OffTrack, func(car *timing.Sample, key string, v value) { car.OffTrack = c.truth(key, v) })
-	each("lastLapSec", w.LastLapSec, func(car *timing.Sample, key string, v value) { car.LastLapSec = c.number(key, v) })
-	each("bestLapSec", w.BestLapSec, func(car *timing.Sample, key string, v value) { car.BestLapSec = c.number(key, v) })
+	each(c, "pit", w.Pit, inWorld, func(car *timing.Sample, key string, v value) { car.Pit = c.truth(key, v) })
+	each(c, "offTrack", w.OffTrack, inWorld, func(car *timing.Sample, key string, v value) { car.OffTrack = c.truth(key, v) })
+	each(c, "lastLapSec", w.LastLapSec, anyCar, func(car *timing.Sample, key string, v value) { car.LastLapSec = c.number(key, v) })
+	each(c, "bestLapSec", w.BestLapSec, anyCar, func(car *timing.Sample, key string, v value) { car.BestLapSec = c.number(key, v) })
 }
 
 type namedFlag struct {

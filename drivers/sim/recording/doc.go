@@ -15,7 +15,7 @@
 //	totalLaps     limit in laps
 //	totalTimeSec  limit in seconds
 //	cautions      none, local or full
-//	cars          number (required and unique), driver, class, model, account
+//	cars          number (required and unique), driver, class, model, account, team, grid
 //	cameraGroups  groupNum and groupName of each camera
 //
 // Every other line is a frame, whose arrays run parallel to the latest cars:
@@ -24,7 +24,7 @@
 //
 // Only t, laps and pct are required:
 //
-//	t              session time in seconds
+//	t              time in seconds, from any start: Unix time will do
 //	state          grid, pacing, racing, checkered or cooldown; none counts as racing
 //	flags          any of green, yellow, caution, one-to-green, red, white, checkered
 //	lapsRemain     laps left, with the leader's current one
@@ -32,11 +32,14 @@
 //	rain           true while it rains
 //	onCamera       number of the car that the simulator shows
 //	laps           laps completed, -1 before the first crossing of the line
-//	pct            fraction of the lap, null for a car that is not in the world
+//	pct            fraction of the lap, which may run past 1; null for a car that is not in the world
 //	pit            1 on pit road
 //	offTrack       1 off the track
 //	lastLapSec     each car's last lap time, 0 or null for none
 //	bestLapSec     each car's best lap time
+//	position       the simulator's own overall position, 0 or null for none
+//	retired        1 for a car that will not come back
+//	accident       1 when the simulator reports an accident
 //
 // Unknown keys and flags are ignored. Letter case does not matter, numbers may
 // be quoted, a car number may be bare, and true and false stand for 1 and 0.

@@ -53,23 +53,34 @@ func appendFrame(b []byte, f *timing.Frame) []byte {
 
 // A column is one of a frame's arrays.
 type column struct {
-	key      string
-	always   bool
-	ifAbsent string
-	value    func(timing.Sample) float64
+	key    string
+	always bool
+	// counts says which cars have a value. The others get blank.
+	counts func(timing.Sample) bool
+	blank  string
+	value  func(timing.Sample) float64
 }
 
 var columns = [...]column{
-	{"laps", true, "null", func(s timing.Sample) float64 { return float64(s.Laps) }},
-	{"pct", true, "null", func(s timing.Sample) float64 { return s.Pct }},
-	{"pit", true, "0", func(s timing.Sample) float64 { return bit(s.Pit) }},
-	{"offTrack", false, "0", func(s timing.Sample) float64 { return bit(s.OffTrack) }},
-	{"lastLapSec", false, "null", func(s timing.Sample) float64 { return s.LastLapSec }},
-	{"bestLapSec", false, "null", func(s timing.Sample) float64 { return s.BestLapSec }},
+	{"laps", true, hasLaps, "null", func(s timing.Sample) float64 { return float64(s.Laps) }},
+	{"pct", true, inWorld, "null", func(s timing.Sample) float64 { return s.Pct }},
+	{"pit", true, inWorld, "0", func(s timing.Sample) float64 { return bit(s.Pit) }},
+	{"offTrack", false, inWorld, "0", func(s timing.Sample) float64 { return bit(s.OffTrack) }},
+	{"lastLapSec", false, anyCar, "", func(s timing.Sample) float64 { return s.LastLapSec }},
+	{"bestLapSec", false, anyCar, "", func(s timing.Sample) float64 { return s.BestLapSec }},
+	{"position", false, anyCar, "", func(s timing.Sample) float64 { return float64(s.Position) }},
+	{"retired", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Retired) }},
+	{"accident", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Accident) }},
 }
 
+func anyCar(timing.Sample) bool { return true }
+
+func inWorld(s timing.Sample) bool { return s.Present }
+
+func hasLaps(s timing.Sample) bool { return s.Present || s.Position > 0 }
+
 func (c column) append(b []byte, cars []timing.Sample) []byte {
-	if !c.always && !slices.ContainsFunc(cars, func(s timing.Sample) bool { return s.Present && c.value(s) != 0 }) {
+	if !c.always && !slices.ContainsFunc(cars, func(s timing.Sample) bool { return c.counts(s) && c.value(s) != 0 }) {
 		return b
 	}
 	b = append(append(append(b, `,"`...), c.key...), `":[`...)
@@ -77,10 +88,10 @@ func (c column) append(b []byte, cars []timing.Sample) []byte {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		if car.Present {
+		if c.counts(car) {
 			b = appendNumber(b, c.value(car))
 		} else {
-			b = append(b, c.ifAbsent...)
+			b = append(b, c.blank...)
 		}
 	}
 	return append(b, ']')

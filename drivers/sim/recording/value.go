@@ -29,6 +29,17 @@ func (v value) unquoted() []byte {
 	return v
 }
 
+// optionalText is empty for anything but text or a number.
+func (v value) optionalText() string { return new(converter).text("", v) }
+
+// optionalPlace is zero for anything but a place in a race.
+func (v value) optionalPlace() int {
+	if n := new(converter).whole("", v); n > 0 && n <= maxPlace {
+		return n
+	}
+	return 0
+}
+
 // A converter reads values and keeps the first fault. Absent values are zero.
 type converter struct{ err error }
 

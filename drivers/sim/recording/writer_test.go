@@ -54,7 +54,7 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 					ID: "1e3", Type: phase.Practice, Track: odd, Series: odd, TrackLengthM: 1234.5,
 					TotalLaps: 9, TotalTimeSec: 0.5, Cautions: phase.FullCautions,
 				},
-				Cars:         []timing.Entry{{Number: "007", Driver: odd, Class: "GT", Model: odd, Account: "0042"}, {Number: "7.0"}},
+				Cars:         []timing.Entry{{Number: "007", Driver: odd, Class: "GT", Model: odd, Account: "0042", Team: odd, Grid: 2}, {Number: "7.0"}},
 				CameraGroups: []timing.CameraGroup{{Number: 11, Name: "TV1"}},
 			},
 			Frame: timing.Frame{
@@ -62,10 +62,11 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 				Flags: phase.Flags{Green: true, Yellow: true, Caution: true, OneToGreen: true, Red: true, White: true, Checkered: true},
 				Cars: []timing.Sample{
 					{Present: true, Pit: true, OffTrack: true, Laps: -1, Pct: -0.0004, LastLapSec: 1.0 / 3, BestLapSec: 1e-9},
-					{Present: true},
+					{Present: true, Pct: 1.09, Position: 2, Accident: true},
 				},
 			},
 		},
+		{Frame: timing.Frame{Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true}, {LastLapSec: 61}}}},
 		{Frame: timing.Frame{Time: -3, Cars: make([]timing.Sample, 2)}},
 		{Session: &timing.Session{}},
 	}

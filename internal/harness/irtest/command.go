@@ -35,10 +35,10 @@ func (s *Simulator) Obey(c Command) {
 	}
 	switch c.Kind {
 	case CameraByPosition:
-		if order := s.order(); c.A == 0 {
+		if c.A == 0 {
 			s.point(s.slot, c.B)
-		} else if c.A > 0 && c.A <= len(order) {
-			s.point(s.Slot(s.session().Cars[order[c.A-1]].Number), c.B)
+		} else if c.A > 0 && c.A <= len(s.scores) {
+			s.point(s.Slot(s.scores[c.A-1].number), c.B)
 		}
 	case CameraByNumber:
 		s.point(s.slotOfRaw(c.A), c.B)

@@ -49,13 +49,13 @@ func (s *Simulator) arrays(slots int) []value {
 	pct, laps, surface, last, best := filled(-1), filled(-1), filled(-1), filled(-1), filled(-1)
 	pit, position := filled(0), filled(0)
 	pct[paceCarSlot], surface[paceCarSlot], pit[paceCarSlot] = 0.01, 2, 1
-	for place, i := range s.order() {
-		car, number := s.frame.Cars[i], s.session().Cars[i].Number
+	for i, car := range s.frame.Cars {
+		number := s.session().Cars[i].Number
 		slot := s.Slot(number)
 		if slot >= slots {
 			continue
 		}
-		position[slot] = float64(place + 1)
+		position[slot] = float64(s.position(number))
 		if !car.Present || slices.Contains(s.Unsent, number) {
 			continue
 		}

@@ -45,7 +45,9 @@ type Simulator struct {
 	sessions []timing.Session
 	frame    timing.Frame
 	// numbers are the cars by slot, from firstSlot.
-	numbers  []string
+	numbers []string
+	// scores are the official results, leader first.
+	scores   []score
 	scoredAt float64
 
 	slot, group int
@@ -77,6 +79,7 @@ func (s *Simulator) Publish(u sim.Update) {
 		s.tape.see(s.Slot(entry.Number), s.frame.Cars[i].Present)
 	}
 	s.leaveAbsentCar()
+	s.keepScore()
 	// The results are renewed every two seconds.
 	if u.Session != nil || s.frame.Time-s.scoredAt >= 2 {
 		s.scoredAt = s.frame.Time
@@ -96,7 +99,7 @@ func (s *Simulator) setSession(next timing.Session, time float64) {
 	case next.Continues(*s.session()):
 		*s.session() = next
 	default:
-		s.sessions = append(s.sessions, next)
+		s.sessions, s.scores = append(s.sessions, next), nil
 		s.tape.nextSession(time)
 	}
 	for _, entry := range next.Cars {
@@ -126,17 +129,6 @@ func (s *Simulator) leaveAbsentCar() {
 			return
 		}
 	}
-}
-
-// order returns indexes of the roster, leader first.
-func (s *Simulator) order() []int {
-	order := make([]int, len(s.frame.Cars))
-	for i := range order {
-		order[i] = i
-	}
-	// Like iRacing's, it changes only at the line.
-	slices.SortStableFunc(order, func(a, b int) int { return s.frame.Cars[b].Laps - s.frame.Cars[a].Laps })
-	return order
 }
 
 // Quit marks the memory as disconnected.

@@ -50,9 +50,17 @@ func (s *Simulator) writeSessions(b *strings.Builder) {
 		fmt.Fprintf(b, " - SessionNum: %d\n   SessionLaps: %s\n   SessionTime: %s\n", i, laps, time)
 		fmt.Fprintf(b, "   SessionType: %s\n   ResultsPositions:\n", cmp.Or(kind, "Race"))
 	}
-	for place, i := range s.order() {
-		fmt.Fprintf(b, "   - Position: %d\n     CarIdx: %d\n", place+1, s.Slot(s.session().Cars[i].Number))
-		fmt.Fprintf(b, "     LapsComplete: %d\n     ReasonOutId: 0\n", max(0, s.frame.Cars[i].Laps))
+	for place, sc := range s.scores {
+		const disconnected = 32
+		fmt.Fprintf(b, "   - Position: %d\n     CarIdx: %d\n", place+1, s.Slot(sc.number))
+		fmt.Fprintf(b, "     FastestTime: %.4f\n     LastTime: %.4f\n", cmp.Or(sc.bestSec, -1), cmp.Or(sc.lastSec, -1))
+		fmt.Fprintf(b, "     LapsComplete: %d\n     ReasonOutId: %v\n", sc.laps, disconnected*bit(sc.retired))
+	}
+	b.WriteString("\nQualifyResultsInfo:\n Results:\n")
+	for _, car := range s.session().Cars {
+		if car.Grid > 0 {
+			fmt.Fprintf(b, " - Position: %d\n   CarIdx: %d\n", car.Grid-1, s.Slot(car.Number))
+		}
 	}
 }
 
@@ -69,5 +77,6 @@ func (s *Simulator) writeDrivers(b *strings.Builder) {
 		}
 		class := 100 + slices.Index(classes, car.Class)
 		fmt.Fprintf(b, format, s.Slot(car.Number), car.Driver, car.Account, car.Number, rawNumber(car.Number), class, 0, car.Model, car.Class, 0)
+		fmt.Fprintf(b, "   TeamName: %s\n", cmp.Or(car.Team, car.Driver))
 	}
 }
