@@ -17,6 +17,7 @@ const (
 
 type car struct {
 	slot   int // in the roster
+	grid   int // cars that start ahead of it
 	number string
 	crew   int // names its drivers
 	swaps  int
@@ -55,6 +56,7 @@ type car struct {
 	crossedAt        float64
 	lastLap, bestLap float64
 	finished         bool
+	score
 }
 
 func (c *car) onPitRoad() bool { return c.mode == laneIn || c.mode == inStall || c.mode == laneOut }

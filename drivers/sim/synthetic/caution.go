@@ -27,7 +27,7 @@ type leg struct{ metres, speed float64 }
 func (r *Race) leadPaceLap() {
 	p := &r.paceCar
 	p.out, p.pos = true, r.order[0].pos+queueGapM
-	p.plan[0] = leg{r.track.lengthM - p.pos - restartM, 0.8 * paceSpeed}
+	p.plan[0] = leg{r.track.lengthM - p.pos - restartM + r.track.gridM, 0.8 * paceSpeed}
 	p.legs = p.plan[:1]
 }
 
@@ -104,6 +104,9 @@ func (r *Race) queueSpeed(c *car, i int, here *spot) float64 {
 		}
 	}
 	room := metres - min(queueGapM, r.track.lengthM/2/float64(len(r.cars)))
+	if r.state == phase.Pacing && c.grid > 0 && r.cars[c.grid-1].class != c.class {
+		room -= r.opts.ClassGapM
+	}
 	closing := room / 2
 	if room > 24 {
 		closing = math.Sqrt(6 * room)

@@ -11,6 +11,7 @@ const (
 	greenSec    = 22 // how long the green flag is shown
 	warningSec  = 7  // white and checkered come this long before the leader
 	cooldownSec = 20
+	noseM       = 0.4
 )
 
 // control is the state of the session as race control sees it.
@@ -32,23 +33,32 @@ type control struct {
 func (r *Race) open() {
 	r.lastLap, r.endsAt = r.opts.Laps, math.Inf(1)
 	r.state = phase.Grid
-	pole := -10.0
-	if r.opts.RollingStart {
-		pole = -1400
-	}
 	for i := range r.cars {
 		c := &r.cars[i]
 		c.headway = r.track.headwaySec
 		r.planStop(c)
-		r.place(c, pole-float64(i)*min(8, 900/float64(len(r.cars))))
+		r.place(c, r.gridSlot(c))
+		c.scoredLaps = c.laps
 		if !r.opts.Type.IsRace() {
-			r.place(c, c.stall-pitHalfM)
+			r.place(c, r.track.pitM+c.stall-pitHalfM)
 			c.mode, c.until = away, r.between(0, 0.2*r.opts.Minutes*60)
 		}
 	}
 	if !r.opts.Type.IsRace() {
 		r.state, r.cars[0].until = phase.Racing, 0
 	}
+}
+
+// gridSlot is the distance from the line at which c waits for the start.
+func (r *Race) gridSlot(c *car) float64 {
+	pole, spacing := -10.0, min(8, 900/float64(len(r.cars)))
+	behind := float64(c.grid) * spacing
+	if r.opts.RollingStart {
+		pole = -1400
+	} else if r.opts.TwoWide && c.grid%2 == 1 {
+		behind -= spacing + noseM
+	}
+	return pole + r.track.gridM - behind - float64(c.class)*r.opts.ClassGapM
 }
 
 // officiate moves the session on from state to state.
@@ -125,19 +135,23 @@ func (r *Race) watchForFinish() {
 	}
 }
 
-// crossLine finishes a car, and times the laps of practice and qualifying.
+// crossLine times a car's lap and, once the session is won, finishes it.
 func (r *Race) crossLine(c *car, at float64) {
 	r.won = r.won || r.state == phase.Checkered && c.laps >= r.lastLap
-	c.finished = r.won
 	if r.opts.Type.IsRace() {
+		// The first lap counts only for a car that began it by crossing the line.
+		if !c.finished && c.laps > c.scoredLaps && c.scoredAt > 0 && !r.state.BeforeStart() {
+			c.timeLap(at - c.scoredAt)
+		}
+		r.score(c, at)
+		c.finished = r.won
 		return
 	}
+	c.finished = r.won
 	if c.flying {
-		c.lastLap = math.Round((at-c.crossedAt)*1000) / 1000
-		if c.bestLap == 0 || c.lastLap < c.bestLap {
-			c.bestLap = c.lastLap
-		}
+		c.timeLap(at - c.crossedAt)
 		c.runLaps--
+		r.scoreboardStale = true
 	}
 	c.crossedAt, c.flying = at, c.mode == running && c.runLaps > 0 && !c.finished && !c.pitting
 }

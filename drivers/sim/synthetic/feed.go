@@ -28,6 +28,7 @@ type blink struct{ from, to float64 }
 
 func newFeed(o Options) feed {
 	f := feed{hz: o.Hz, samples: make([]timing.Sample, o.Cars)}
+	f.frames, f.due = int(o.JoinSec*o.Hz), o.JoinSec
 	if !o.NoGlitches {
 		f.rng, f.blinks = rand.New(rand.NewPCG(o.Seed, 2)), make([]blink, o.Cars)
 		for i := range f.blinks {
@@ -55,13 +56,17 @@ func (f *feed) sample(r *Race) []timing.Sample {
 	for i := range r.cars {
 		c := &r.cars[i]
 		s := &f.samples[c.slot]
+		*s = timing.Sample{}
+		if r.opts.Official {
+			*s = c.official()
+		}
 		if c.mode == away || f.blinking(c.slot) {
-			*s = timing.Sample{}
 			continue
 		}
-		*s = timing.Sample{
-			Present: true, Pit: c.onPitRoad(), OffTrack: c.wide || c.mode == spinning && c.speed < 2*crawl || c.mode == stranded,
-			Laps: c.laps, LastLapSec: c.lastLap, BestLapSec: c.bestLap,
+		s.Present, s.Laps, s.Pit = true, c.laps, c.onPitRoad()
+		s.OffTrack = c.wide || c.mode == spinning && c.speed < 2*crawl || c.mode == stranded
+		if !r.opts.Type.IsRace() {
+			s.LastLapSec, s.BestLapSec = c.lastLap, c.bestLap
 		}
 		pos := c.pos - c.speed*behind
 		if f.rng != nil {
@@ -79,6 +84,9 @@ func (f *feed) sample(r *Race) []timing.Sample {
 			}
 		}
 		s.Pct = math.Floor(pos/lap*1e6) / 1e6
+		if r.state.BeforeStart() {
+			s.Laps = -1 // wherever the car stands, as in iRacing
+		}
 	}
 	f.schedule()
 	return f.samples

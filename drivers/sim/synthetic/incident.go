@@ -92,7 +92,7 @@ func (r *Race) slide(c *car) {
 		c.mode, c.until = away, math.Inf(1)
 	case towed:
 		// The truck is slower than any car, so a tow gains no place.
-		c.mode, c.until, c.repair = away, r.now+30+(r.track.lengthM-c.pos)/towSpeed, r.between(20, 60)
+		c.mode, c.until, c.repair = away, r.now+30+r.track.ahead(c.pos, r.track.wrap(r.track.pitM))/towSpeed, r.between(20, 60)
 	case pitsForRepair:
 		c.pitting, c.repair = true, r.between(5, 25)
 		fallthrough

@@ -11,6 +11,7 @@ package synthetic
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ import (
 	"github.com/director/director/phase/timing"
 )
 
-// Options describe a session for [Custom]. Hz and NoGlitches change only how it
-// is reported, never what happens in it.
+// Options describe a session for [Custom]. Hz, NoGlitches, JoinSec and Official
+// change only how it is reported, never what happens in it.
 type Options struct {
 	// Seed picks one of the sessions that fit the other options.
 	Seed uint64
@@ -48,7 +49,31 @@ type Options struct {
 	Cautions phase.Cautions
 	// NoGlitches gives clean telemetry at an even rate.
 	NoGlitches bool
+
+	// LineM moves the timing line this many metres along the road, up to 500
+	// either way. The corners, the grid and the pit lane stay where they are.
+	LineM float64
+	// GridM moves the grid along the road, up to 500 m either way. Unmoved, pole
+	// is 10 m before the line, and a rolling start goes green 150 m before it.
+	GridM float64
+	// PitLaneM moves the pit lane along the road, up to 500 m either way.
+	// Unmoved, it runs from 220 m before the line to 220 m after.
+	PitLaneM float64
+	// TwoWide sets a standing start out in rows of two, with the second car of
+	// each row a nose ahead of the first.
+	TwoWide bool
+	// ClassGapM is the space between classes at the start. The spaces may add up to 60% of a lap.
+	ClassGapM float64
+
+	// JoinSec is the session time of the first frame, as when timing connects late.
+	JoinSec float64
+	// Official adds what a simulator's own timing knows: the grid, each car's
+	// position and lap times as of its last crossing of the line, and retirements.
+	Official bool
 }
+
+// maxMoveM is the furthest that the line, the grid or the pit lane can be moved.
+const maxMoveM = 500
 
 type preset struct {
 	name    string
@@ -131,6 +156,11 @@ func (o Options) check() error {
 		within("Minutes", o.Minutes, 0, 7*24*60),
 		within("Hz", o.Hz, 1, 60),
 		within("Stops", float64(o.Stops), 0, 1000),
+		within("LineM", o.LineM, -maxMoveM, maxMoveM),
+		within("GridM", o.GridM, -maxMoveM, maxMoveM),
+		within("PitLaneM", o.PitLaneM, -maxMoveM, maxMoveM),
+		within("ClassGapM", o.ClassGapM, 0, math.Floor(0.6*o.lapM()/float64(max(1, o.Classes-1)))),
+		within("JoinSec", o.JoinSec, 0, 7*24*60*60),
 	)
 }
 

@@ -8,7 +8,7 @@ import (
 
 const pitBraking = 9 // m/s²
 
-func (t *track) pitEntry() float64 { return t.lengthM - pitHalfM }
+func (t *track) pitEntry() float64 { return t.wrap(t.pitM - pitHalfM) }
 
 // inLane is how far along pit road a point of the lap is.
 func (t *track) inLane(pos float64) float64 { return t.ahead(t.pitEntry(), pos) }
@@ -21,7 +21,7 @@ func (r *Race) planStop(c *car) {
 	}
 }
 
-// wantsToPit is asked once a lap, at half distance.
+// wantsToPit is asked once a lap, half a lap from the pits.
 func (r *Race) wantsToPit(c *car) bool {
 	switch {
 	case !r.opts.Type.IsRace():
@@ -38,7 +38,7 @@ func (r *Race) wantsToPit(c *car) bool {
 func (r *Race) approachPits(c *car, want float64) float64 {
 	t := r.track
 	step := c.speed * stepSec
-	if half := t.lengthM / 2; c.pos >= half && c.pos < half+step && !c.pitting {
+	if half := t.lengthM/2 + t.pitM; c.pos >= half && c.pos < half+step && !c.pitting {
 		c.pitting = r.wantsToPit(c)
 	}
 	if !c.pitting {
@@ -91,6 +91,7 @@ func (r *Race) service(c *car) {
 		c.stops++
 		r.planStop(c)
 	}
+	r.noteStop(c)
 	if r.opts.DriverSwaps {
 		r.swapDriver(c)
 	}
@@ -102,8 +103,10 @@ func (r *Race) returnToStall(c *car) {
 		c.until = math.Inf(1)
 		return
 	}
-	if r.track.inLane(c.pos) > 2*pitHalfM {
-		r.place(c, float64(c.laps+1)*r.track.lengthM-pitHalfM+c.stall)
+	if t := r.track; t.inLane(c.pos) > 2*pitHalfM {
+		nextVisit := math.Ceil((r.dist(c) - t.pitM) / t.lengthM)
+		r.place(c, nextVisit*t.lengthM+t.pitM-pitHalfM+c.stall)
+		r.score(c, r.now)
 	}
 	c.mode, c.until, c.repair, c.pitting = inStall, r.now+r.between(3, 8)+c.repair, 0, false
 	c.runLaps = 3 + r.rng.IntN(5)

@@ -26,14 +26,16 @@ type Race struct {
 
 	steps int
 	now   float64
-	cars  []car
+	cars  []car  // in grid order
 	order []*car // furthest first
 	road  []*car // by place on the lap, from the line onwards
 
 	control
 	spinDue float64 // car-seconds of racing until the next spin
 	truth   truthLog
-	feed    feed
+	// scoreboardStale is set when a car has crossed the line in this step.
+	scoreboardStale bool
+	feed            feed
 }
 
 func start(p preset) (*Race, error) {
@@ -41,10 +43,7 @@ func start(p preset) (*Race, error) {
 	if err := o.check(); err != nil {
 		return nil, fmt.Errorf("synthetic race: %w", err)
 	}
-	r := &Race{opts: o, track: roadCourse(), rng: rand.New(rand.NewPCG(o.Seed, 1))}
-	if o.Oval {
-		r.track = oval()
-	}
+	r := &Race{opts: o, track: o.track(), rng: rand.New(rand.NewPCG(o.Seed, 1))}
 	r.enter(p)
 	for i := range r.cars {
 		r.order, r.road = append(r.order, &r.cars[i]), append(r.road, &r.cars[i])
@@ -58,12 +57,12 @@ func start(p preset) (*Race, error) {
 
 // Next returns the next frame, and io.EOF after the cool-down.
 func (r *Race) Next(ctx context.Context) (sim.Update, error) {
+	at := r.feed.due
+	for ctx.Err() == nil && r.now < at && !r.over() {
+		r.step()
+	}
 	if err := ctx.Err(); err != nil {
 		return sim.Update{}, err
-	}
-	at := r.feed.due
-	for r.now < at && !r.over() {
-		r.step()
 	}
 	if r.now < at {
 		return sim.Update{}, io.EOF
@@ -93,6 +92,7 @@ func (r *Race) step() {
 	}
 	r.sortRoad()
 	r.sortOrder()
+	r.updateScoreboard()
 }
 
 // move advances a car, and times its lap at the line.

@@ -92,11 +92,15 @@ func (r *Race) enter(p preset) {
 	for slot, i := range r.rng.Perm(o.Cars) {
 		c := &r.cars[i]
 		c.slot, c.number, c.crew, c.form = slot, numbers[i], firstName+slot, 0
+		c.grid = i
 		c.stall = (float64(slot)+0.5)/float64(o.Cars)*1.5*pitHalfM + 0.25*pitHalfM
 		class := o.class(c.class)
 		r.session.Cars = append(r.session.Cars, timing.Entry{
 			Number: c.number, Driver: driverName(c.crew), Class: class.name, Model: class.models[r.rng.IntN(2)],
 		})
+		if o.Official && o.Type.IsRace() {
+			r.session.Cars[slot].Grid = c.grid + 1
+		}
 	}
 }
 

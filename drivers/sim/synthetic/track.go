@@ -1,6 +1,9 @@
 package synthetic
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	binM      = 2  // resolution of the speed profile
@@ -9,6 +12,8 @@ const (
 	pitHalfM  = 220
 	approachM = 260 // an attack is launched this long before the braking point
 	exitM     = 130
+
+	roadCourseM, ovalM = 4400, 2414
 )
 
 // A corner is taken at a constant speed from its start to its end.
@@ -52,14 +57,36 @@ type racecraft struct {
 	spinEvery  float64 // car-seconds of racing between spins
 }
 
-// A track is a lap at the reference speed. The line is on the main straight,
-// and the pit lane runs pitHalfM either side of it.
+// A track is a lap at the reference speed. Points on it are metres past the timing line.
 type track struct {
 	racecraft
 	name    string
 	lengthM float64
 	lapSec  float64
 	spots   []spot
+	// gridM is the start line, and pitM the middle of the pit lane, which runs
+	// pitHalfM either side of it. Both are below zero before the timing line.
+	gridM, pitM float64
+}
+
+func (o Options) lapM() float64 {
+	if o.Oval {
+		return ovalM
+	}
+	return roadCourseM
+}
+
+// track builds the circuit, with its line, grid and pit lane where the options put them.
+func (o Options) track() *track {
+	build := roadCourse
+	if o.Oval {
+		build = oval
+	}
+	t := build()
+	line := int(t.wrap(o.LineM)/binM) % len(t.spots)
+	t.spots = slices.Concat(t.spots[line:], t.spots[:line])
+	t.gridM, t.pitM = o.GridM-o.LineM, o.PitLaneM-o.LineM
+	return t
 }
 
 func roadCourse() *track {
@@ -67,7 +94,7 @@ func roadCourse() *track {
 		spread: 0.035, wobble: 0.012, mistakes: 0.012, draft: 0.042, dirtyAir: 0.016, concertina: 0.11, wakeSec: 1,
 		headwaySec: 0.1, boldness: 0.68, lunge: 0.05, spinEvery: 4800,
 	}
-	return newTrack("Alder Ridge", 4400, craft, []corner{
+	return newTrack("Alder Ridge", roadCourseM, craft, []corner{
 		{620, 690, 21, 1}, {930, 1030, 36, 0.1}, {1220, 1290, 27, 0.3}, {1560, 1720, 45, 0.05},
 		{2520, 2570, 17, 1}, {2860, 2960, 34, 0.15}, {3130, 3230, 40, 0.05}, {3680, 3750, 24, 0.6}, {3950, 4060, 35, 0.1},
 	})
@@ -78,7 +105,7 @@ func oval() *track {
 		spread: 0.012, wobble: 0.004, mistakes: 0.006, draft: 0.018, dirtyAir: 0.003, wakeSec: 1.5,
 		headwaySec: 0.09, boldness: 0.3, lunge: 0.03, spinEvery: 17000,
 	}
-	return newTrack("Cinder Flats Speedway", 2414, craft, []corner{{380, 830, 66, 1}, {1590, 2040, 66, 1}})
+	return newTrack("Cinder Flats Speedway", ovalM, craft, []corner{{380, 830, 66, 1}, {1590, 2040, 66, 1}})
 }
 
 // traction is the acceleration at a speed, in m/s².
@@ -123,6 +150,9 @@ func newTrack(name string, lengthM float64, craft racecraft, corners []corner) *
 }
 
 func (t *track) at(pos float64) *spot { return &t.spots[min(int(pos/binM), len(t.spots)-1)] }
+
+// wrap returns the point of the lap that lies a distance from the line, which may be negative.
+func (t *track) wrap(metres float64) float64 { return math.Mod(metres+t.lengthM, t.lengthM) }
 
 // ahead is the distance along the road from one point of the lap to another.
 func (t *track) ahead(from, to float64) float64 {

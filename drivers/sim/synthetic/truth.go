@@ -9,6 +9,15 @@ const (
 type Truth struct {
 	Passes    []Pass
 	Incidents []Incident
+	Stops     []Stop
+}
+
+// A Stop is a car driving into its stall for service. A tow to the stall is not
+// one, nor is parking there after the flag.
+type Stop struct {
+	// Time is the session time at which Car came to rest, and Seconds how long it stands there.
+	Time, Seconds float64
+	Car           string
 }
 
 // A Pass is a change of class position under green, between two cars at racing
@@ -28,16 +37,17 @@ type Incident struct {
 	Towed bool
 }
 
-// Truth returns the passes and incidents so far, oldest first. It keeps the
+// Truth returns the passes, incidents and stops so far, oldest first. It keeps the
 // latest 4096 of each, and a pass appears once it has stood.
 func (r *Race) Truth() Truth {
 	r.settlePasses()
-	return Truth{Passes: r.truth.passes.list(), Incidents: r.truth.incidents.list()}
+	return Truth{Passes: r.truth.passes.list(), Incidents: r.truth.incidents.list(), Stops: r.truth.stops.list()}
 }
 
 type truthLog struct {
 	passes    ring[Pass]
 	incidents ring[Incident]
+	stops     ring[Stop]
 	unsettled []swap // oldest first
 }
 
@@ -74,6 +84,14 @@ func (r *Race) settlePasses() {
 
 func (r *Race) noteIncident(c *car) {
 	r.truth.incidents.add(Incident{Time: r.now, Car: c.number, Towed: c.fate >= towed})
+}
+
+func (r *Race) noteStop(c *car) {
+	if c.finished {
+		return
+	}
+	c.served++
+	r.truth.stops.add(Stop{Time: r.now, Seconds: c.until - r.now, Car: c.number})
 }
 
 // A ring keeps the latest truthLength items.
