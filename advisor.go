@@ -1,16 +1,15 @@
 package director
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/loop"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/phase"
-	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -21,14 +20,13 @@ type Advisor struct {
 	Config Config
 	Seed   uint64
 
-	feed     feed.Feed
-	request  executor.Request
-	lookedAt float64
-	// steps are what is left of the sequence being suggested; the shot before them lasts until cutAt.
-	steps    []sequence.Step
-	cutAt    float64
-	extended bool
-	shot     Suggestion
+	loop  *loop.Machine
+	stage *stage.Stage
+	// run is being suggested, with steps left to play from waited on.
+	run    *loop.Run
+	steps  []sequence.Step
+	waited time.Duration
+	shot   Suggestion
 }
 
 // Advice is what one frame brought.
@@ -55,57 +53,76 @@ type Suggestion struct {
 
 // Advise takes the next frame, with the session at first and whenever it changes.
 func (a *Advisor) Advise(u sim.Update) (Advice, error) {
-	r := &a.request
-	// Without a delay, Push only queues.
-	_ = a.feed.Push(u, 0, &a.Config.Style)
-	change, err := a.feed.Release(&a.Config.Style)
-	if err != nil {
-		return Advice{Shot: a.shot}, err
+	if a.loop == nil {
+		a.stage = stage.New(stage.WithCamera(nil))
+		a.loop = loop.New(a.stage, loop.Options{NoReplays: true, Seed: a.Seed, Speed: 1, Reflex: executor.Reflex})
+		a.loop.Configure(a.Config.Setup, a.Config.Style)
+		a.loop.Refit()
 	}
-	if change.Roster {
-		session := a.feed.Session()
-		r.Rig = stage.New(stage.WithCamera(nil)).Rig(session, a.Config.Setup).Without(sequence.IntentReplay)
-		r.Plan, _ = planner.Builtin{}.Plan(context.Background(), planner.Brief{Session: session, Rig: r.Rig})
-		r.Plan.Style, r.Seed = a.Config.Style, a.Seed
+	var advice Advice
+	before := a.shot
+	at, err := a.loop.Frame(u)
+	for more := err == nil; more; more = a.loop.Now() < at {
+		look, skipped := a.loop.Advance(at)
+		if err = cmp.Or(skipped, err); look {
+			a.loop.Look(false, false)
+			a.carryOut(&advice)
+		}
+		a.loop.Step()
+		a.carryOut(&advice)
 	}
-	if change.NewSession {
-		r.History, a.steps, a.shot = nil, nil, Suggestion{}
+	if a.run == nil {
+		a.shot = Suggestion{}
 	}
-	now, cut := a.feed.Time(), false
-	if change.Urgent || now-a.lookedAt >= lookEvery.Seconds() || now >= a.cutAt && !a.extended {
-		r.Race, a.lookedAt = a.feed.Snapshot(), now
-		cut = a.look(now)
-	}
-	return Advice{Events: slices.Clone(change.Events), Shot: a.shot, Cut: cut}, nil
+	advice.Shot, advice.Cut = a.shot, a.shot.Car != "" && (a.shot.Car != before.Car || a.shot.Camera != before.Camera)
+	return advice, err
 }
 
-func (a *Advisor) look(now float64) (cut bool) {
-	r := &a.request
-	verdict := executor.Reflex(*r)
-	a.extended = verdict.Action == executor.Extend
-	if verdict.Action != executor.Leave && len(r.History) > 0 && (now < a.cutAt || a.extended) {
-		return false
-	}
-	if verdict.Action == executor.Leave || len(a.steps) == 0 {
-		next := *r
-		next.Story = verdict.Story
-		decision, err := executor.Rules{}.Next(context.Background(), next)
-		if err != nil {
-			a.shot = Suggestion{}
-			return false
+// carryOut does the loop's bidding at once: the rules answer, and the steps reach no device.
+func (a *Advisor) carryOut(advice *Advice) {
+	for effect := a.loop.NextEffect(); effect != nil; effect = a.loop.NextEffect() {
+		switch e := effect.(type) {
+		case loop.Play:
+			a.run, a.steps, a.waited = e.Run, e.Sequence.Steps, 0
+			a.playShot()
+		case loop.Wake:
+			a.playShot()
+		case loop.Cancel:
+			a.run = nil
+		case loop.Ask:
+			a.loop.Answered(executor.Rules{}.Next(context.Background(), e.Request))
+			a.loop.Step()
+		case loop.CheckIn:
+			// An empty plan leaves the built-in one on air.
+			a.loop.CheckedIn(sequence.Plan{}, nil)
+			a.loop.Step()
+		case loop.Report:
+			a.loop.Reported(e.Batch, nil)
+		case loop.Happened:
+			advice.Events = append(advice.Events, e.Events...)
 		}
-		if n := len(r.History); n > 0 {
-			r.History[n-1].End, r.History[n-1].Ending = now, sequence.Completed
-		}
-		r.History = append(r.History[max(0, len(r.History)-remembered+1):], sequence.Aired{Decision: decision, Start: now})
-		a.steps = decision.Sequence.Steps
 	}
-	aired := &r.History[len(r.History)-1]
-	wait := slices.IndexFunc(a.steps, func(s sequence.Step) bool { return s.Intent == sequence.IntentWait })
-	shot := sequence.Shot{}.After(now, &r.Rig, a.steps[:wait]...)
-	hold := a.steps[wait].Wait()
-	aired.Shots, a.steps, a.cutAt = append(aired.Shots, shot), a.steps[wait+1:], now+hold.Seconds()
-	cut = shot.CameraCar != a.shot.Car || shot.Camera != a.shot.Camera
-	a.shot = Suggestion{Car: shot.CameraCar, Story: aired.Story, Role: r.Rig.RoleOf(shot.Camera), Camera: shot.Camera, Hold: hold, Reason: aired.Reason}
-	return cut
+}
+
+// playShot performs the steps up to the next wait.
+func (a *Advisor) playShot() {
+	for len(a.steps) > 0 {
+		step := a.steps[0]
+		a.steps = a.steps[1:]
+		if step.Intent != sequence.IntentWait {
+			if a.loop.Admit(a.run, step, sequence.Status{}) != loop.Refused {
+				a.loop.Performed(a.run, step, nil)
+			}
+			continue
+		}
+		a.waited += step.Wait()
+		a.loop.Waiting(a.run, a.waited)
+		s := a.loop.State()
+		aired := &s.Request.History[len(s.Request.History)-1]
+		a.shot = Suggestion{
+			Car: s.Shot.CameraCar, Story: aired.Story, Role: s.Rig.RoleOf(s.Shot.Camera), Camera: s.Shot.Camera, Hold: step.Wait(), Reason: aired.Reason,
+		}
+		return
+	}
+	a.loop.Finished(a.run, sequence.Result{})
 }

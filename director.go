@@ -13,7 +13,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/loop"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -56,37 +56,33 @@ type Options struct {
 
 const maxDelay = time.Minute
 
-// A Director is the on-air loop: one state machine, advanced by frames and
-// ticks, that alone starts, extends and ends sequences. Its methods are safe
-// for concurrent use.
+// A Director puts a race on air. Its methods are safe for concurrent use.
 type Director struct {
 	src  sim.Source
 	opts Options
-	// runner plays the picture, and aside the steps that must not interrupt it.
-	runner, aside Runner
-
-	mu sync.Mutex
-	// settled is signalled when busy, the number of runs that are not waiting, falls.
-	settled sync.Cond
-	busy    int
-	workers sync.WaitGroup
-	ctx     context.Context
 	// rehearsing makes Control calls inline, and time wait for the Runner.
-	rehearsing, stopped bool
-	idPrefix            string
-	ids                 int
+	rehearsing bool
+	workers    sync.WaitGroup
 
-	timeline
-	setting
-	air
-	link
-	desk
+	// mu guards the rest.
+	mu      sync.Mutex
+	ctx     context.Context
+	loop    *loop.Machine
+	stage   *stage.Stage
+	config  configs
+	players players
+	calls   heldCalls
+	// The last frame was placed at frameAt on the loop's clock, and came at arrived on the wall's.
+	frameAt time.Duration
+	arrived time.Time
 }
 
 // New prepares to direct the race that src delivers in real time; sim.Paced
 // slows a recording down to that. It starts nothing, and closes nothing.
-func New(src sim.Source, opts *Options) (*Director, error) {
-	d := &Director{src: src, idPrefix: fmt.Sprintf("seq_%013d", time.Now().UnixMilli())}
+func New(src sim.Source, opts *Options) (*Director, error) { return newDirector(src, opts, false) }
+
+func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, error) {
+	d := &Director{src: src, rehearsing: rehearsing}
 	if opts != nil {
 		d.opts = *opts
 	}
@@ -107,16 +103,28 @@ func New(src sim.Source, opts *Options) (*Director, error) {
 		o.Devices = slices.Concat([]sequence.Device{device}, o.Devices)
 	}
 	o.fillDefaults()
-	d.settled.L, d.mode = &d.mu, cmp.Or(o.Operator.Mode, Auto)
-	d.featured, d.unfeatured = slices.Clone(o.Operator.Featured), slices.Clone(o.Operator.Unfeatured)
-	d.feed, d.stage = &feed.Feed{Delay: o.Delay}, stage.New(stage.WithCamera(o.Devices))
+	d.stage, d.config.own = stage.New(stage.WithCamera(o.Devices)), o.Config
 	taps := make([]sequence.Device, len(d.stage.Devices))
 	for i, device := range d.stage.Devices {
 		taps[i] = tap{device, d}
 	}
-	d.runner, d.aside = o.NewRunner(taps), o.NewRunner(taps)
-	d.refit()
+	d.players.picture, d.players.aside, d.players.settled.L = o.NewRunner(taps), o.NewRunner(taps), &d.mu
+	d.loop = loop.New(d.stage, o.forLoop(rehearsing))
+	if err := d.loop.Restore(loop.Operator{Mode: loop.Mode(cmp.Or(o.Operator.Mode, Auto)), Featured: o.Operator.Featured, Unfeatured: o.Operator.Unfeatured}); err != nil {
+		return nil, err
+	}
+	d.loop.SetLibrary(o.Library)
+	d.reconfigure()
+	d.carryOut()
 	return d, nil
+}
+
+func (o *Options) forLoop(rehearsing bool) loop.Options {
+	opts := loop.Options{Delay: o.Delay, NoReplays: o.NoReplays, Seed: o.Seed, Speed: o.Speed, Reflex: o.Reflex}
+	if !rehearsing {
+		opts.Wall = time.Now
+	}
+	return opts
 }
 
 func (o *Options) fillDefaults() {
@@ -174,8 +182,13 @@ func (d *Director) read(ctx context.Context, ticker *time.Ticker) error {
 		// Waking up costs more than a frame does, so frames that come often enough leave no ticks.
 		ticker.Reset(tickEvery)
 		d.mu.Lock()
-		if err = d.take(u); !d.rehearsing {
-			d.trouble(&d.frameTrouble, "frames are being skipped", err)
+		d.arrived = time.Now()
+		if d.frameAt, err = d.loop.Frame(u); err == nil {
+			err = d.advance(d.frameAt)
+		}
+		if !d.rehearsing {
+			d.loop.Skipped(err)
+			d.carryOut()
 		}
 		d.mu.Unlock()
 		if err != nil && d.rehearsing {
@@ -195,7 +208,7 @@ func (d *Director) drain(ctx context.Context) {
 	defer d.mu.Unlock()
 	if ctx.Err() == nil {
 		// The telemetry's tracker has accepted every frame that is left.
-		_ = d.advance(d.leadClock + d.opts.Delay)
+		_ = d.advance(d.frameAt + d.opts.Delay)
 	}
 }
 
@@ -214,38 +227,33 @@ func (d *Director) tick(ctx context.Context, ticker *time.Ticker) {
 		case <-ticker.C:
 		}
 		d.mu.Lock()
-		if !d.stopped {
-			_ = d.advance(d.leadClock + time.Duration(float64(time.Since(d.arrived))*d.opts.Speed))
+		if ctx.Err() == nil {
+			// A frame that is skipped here was reported when it arrived.
+			_ = d.advance(d.frameAt + time.Duration(float64(time.Since(d.arrived))*d.opts.Speed))
 		}
 		d.mu.Unlock()
 	}
 }
 
+// stop puts the picture right first, and then lets the Control finish.
 func (d *Director) stop(ctx context.Context, cancelWork func()) {
 	d.mu.Lock()
-	d.stopped = true
-	d.end(sequence.Stopped)
-	d.shot.Speed = 0
-	d.mu.Unlock()
+	last := d.loop.Stop()
+	d.carryOut()
 	cancelWork()
+	d.mu.Unlock()
 	d.workers.Wait()
 
-	within := func(do func(context.Context) error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
-		defer cancel()
-		if err := do(ctx); err != nil {
+	signOff := func(ctx context.Context) error {
+		_, err := d.players.picture.Run(ctx, last, sequence.WallClock())
+		return err
+	}
+	for _, part := range []func(context.Context) error{signOff, d.flush, d.opts.Control.Wrap} {
+		_, err := bounded(context.WithoutCancel(ctx), stopWithin, func(ctx context.Context) (struct{}, error) { return struct{}{}, part(ctx) })
+		if err != nil {
 			d.opts.Logger.Warn("shutdown incomplete", "cause", err)
 		}
 	}
-	within(func(ctx context.Context) error {
-		d.mu.Lock()
-		last := d.signOff()
-		d.mu.Unlock()
-		_, err := d.runner.Run(ctx, last, sequence.WallClock())
-		return err
-	})
-	within(d.flush)
-	within(d.opts.Control.Wrap)
 }
 
 // Rehearse fast-forwards a race through the loop that runs on air, and returns
@@ -266,11 +274,10 @@ func Rehearse(ctx context.Context, src sim.Source, opts *Options) ([]sequence.Ai
 		}
 	}
 	o.Devices, o.Speed = stage.WithStudio(o.Devices, o.Config.Setup, &o.Config.Style, o.Library), 1
-	d, err := New(src, &o)
+	d, err := newDirector(src, &o, true)
 	if err != nil {
 		return nil, err
 	}
-	d.rehearsing, d.idPrefix = true, "seq_0"
 	err = d.Run(ctx)
 	return history, cmp.Or(err, ctx.Err())
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/loop"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -68,27 +69,25 @@ func (d *Director) View() View {
 	d.mu.Lock()
 	if d.ctx == nil {
 		if changed, _ := d.stage.Poll(); changed {
-			d.refit()
+			d.loop.Refit()
+			d.carryOut()
 		}
 	}
-	r := d.request()
-	r.History = slices.Clone(r.History)
-	v := View{
-		Race: r.Race, Mode: d.mode, Held: d.now < d.heldUntil, YieldSec: max(0, d.yieldUntil-d.now).Seconds(), Shot: d.shot,
-		History: r.History, Featured: d.full.Featured(&d.plan.Style), Library: d.library, Plan: d.plan, Rig: d.full, Health: d.health(),
-		Program: d.shot, Ended: d.stopped, HeldSec: max(0, d.heldUntil-d.now).Seconds(), Seeking: d.stage.Serving(sequence.IntentReplay).Seeking,
-	}
-	if run := d.current; run != nil {
-		last := len(r.History) - 1
-		v.OnAir, v.History = &r.History[last], r.History[:last]
-		v.ElapsedMs, v.Suggested, v.Extended = int(run.elapsed.Milliseconds()), run.silent, run.extended && run.elapsed >= run.wakeAt
-	}
-	if a := d.answer; a != nil && a.err == nil {
-		v.Next = &a.decision
-	}
+	s, devices, misfits := d.loop.State(), slices.Clone(d.stage.Statuses), d.config.misfits
+	seeking := d.stage.Serving(sequence.IntentReplay).Seeking
 	d.mu.Unlock()
 
-	v.Phase, v.Stories = phase.Derive(r.Race), executor.Stories(r)
+	r := s.Request
+	v := View{
+		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
+		YieldSec: s.Yield.Seconds(), ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
+		Seeking: seeking, Ended: s.Stopped, Next: s.Next, Stories: executor.Stories(r), History: r.History,
+		Featured: s.Rig.Featured(&r.Plan.Style), Library: r.Library, Plan: r.Plan, Rig: s.Rig, Health: health(&s, devices, misfits),
+	}
+	if s.Playing {
+		last := len(r.History) - 1
+		v.OnAir, v.History = &r.History[last], r.History[:last]
+	}
 	if v.Next == nil {
 		if next, err := (executor.Rules{}).Next(context.Background(), r); err == nil {
 			v.Next = &next
@@ -97,10 +96,10 @@ func (d *Director) View() View {
 	return v
 }
 
-func (d *Director) health() []Health {
+func health(s *loop.State, devices []sequence.Status, misfits []string) []Health {
 	var all []Health
-	for _, s := range d.stage.Statuses {
-		all = append(all, Health{s.Name, s.Connected, s.Problem})
+	for _, device := range devices {
+		all = append(all, Health{device.Name, device.Connected, device.Problem})
 	}
 	add := func(name, problem, cure string) {
 		if problem != "" {
@@ -109,18 +108,19 @@ func (d *Director) health() []Health {
 		all = append(all, Health{name, problem == "", problem})
 	}
 	var silence string
-	if d.stopped || len(d.race.Cars) == 0 || d.now-d.shownAt >= staleAfter {
+	if s.Stopped || !s.Fresh {
 		silence = "no timing is arriving; join the session as a spectator, and unpause it"
 	}
-	add("timing", cmp.Or(d.frameTrouble, silence), "")
-	control, model := cmp.Or(d.reportTrouble, d.planTrouble), cmp.Or(d.decisionTrouble, d.planned.Fallback)
-	if !d.modelUsed {
+	t := s.Troubles
+	add("timing", cmp.Or(t.Frames, silence), "")
+	control, model := cmp.Or(t.Report, t.Plan), cmp.Or(t.Decision, s.PlanFallback)
+	if !t.ModelUsed {
 		control = cmp.Or(control, model)
 	}
 	add("control", control, "; the rig directs by itself and keeps trying")
-	if d.modelUsed {
+	if t.ModelUsed {
 		add("model", model, "; the built-in rules are deciding")
 	}
-	add("config", strings.Join(d.misfits, "\n"), "")
+	add("config", strings.Join(misfits, "\n"), "")
 	return all
 }

@@ -70,9 +70,7 @@ func (e *Model) Next(ctx context.Context, r Request) (sequence.Decision, error) 
 	if err == nil {
 		return d, nil
 	}
-	fallback, failed := Rules{}.Next(ctx, r)
-	fallback.Fallback, fallback.Usage = err.Error(), d.Usage
-	return fallback, failed
+	return Fallback(ctx, r, d, err)
 }
 
 func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, error) {

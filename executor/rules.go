@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -191,4 +192,13 @@ func (m *moment) placeName(car *phase.Car, place int) string {
 		return fmt.Sprintf("P%d in %s", place, car.Class)
 	}
 	return fmt.Sprintf("P%d", place)
+}
+
+// Fallback lets the rules decide in place of an Executor whose answer failed or
+// cannot be used. The result records the cause, and keeps what that answer cost
+// and the guidance that it gave.
+func Fallback(ctx context.Context, r Request, failed sequence.Decision, cause error) (sequence.Decision, error) {
+	d, err := Rules{}.Next(ctx, r)
+	d.Fallback, d.Usage, d.Guidance = text.Line(cause.Error(), 500), failed.Usage, failed.Guidance
+	return d, err
 }

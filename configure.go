@@ -1,0 +1,48 @@
+package director
+
+import (
+	"slices"
+
+	"github.com/director/director/internal/stage"
+)
+
+// configs are the layers of a Director's configuration.
+type configs struct {
+	// ordered is the Control's, which outranks the Director's own.
+	own, ordered Config
+	// misfits name what the two ask for and the rig lacks.
+	misfits []string
+}
+
+func (c *configs) inForce() Config { return c.ordered.Over(c.own) }
+
+// Configure replaces Options.Config. It may be called at any time.
+func (d *Director) Configure(c Config) error {
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.config.own = c
+	d.reconfigure()
+	d.carryOut()
+	return nil
+}
+
+func (d *Director) reconfigure() {
+	c := d.config.inForce()
+	d.loop.Configure(c.Setup, c.Style)
+	d.loop.Refit()
+}
+
+// findMisfits warns of each new misfit once.
+func (d *Director) findMisfits() {
+	rig := d.loop.Rig()
+	misfits := append(d.config.inForce().Misfits(rig), stage.Ownerless(&rig, d.loop.Library())...)
+	for _, misfit := range misfits {
+		if !slices.Contains(d.config.misfits, misfit) {
+			d.opts.Logger.Warn(misfit)
+		}
+	}
+	d.config.misfits = misfits
+}

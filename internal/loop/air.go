@@ -1,0 +1,151 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+const (
+	// remembered is the number of sequences that decisions look back on.
+	remembered = 80
+	mendEvery  = time.Second
+)
+
+// air is what the viewer sees and has seen.
+type air struct {
+	current *Run
+	// history is this session's. It ends with current's record while there is one.
+	history []sequence.Aired
+	// session counts the earlier sessions in which something aired.
+	session int
+	shot    sequence.Shot
+	// offLive is set from when a replay is asked for until the picture is known to be back at its live edge.
+	offLive  bool
+	mendedAt time.Duration
+	// overlays are the hide steps that cancelled sequences still owe.
+	overlays []sequence.Step
+	// ourScene is the last that the director put on program.
+	ourScene string
+}
+
+// onAir is the record of the current run, or of the last.
+func (a *air) onAir() *sequence.Aired { return &a.history[len(a.history)-1] }
+
+func (a *air) newSession(delayed bool) {
+	if len(a.history) > 0 {
+		a.session++
+	}
+	a.history, a.offLive = nil, a.offLive || delayed
+}
+
+func (a *air) noteFailure(intent string, err error) {
+	if failure, aired := fmt.Sprintf("%s: %v", intent, err), a.onAir(); !slices.Contains(aired.Failed, failure) {
+		aired.Failed = append(aired.Failed, failure)
+	}
+}
+
+// play puts a decision that has passed the gate on air, and ends what is there. Its words were written for cast.
+func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, ending sequence.Ending) {
+	m.end(ending)
+	m.editor.forget()
+	a := &m.air
+	r := &Run{
+		before: a.shot, cast: cast, total: decision.Sequence.Duration(),
+		silent: m.desk.Mode != Auto && decision.By != sequence.ByOperator,
+	}
+	if m.opts.Wall != nil {
+		decision.Sequence.Metadata.GeneratedAt = m.opts.Wall().UTC()
+	}
+	s := decision.Sequence
+	if !r.silent {
+		s.Steps = slices.Concat(m.owed(len(s.Steps) == 0 || s.Steps[0].Intent != sequence.IntentReplay), s.Steps)
+	}
+	now := m.clock.pictureTime()
+	a.history = append(a.history[max(0, len(a.history)-remembered+1):], sequence.Aired{Decision: decision, Start: now, End: now, Session: a.session})
+	a.current = r
+	m.emit(Play{r, s})
+}
+
+func hasStep(s sequence.PortableSequence, intent string) bool {
+	return slices.ContainsFunc(s.Steps, func(step sequence.Step) bool { return step.Intent == intent })
+}
+
+// owed returns the steps that tidy up after earlier sequences.
+func (m *Machine) owed(toLive bool) []sequence.Step {
+	var steps []sequence.Step
+	if toLive && m.air.offLive {
+		steps = append(steps, sequence.NewStep(sequence.IntentReturnToLive, sequence.ReturnToLive{DelayMs: m.set.full.DelaySec * 1000}))
+	}
+	steps, m.air.overlays = append(steps, m.air.overlays...), nil
+	return steps
+}
+
+// end takes the current sequence, if any, off the air. Its picture stays up.
+func (m *Machine) end(ending sequence.Ending) {
+	a, r := &m.air, m.air.current
+	if r == nil {
+		return
+	}
+	a.current = nil
+	m.emit(Cancel{r})
+	aired := a.onAir()
+	aired.End, aired.Ending = m.clock.pictureTime(), ending
+	if ending == sequence.Stopped {
+		aired.End = max(aired.Start, min(aired.End, m.clock.race.Time))
+	}
+	if r.silent {
+		if a.shot = r.before; !a.offLive {
+			a.shot.Speed = 0
+		}
+		return
+	}
+	for _, step := range aired.Sequence.Steps {
+		if step.Intent == sequence.IntentHideOverlay && ending != sequence.Completed {
+			a.overlays = append(a.overlays, step)
+		}
+	}
+	m.reports.addAired(*aired)
+	m.emit(Ended{*aired})
+}
+
+// mend returns to live, and lowers graphics, when no sequence is going to.
+func (m *Machine) mend() {
+	a, r, rig := &m.air, m.air.current, &m.set.full
+	tended := r != nil && !r.silent && (!r.waiting || hasStep(a.onAir().Sequence, sequence.IntentReplay))
+	if tended || m.stopped || m.clock.now-a.mendedAt < mendEvery || !rig.Serves(sequence.IntentShowLiveCam) || len(m.clock.race.Cars) == 0 {
+		return
+	}
+	if steps := m.owed(true); len(steps) > 0 {
+		if main := rig.SceneFor(sequence.SceneMain); a.offLive && main != "" && rig.Scene == rig.SceneFor(sequence.SceneReplay) {
+			steps = append(steps, sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main}))
+		}
+		a.mendedAt = m.clock.now
+		m.emit(Aside{steps})
+	}
+}
+
+// signOff returns the steps that leave the simulator live and on the leader.
+func (m *Machine) signOff() sequence.PortableSequence {
+	steps, race := m.owed(false), m.clock.race
+	if m.air.offLive || m.opts.Delay > 0 {
+		steps = append(steps, sequence.Step{Intent: sequence.IntentReturnToLive})
+	}
+	at := slices.IndexFunc(race.Cars, func(c phase.Car) bool { return c.Status.Watchable() && !c.Away })
+	if at >= 0 && m.desk.Mode == Auto && m.clock.now >= m.desk.yieldUntil {
+		gate := sequence.Gate{Rig: m.set.rig, Style: m.set.plan.Style, Race: race}
+		gate.Style.Openings, gate.Style.FavouriteCameras = nil, nil
+		wide := sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: race.Cars[at].Number, CamGroup: sequence.CameraTrackside})
+		if s, _, err := gate.Sanitize(sequence.PortableSequence{Steps: []sequence.Step{wide}}); err == nil {
+			steps = append(steps, withoutWaits(s.Steps)...)
+		}
+	}
+	return sequence.PortableSequence{Steps: steps}
+}
+
+func withoutWaits(steps []sequence.Step) []sequence.Step {
+	return slices.DeleteFunc(slices.Clone(steps), func(step sequence.Step) bool { return step.Intent == sequence.IntentWait })
+}

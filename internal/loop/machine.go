@@ -1,0 +1,193 @@
+// Package loop is the on-air loop as a state machine. It takes events (a frame,
+// the clock moving on, an answer, a step that a device took) and gives back
+// [Effect]s for its driver to carry out. It has no locks, goroutines, logging or
+// I/O, so the same events always give the same broadcast.
+package loop
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/executor"
+	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/stage"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// Options are what a Machine is given once.
+type Options struct {
+	Delay     time.Duration
+	NoReplays bool
+	Seed      uint64
+	// Speed is how many times faster than real time the race runs. It must be above zero.
+	Speed  float64
+	Reflex func(executor.Request) executor.Verdict
+	// Wall gives the time of day for ids and records. It is nil when the race does not run in real time.
+	Wall func() time.Time
+}
+
+// A Machine alone starts, extends and ends sequences. It is not safe for concurrent use.
+type Machine struct {
+	opts Options
+
+	clock    timeline
+	set      setting
+	air      air
+	desk     desk
+	editor   editor
+	planning planning
+	reports  reports
+	troubles Troubles
+
+	effects  []Effect
+	idPrefix string
+	ids      int
+	stopped  bool
+}
+
+// New returns a Machine for the devices of a stage. Its driver polls the stage; the Machine only reads it.
+func New(devices *stage.Stage, opts Options) *Machine {
+	m := &Machine{opts: opts, idPrefix: "seq_0"}
+	if opts.Wall != nil {
+		m.idPrefix = fmt.Sprintf("seq_%013d", opts.Wall().UnixMilli())
+	}
+	m.clock = timeline{feed: &feed.Feed{Delay: opts.Delay}, realTime: opts.Wall != nil}
+	m.set.stage, m.desk.Mode = devices, Auto
+	return m
+}
+
+// Now is the time on the Machine's clock, which starts at zero and only moves forward.
+func (m *Machine) Now() time.Duration { return m.clock.now }
+
+// Frame takes an update as it arrives. It returns the time to [Machine.Advance] to.
+func (m *Machine) Frame(u sim.Update) (time.Duration, error) {
+	at := m.clock.arrive(u.Frame.Time)
+	return at, m.clock.feed.Push(u, at, &m.set.plan.Style)
+}
+
+// Advance moves the clock towards a time, and stops early if something is due.
+// The driver then calls [Machine.Look] if look is set, and [Machine.Step] in any
+// case. The error is that of a frame that had to be skipped.
+func (m *Machine) Advance(to time.Duration) (look bool, err error) {
+	c := &m.clock
+	next := max(c.now, min(to, m.nextDue()))
+	m.air.current.elapse(next - c.now)
+	c.now = next
+	for c.frameIsDue() {
+		change, failed := c.release(&m.set.plan.Style)
+		if failed != nil {
+			err = failed
+			continue
+		}
+		look = look || change.Urgent
+		m.follow(change)
+	}
+	return look || c.now-c.lookedAt >= lookEvery, err
+}
+
+// nextDue is the first time at which there is work, if no frame comes before it.
+func (m *Machine) nextDue() time.Duration {
+	now := m.clock.now
+	next := now + time.Hour
+	if due, ok := m.clock.feed.Due(); ok {
+		next = due
+	}
+	for _, at := range [...]time.Duration{now + m.air.current.untilWake(), m.editor.waitUntil} {
+		if at > now {
+			next = min(next, at)
+		}
+	}
+	return next
+}
+
+func (m *Machine) follow(change feed.Change) {
+	if change.NewSession {
+		m.end(sequence.Stopped)
+		m.clock.latest, m.editor.answer = m.clock.feed.Time(), nil
+		m.air.newSession(m.opts.Delay > 0)
+	}
+	if len(change.Events) > 0 {
+		m.emit(Happened{slices.Clone(change.Events)})
+	}
+	if change.Roster {
+		m.clock.race = m.clock.feed.Snapshot()
+		m.Refit()
+	}
+}
+
+// Look reads the race and the devices, and lets the reflex judge what is on
+// air. The arguments are what polling the stage has just returned.
+func (m *Machine) Look(devicesChanged, changedByHand bool) {
+	if before, fresh := m.clock.look(); fresh {
+		race := &m.clock.race
+		m.planning.due = m.planning.due || race.Rain != before.Rain || race.Flags.Red && !before.Flags.Red
+		m.emit(Looked{race})
+	}
+	if devicesChanged {
+		m.Refit()
+	} else if m.set.sceneChanged() {
+		m.watchScene()
+	}
+	if changedByHand {
+		m.yield()
+	}
+	m.react()
+	m.mend()
+}
+
+// Step does whatever is due at this instant. It may be called at any time.
+func (m *Machine) Step() {
+	if m.stopped || m.checkIn() {
+		// A plan that comes at once is used for the very next decision.
+		return
+	}
+	m.report()
+	switch r := m.air.current; {
+	case r == nil:
+		if m.hasPicture() && m.desk.Mode != Off && m.clock.now >= max(m.desk.yieldUntil, m.editor.idleUntil) {
+			m.decide()
+		}
+	case r.due():
+		m.wake(r)
+	case m.editor.lead > 0 && r.total-r.elapsed <= m.editor.lead && m.editor.answer == nil && !r.asked:
+		r.asked = m.ask()
+	}
+}
+
+// Stop ends the broadcast. It returns the steps that leave the simulator live and on a sensible shot.
+func (m *Machine) Stop() sequence.PortableSequence {
+	m.stopped = true
+	m.end(sequence.Stopped)
+	m.air.shot.Speed = 0
+	return m.signOff()
+}
+
+func (m *Machine) hasPicture() bool {
+	return m.clock.fresh() && m.set.rig.Serves(sequence.IntentShowLiveCam)
+}
+
+// request describes this instant. Its history is the Machine's own, and must be copied before it is handed out.
+func (m *Machine) request() executor.Request {
+	r := executor.Request{
+		Race: m.clock.race, Plan: m.set.plan, Rig: m.set.rig, Library: m.set.library,
+		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed,
+	}
+	r.Race.Time = m.clock.pictureTime()
+	r.Ahead, r.AheadSec = m.clock.feed.Ahead()
+	return r
+}
+
+func (m *Machine) phase() phase.Phase { return phase.Derive(m.clock.race) }
+
+// after returns the time on the clock that is a span of real time away.
+func (m *Machine) after(span time.Duration) time.Duration {
+	return m.clock.now + time.Duration(float64(span)*m.opts.Speed)
+}
+
+func (m *Machine) nextID() string {
+	m.ids++
+	return fmt.Sprintf("%s_%07d", m.idPrefix, m.ids)
+}

@@ -1,0 +1,70 @@
+package loop
+
+import (
+	"slices"
+	"time"
+
+	"github.com/director/director/sequence"
+)
+
+const (
+	reportEvery = time.Second
+	// An outage keeps maxUnreported sequences, about a day's, and they are sent maxBatch at a time.
+	maxUnreported, maxBatch = 8000, 25
+)
+
+// A Batch is history that the Control has yet to take.
+type Batch struct {
+	Aired    []sequence.Aired
+	Feedback []sequence.Feedback
+}
+
+// Empty reports whether the batch holds nothing.
+func (b Batch) Empty() bool { return len(b.Aired)+len(b.Feedback) == 0 }
+
+// reports is the outbox to the Control.
+type reports struct {
+	unsent Batch
+	out    bool
+	nextAt time.Duration
+}
+
+func (r *reports) addAired(a sequence.Aired) {
+	r.unsent.Aired = append(r.unsent.Aired[max(0, len(r.unsent.Aired)-maxUnreported):], a)
+}
+
+func (r *reports) addFeedback(f sequence.Feedback) {
+	if len(r.unsent.Feedback) < maxUnreported {
+		r.unsent.Feedback = append(r.unsent.Feedback, f)
+	}
+}
+
+// Unreported returns the oldest history that the Control has not taken.
+func (m *Machine) Unreported() Batch {
+	u := m.reports.unsent
+	return Batch{slices.Clip(u.Aired[:min(len(u.Aired), maxBatch)]), slices.Clip(u.Feedback[:min(len(u.Feedback), maxBatch)])}
+}
+
+func (m *Machine) report() {
+	if r := &m.reports; m.planning.begun && !r.out && m.clock.now >= r.nextAt {
+		r.out = true
+		m.emit(Report{m.Unreported()})
+	}
+}
+
+// Reported takes the result of a [Report]. What failed is sent again.
+func (m *Machine) Reported(batch Batch, err error) {
+	r := &m.reports
+	r.out, r.nextAt = false, m.after(reportEvery)
+	if m.trouble(&m.troubles.Report, "report failed; it will be sent again", err); err != nil {
+		return
+	}
+	// The oldest may have been dropped since the batch left, so it is matched by id.
+	for len(r.unsent.Aired) > 0 && slices.ContainsFunc(batch.Aired, func(a sequence.Aired) bool { return a.Sequence.ID == r.unsent.Aired[0].Sequence.ID }) {
+		r.unsent.Aired = r.unsent.Aired[1:]
+	}
+	r.unsent.Feedback = r.unsent.Feedback[min(len(r.unsent.Feedback), len(batch.Feedback)):]
+	if len(batch.Aired) == maxBatch {
+		r.nextAt = m.clock.now
+	}
+}

@@ -1,0 +1,79 @@
+package loop
+
+import (
+	"time"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A Run is one sequence being played. It keeps the time that its Runner waits in.
+type Run struct {
+	// cast is the race that the sequence's words were written for.
+	cast phase.RaceContext
+	// A silent run is only a suggestion. It moves no device, so the shot from before it is still on air.
+	silent bool
+	before sequence.Shot
+	// waiting is set while the Runner waits for elapsed to reach wakeAt. extended holds it there.
+	waiting, extended      bool
+	elapsed, wakeAt, total time.Duration
+	// cutting is set once a step since the last wait has changed the picture.
+	cutting bool
+	// asked is set once the Executor has been asked for what follows.
+	asked bool
+	// skipped are the cars that the operator left for this run.
+	skipped []string
+}
+
+// Elapsed is how far the run has come through its waits.
+func (r *Run) Elapsed() time.Duration { return r.elapsed }
+
+func (r *Run) elapse(by time.Duration) {
+	if r == nil {
+		return
+	}
+	if r.elapsed += by; r.extended && r.waiting {
+		r.elapsed = min(r.elapsed, r.wakeAt)
+	}
+}
+
+// untilWake is what is left of the run's wait, or zero when it is in none.
+func (r *Run) untilWake() time.Duration {
+	if r == nil || !r.waiting {
+		return 0
+	}
+	return r.wakeAt - r.elapsed
+}
+
+// due reports whether the shot has had its time, and nothing keeps it.
+func (r *Run) due() bool { return r.waiting && r.elapsed >= r.wakeAt && !r.extended }
+
+// Waiting says that a run's Runner has made its cut, and waits until the run's time is until.
+func (m *Machine) Waiting(r *Run, until time.Duration) {
+	current := r == m.air.current
+	if r.cutting && current && !r.silent {
+		m.emit(Cut{sequence.Cut{Shot: m.air.shot, Template: m.air.onAir().Sequence.Name, Session: m.air.session}})
+	}
+	// A wait that slow devices have eaten is still long enough to be seen.
+	r.wakeAt, r.cutting, r.waiting = until, false, current
+	r.elapsed = min(r.elapsed, max(0, until-time.Second))
+}
+
+func (m *Machine) wake(r *Run) {
+	r.waiting = false
+	m.emit(Wake{r})
+}
+
+// Finished says that a run's Runner has played it to its end.
+func (m *Machine) Finished(r *Run, result sequence.Result) {
+	if r != m.air.current {
+		return
+	}
+	for _, step := range result.Steps {
+		if step.Err != nil {
+			m.air.noteFailure(step.Intent, step.Err)
+		}
+	}
+	m.end(sequence.Completed)
+	m.Step()
+}

@@ -1,0 +1,48 @@
+package loop
+
+import (
+	"slices"
+	"time"
+
+	"github.com/director/director/executor"
+	"github.com/director/director/sequence"
+)
+
+// A State is the loop at one instant. It shares no memory that the Machine will change.
+type State struct {
+	// Request's history ends with the current run's record while Playing is set.
+	Request                      executor.Request
+	Rig                          sequence.Rig
+	Mode                         Mode
+	Playing, Suggested, Extended bool
+	Elapsed, Held, Yield         time.Duration
+	// Shot is the director's, and Program the one that is really on air.
+	Shot, Program sequence.Shot
+	// Next is the answer that waits for its turn, or nil.
+	Next           *sequence.Decision
+	Fresh, Stopped bool
+	Troubles       Troubles
+	// PlanFallback says why the plan on air is not the model's.
+	PlanFallback string
+}
+
+// State returns the loop as it stands.
+func (m *Machine) State() State {
+	now := m.clock.now
+	s := State{
+		Request: m.request(), Rig: m.set.full, Mode: m.desk.Mode, Shot: m.air.shot, Program: m.air.shot,
+		Held: max(0, m.desk.heldUntil-now), Yield: max(0, m.desk.yieldUntil-now),
+		Fresh: m.clock.fresh(), Stopped: m.stopped, Troubles: m.troubles, PlanFallback: m.set.planned.Fallback,
+	}
+	s.Request.History = slices.Clone(s.Request.History)
+	if r := m.air.current; r != nil {
+		s.Playing, s.Elapsed, s.Suggested, s.Extended = true, r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt
+		if r.silent {
+			s.Program = r.before
+		}
+	}
+	if a := m.editor.answer; a != nil && a.err == nil {
+		s.Next = &a.decision
+	}
+	return s
+}

@@ -1,0 +1,165 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/director/director/executor"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// recentSec is how far back "replay that" looks for an event.
+const recentSec = 45
+
+// Take cuts to a car, in its best story.
+func (m *Machine) Take(car string) error {
+	story := sequence.Story{Kind: sequence.StoryField, Cars: []string{car}}
+	for _, s := range executor.Stories(m.request()) {
+		if s.Subject() == car && s.Kind != sequence.StoryReplay && s.Kind != sequence.StoryScenic {
+			story = s
+			break
+		}
+	}
+	return m.TakeStory(story)
+}
+
+// TakeStory cuts to a story.
+func (m *Machine) TakeStory(story sequence.Story) error {
+	if !story.Kind.Valid() || len(story.Cars) == 0 {
+		return errors.New("a story needs a kind and a car; take one from the list")
+	}
+	replay := story.Kind == sequence.StoryReplay
+	for _, number := range story.Cars {
+		if car := m.clock.race.Car(number); car == nil {
+			return fmt.Errorf("no car has the number %q", number)
+		} else if car.Status == phase.Gone && !replay && number == story.Subject() {
+			return fmt.Errorf("car %s is not on the circuit", number)
+		}
+	}
+	if replay {
+		story.Event = cmp.Or(story.Event, phase.EventIncident)
+	}
+	decision, err := m.byRules(story)
+	if err != nil && replay {
+		return errors.New("no replay can be played: they are off, or a scene without a role is on program")
+	} else if err != nil {
+		return err
+	}
+	if m.air.current != nil && !replay && !slices.Contains(m.air.onAir().Story.Cars, story.Subject()) {
+		m.note(sequence.Override, story.Subject())
+	}
+	m.playForOperator(decision, "taken by the operator")
+	return nil
+}
+
+func (m *Machine) playForOperator(decision sequence.Decision, why string) {
+	if decision.Reason != "" {
+		why += ": " + decision.Reason
+	}
+	decision.By, decision.Reason = sequence.ByOperator, why
+	m.desk.heldUntil, m.desk.yieldUntil = 0, 0
+	m.play(decision, m.clock.race, sequence.Overridden)
+}
+
+// Accept puts the sequence that is being suggested on air.
+func (m *Machine) Accept() error {
+	if r := m.air.current; r == nil || !r.silent {
+		return errors.New("nothing is being suggested")
+	}
+	decision := m.air.onAir().Decision
+	decision.Sequence.ID = m.nextID()
+	m.playForOperator(decision, "accepted by the operator")
+	return nil
+}
+
+// Skip leaves for the best story about other cars.
+func (m *Machine) Skip() error {
+	if m.air.current == nil {
+		return errNothingOnAir
+	}
+	left := append(slices.Clip(m.air.onAir().Story.Cars), m.air.shot.Car)
+	for _, story := range executor.Stories(m.request()) {
+		if slices.Contains(left, story.Subject()) {
+			continue
+		}
+		if decision, err := m.byRules(story); err == nil {
+			m.note(sequence.Skip, "")
+			if m.air.current.silent {
+				m.play(decision, m.clock.race, sequence.Overridden)
+			} else {
+				m.playForOperator(decision, "the operator skipped")
+			}
+			m.air.current.skipped = left
+			return nil
+		}
+	}
+	return errors.New("there is nothing else to show")
+}
+
+// Replay replays the latest pass or incident.
+func (m *Machine) Replay() error {
+	now := m.clock.pictureTime()
+	story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{m.air.shot.CameraCar}, Time: now - 6}
+	if e := m.clock.race.Last(phase.EventPass, phase.EventIncident); e != nil && now-e.Time < recentSec {
+		story.Cars, story.Event, story.Time = []string{e.Car}, e.Kind, e.Time
+		if e.Other != "" {
+			story.Cars = append(story.Cars, e.Other)
+		}
+	}
+	return m.TakeStory(story)
+}
+
+// Fire plays a sequence of the library, or a template of the plan, cast from the story on air.
+func (m *Machine) Fire(id string) error {
+	err := fmt.Errorf("the library has no sequence %q", id)
+	if at := slices.IndexFunc(m.set.plan.Templates, func(t sequence.Template) bool { return t.ID == id }); at >= 0 {
+		err = m.fireTemplate(m.set.plan.Templates[at])
+	}
+	// One that names its own cars fits no story on air, and is played as written.
+	at := slices.IndexFunc(m.set.library, func(s sequence.PortableSequence) bool { return s.ID == id })
+	if at < 0 || err == nil {
+		return err
+	}
+	s, _ := sequence.Resolve(m.set.library[at], sequence.Values{sequence.VarTarget: m.air.shot.CameraCar, sequence.VarDuration: 8000})
+	return m.Command(s, "fired by the operator")
+}
+
+func (m *Machine) fireTemplate(t sequence.Template) error {
+	r := m.request()
+	r.Story = sequence.Story{Kind: t.Stories()[0], Cars: []string{cmp.Or(m.air.shot.CameraCar, r.Race.Cars[0].Number)}, Time: r.Race.Time - 8}
+	if m.air.current != nil && len(m.air.onAir().Story.Cars) > 0 {
+		r.Story.Cars = m.air.onAir().Story.Cars
+	}
+	t.Priority, t.Applicability.Conditions = sequence.PriorityNormal, sequence.Conditions{Stories: []sequence.StoryKind{r.Story.Kind}}
+	r.Plan.Templates, r.ID = []sequence.Template{t}, m.nextID()
+	decision, err := executor.Rules{}.Next(context.Background(), r)
+	if err != nil || decision.Sequence.Metadata.TemplateID != t.ID {
+		return fmt.Errorf("%q cannot be cast from the cars on air; take the cars that it is about first", t.Name)
+	}
+	decision.Reason = ""
+	m.playForOperator(decision, "fired by the operator")
+	return nil
+}
+
+// Command plays a finished sequence from outside. One that changes no picture does not interrupt.
+func (m *Machine) Command(s sequence.PortableSequence, why string) error {
+	if m.stopped {
+		return nil
+	}
+	r := m.request()
+	s, _, err := r.Gate(sequence.Story{}, sequence.DurationRange{}).Sanitize(s)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(s.Steps, sequence.Step.Picture) {
+		m.emit(Aside{withoutWaits(s.Steps)})
+		return nil
+	}
+	s.ID = m.nextID()
+	m.playForOperator(sequence.Decision{Sequence: s, Time: r.Race.Time, Phase: m.phase()}, why)
+	return nil
+}
