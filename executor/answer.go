@@ -8,9 +8,12 @@ import (
 	"unicode"
 
 	"github.com/director/director/internal/ask"
+	"github.com/director/director/internal/casting"
 	"github.com/director/director/internal/loose"
 	"github.com/director/director/internal/schema"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/text"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/sequence"
 )
 
@@ -29,7 +32,7 @@ type answer struct {
 }
 
 // answerSchema admits only the candidates, the cars that the prompt lists, and this track's cameras.
-func (m *moment) answerSchema(candidates []int) (*schema.Schema, error) {
+func (m consultation) answerSchema(candidates []int) (*schema.Schema, error) {
 	var cars, cameras []string
 	for _, car := range m.listed() {
 		cars = append(cars, car.Number)
@@ -44,15 +47,15 @@ func (m *moment) answerSchema(candidates []int) (*schema.Schema, error) {
 	})
 }
 
-func (m *moment) unwanted() []string {
-	if m.style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
+func (m consultation) unwanted() []string {
+	if m.Style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
 		return []string{sequence.VarMessage}
 	}
 	return nil
 }
 
 // accept turns a model's text into a decision, or says why it cannot be one.
-func (m *moment) accept(reply string, form *schema.Schema) (sequence.Decision, error) {
+func (m consultation) accept(reply string, form *schema.Schema) (sequence.Decision, error) {
 	a, err := m.read(reply, form)
 	if err != nil {
 		return sequence.Decision{}, fmt.Errorf("the model's answer is invalid: %w", err)
@@ -62,16 +65,16 @@ func (m *moment) accept(reply string, form *schema.Schema) (sequence.Decision, e
 	if !found {
 		return sequence.Decision{}, fmt.Errorf("the model cast car %s in %s, and it is in no such story", ask.Quote(v.Target), ask.Quote(t.Name))
 	}
-	c := choice{camera: v.Camera, holdMs: float64(v.DurationMs), totalMs: float64(a.DurationMs)}
+	c := casting.Choice{Camera: v.Camera, HoldMs: float64(v.DurationMs), TotalMs: float64(a.DurationMs)}
 	for _, number := range slices.Concat([]string{v.Target, v.Second, v.Third}, story.Cars) {
-		if slices.Contains(story.Cars, number) && !slices.Contains(c.cars, number) {
-			c.cars = append(c.cars, number)
+		if slices.Contains(story.Cars, number) && !slices.Contains(c.Cars, number) {
+			c.Cars = append(c.Cars, number)
 		}
 	}
 	if line := text.Line(v.Message, 240); !strings.Contains(line, "$") && !m.namesOthers(line, story.Cars) {
-		c.line = line
+		c.Line = line
 	}
-	d, faults, err := m.cast(t, story, c, m.random())
+	d, faults, err := m.Cast(t, story, c, m.Random())
 	if at := slices.IndexFunc(faults, func(f sequence.Fault) bool { return f.Invalid }); err == nil && at >= 0 {
 		err = faults[at]
 	}
@@ -83,7 +86,7 @@ func (m *moment) accept(reply string, form *schema.Schema) (sequence.Decision, e
 }
 
 // read forgives a number for a car's text, or a line that was not asked for, and then demands the schema.
-func (m *moment) read(reply string, form *schema.Schema) (a answer, err error) {
+func (m consultation) read(reply string, form *schema.Schema) (a answer, err error) {
 	object, err := ask.Object(reply)
 	if err != nil {
 		return a, err
@@ -102,30 +105,30 @@ func (m *moment) read(reply string, form *schema.Schema) (a answer, err error) {
 }
 
 // storyOf finds the story that a model means by a template and its cars.
-func (m *moment) storyOf(t *sequence.Template, target, second string) (sequence.Story, bool) {
+func (m consultation) storyOf(t *sequence.Template, target, second string) (sequence.Story, bool) {
 	for _, second := range []string{second, ""} {
-		for _, s := range m.rank() {
+		for _, s := range m.Stories {
 			lead := s.Cars[:1]
-			if pairing(s) {
+			if stories.Pairing(s) {
 				lead = s.Cars[:2]
 			}
-			if slices.Contains(lead, target) && (second == "" || slices.Contains(s.Cars, second)) && m.tells(t, s) {
+			if slices.Contains(lead, target) && (second == "" || slices.Contains(s.Cars, second)) && m.Tells(t, s) {
 				return s, true
 			}
 		}
 	}
 	// Any running car can be the subject of a look at the field.
 	for _, kind := range []sequence.StoryKind{sequence.StoryField, sequence.StoryGrid, sequence.StoryCaution, sequence.StoryScenic} {
-		car := m.car(target)
-		offered := slices.ContainsFunc(m.rank(), func(s sequence.Story) bool { return s.Kind == kind })
-		if !offered || !car.Status.Running() || m.style.LockFeatured {
+		car := m.Car(target)
+		offered := slices.ContainsFunc(m.Stories, func(s sequence.Story) bool { return s.Kind == kind })
+		if !offered || !car.Status.Running() || m.Style.LockFeatured {
 			continue
 		}
 		s := sequence.Story{Kind: kind, Cars: []string{target}, Score: 1}
 		if kind == sequence.StoryGrid || kind == sequence.StoryCaution {
-			s.Cars = m.withFollower(car)
+			s.Cars = m.WithFollower(car)
 		}
-		if m.tells(t, s) {
+		if m.Tells(t, s) {
 			return s, true
 		}
 	}
@@ -135,16 +138,16 @@ func (m *moment) storyOf(t *sequence.Template, target, second string) (sequence.
 var carMention = regexp.MustCompile(`(?i)(?:#|\b(?:car|cars|number|no\.?|the)\s+#?)(\d+)\b(\s*(?:laps?|seconds?|minutes?|cars)\b|[.,]\d)?`)
 
 // namesOthers reports whether a line names a car or a driver outside the cast.
-func (m *moment) namesOthers(line string, cast []string) bool {
+func (m consultation) namesOthers(line string, cast []string) bool {
 	for _, mention := range carMention.FindAllStringSubmatch(line, -1) {
 		if mention[2] == "" && !slices.Contains(cast, mention[1]) {
 			return true
 		}
 	}
 	var ours, theirs []string
-	for i := range m.race.Cars {
-		car := &m.race.Cars[i]
-		names := []string{words(car.Driver), words(m.spokenName(car))}
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		names := []string{spaced(car.Driver), spaced(words.Speaker{Moment: m.Moment}.SpokenName(car))}
 		for part := range strings.FieldsSeq(names[0]) {
 			if len(part) > 2 && !unicode.IsDigit(rune(part[0])) {
 				names = append(names, " "+part+" ")
@@ -156,13 +159,13 @@ func (m *moment) namesOthers(line string, cast []string) bool {
 			theirs = append(theirs, names...)
 		}
 	}
-	said := words(line)
+	said := spaced(line)
 	return slices.ContainsFunc(theirs, func(name string) bool {
 		return strings.TrimSpace(name) != "" && strings.Contains(said, name) && !slices.Contains(ours, name)
 	})
 }
 
-// words returns the words of s in lower case, with a space on each side of each.
-func words(s string) string {
+// spaced returns the words of s in lower case, with a space on each side of each.
+func spaced(s string) string {
 	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
 }

@@ -6,8 +6,10 @@ package executor
 
 import (
 	"context"
-	"errors"
 
+	"github.com/director/director/internal/casting"
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -46,12 +48,15 @@ type Request struct {
 	Seed  uint64 `json:"seed,omitempty"`
 }
 
+// ErrNothingToShow means that no car is in the world, or that the rig has no camera.
+var ErrNothingToShow = casting.ErrNothingToShow
+
+// Stories ranks all that is worth showing, best first. Those that must be shown come before the rest.
+func Stories(r Request) []sequence.Story { return rank(&r).Stories }
+
+func rank(r *Request) *stories.Ranking { return stories.Rank(moment.Of((*moment.Request)(r))) }
+
 // Gate returns the gate for a sequence that tells a story within a range.
 func (r *Request) Gate(story sequence.Story, within sequence.DurationRange) *sequence.Gate {
-	return &sequence.Gate{
-		Rig: r.Rig, Style: r.Plan.Style, Race: r.Race, History: r.History, Library: r.Library, Story: story, Range: within,
-	}
+	return (*moment.Request)(r).Gate(story, within)
 }
-
-// ErrNothingToShow means that no car is in the world, or that the rig has no camera.
-var ErrNothingToShow = errors.New("there is no car to show, or no camera to show it with")

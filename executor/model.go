@@ -10,6 +10,7 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/internal/ask"
+	"github.com/director/director/internal/casting"
 	"github.com/director/director/sequence"
 )
 
@@ -80,8 +81,8 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 	defer e.mu.Unlock()
 	// A prompt never sees the future.
 	r.Ahead, r.AheadSec = nil, 0
-	m := look(&r)
-	candidates := m.candidates()
+	m := consultation{casting.Caster{Ranking: rank(&r)}}
+	candidates := m.Candidates()
 	switch {
 	case len(candidates) == 0:
 		return sequence.Decision{}, errors.New("no template passed the filter")
@@ -89,7 +90,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 		return sequence.Decision{}, fmt.Errorf("the session's budget of %d tokens is spent", e.opts.TokenBudget)
 	case time.Now().Before(e.limitedUntil):
 		return sequence.Decision{}, errors.New("the model's service asked for a pause")
-	case m.now >= e.restFrom && m.now < e.restFrom+e.restSec:
+	case m.Now >= e.restFrom && m.Now < e.restFrom+e.restSec:
 		return sequence.Decision{}, fmt.Errorf("the model is resting after %d failures in a row", e.failures)
 	}
 	form, err := m.answerSchema(candidates)
@@ -106,7 +107,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 	}
 	d.Candidates, d.Usage = len(candidates), ask.Usage(reply.Usage, start)
 	e.tokens += reply.Usage.Input + reply.Usage.Output
-	e.count(err, m.now)
+	e.count(err, m.Now)
 	return d, err
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/director/director/internal/ask"
+	"github.com/director/director/internal/casting"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -25,7 +27,7 @@ const (
 )
 
 // prefix is the part of the prompt that changes only with the plan or the notes.
-func (m *moment) prefix(knowledge string) string {
+func (m consultation) prefix(knowledge string) string {
 	var p ask.Page
 	p.Line("You direct the live television coverage of a sim race. Each time you are asked, pick the next template and cast it, as JSON.")
 	p.Line(ask.DataRule)
@@ -44,8 +46,8 @@ func (m *moment) prefix(knowledge string) string {
 	}
 	p.Section("GUIDELINES")
 	p.WriteString(guidelines)
-	p.Line("- The tone is %s.", cmp.Or(m.style.Tone, sequence.ToneNeutral))
-	for _, wish := range m.style.Advisory {
+	p.Line("- The tone is %s.", cmp.Or(m.Style.Tone, sequence.ToneNeutral))
+	for _, wish := range m.Style.Advisory {
 		p.Line("- The operator would like: %s", ask.QuoteUpTo(wish, 300))
 	}
 	p.Prose("RACE DIRECTOR'S NOTES", m.Notes, "This is how the centre likes to direct. It outranks the general guidance above.")
@@ -53,11 +55,11 @@ func (m *moment) prefix(knowledge string) string {
 }
 
 // listed returns the top 20 cars, and every other that is featured or in a story.
-func (m *moment) listed() []*phase.Car {
+func (m consultation) listed() []*phase.Car {
 	var cars []*phase.Car
-	for i := range m.race.Cars {
-		car := &m.race.Cars[i]
-		if i < listedCars || m.isFeatured(car.Number) || slices.ContainsFunc(m.rank(), func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		if i < listedCars || m.IsFeatured(car.Number) || slices.ContainsFunc(m.Stories, func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
 			cars = append(cars, car)
 		}
 	}
@@ -65,21 +67,21 @@ func (m *moment) listed() []*phase.Car {
 }
 
 // suffix is the race as it stands.
-func (m *moment) suffix(candidates []int) string {
+func (m consultation) suffix(candidates []int) string {
 	var p ask.Page
 	m.writeRace(&p)
 	p.Section("FEATURED DRIVERS")
-	for _, number := range m.featured {
-		p.Line("- car %s: %s", ask.Quote(number), strings.ToUpper(m.whereIs(number)))
+	for _, number := range m.Featured {
+		p.Line("- car %s: %s", ask.Quote(number), strings.ToUpper(m.WhereIs(number)))
 	}
-	if len(m.featured) == 0 {
+	if len(m.Featured) == 0 {
 		p.Line("None.")
-	} else if m.whereIs(m.featured[0]) != onTrack {
+	} else if m.WhereIs(m.Featured[0]) != casting.OnTrack {
 		p.Line("The primary driver is not on track: cover the field.")
 	}
 	p.Section("RECENTLY ON AIR, oldest first")
 	for _, a := range m.History[max(0, len(m.History)-listedHistory):] {
-		p.Line("- %s, cars [%s], %.0f s, said [%s]", ask.Quote(a.Sequence.Name), ask.QuoteAll(a.Story.Cars), m.endOf(&a)-a.Start, ask.QuoteAll(a.Spoken))
+		p.Line("- %s, cars [%s], %.0f s, said [%s]", ask.Quote(a.Sequence.Name), ask.QuoteAll(a.Story.Cars), m.EndOf(&a)-a.Start, ask.QuoteAll(a.Spoken))
 	}
 	for _, f := range m.Feedback[max(0, len(m.Feedback)-listedHistory):] {
 		p.Line("- the operator's verdict on %s with cars [%s]: %s", ask.Quote(f.TemplateID), ask.QuoteAll(f.Story.Cars), ask.Quote(f.Kind))
@@ -87,18 +89,18 @@ func (m *moment) suffix(candidates []int) string {
 	p.Prose("SESSION BRIEFING", m.Summary, "This is what today's broadcast is about.")
 	p.Section("STORIES, best first")
 	// The best of each kind is listed however far down it comes.
-	var stories []sequence.Story
-	for i, s := range m.rank() {
-		if i < listedStories || !slices.ContainsFunc(stories, func(o sequence.Story) bool { return o.Kind == s.Kind }) {
-			stories = append(stories, s)
-			p.Line("S%d. %s, cars [%s], worth %.0f%s", len(stories), s.Kind, ask.QuoteAll(s.Cars), s.Score, map[bool]string{true: ", MUST"}[s.Must])
+	var offered []sequence.Story
+	for i, s := range m.Stories {
+		if i < listedStories || !slices.ContainsFunc(offered, func(o sequence.Story) bool { return o.Kind == s.Kind }) {
+			offered = append(offered, s)
+			p.Line("S%d. %s, cars [%s], worth %.0f%s", len(offered), s.Kind, ask.QuoteAll(s.Cars), s.Score, map[bool]string{true: ", MUST"}[s.Must])
 		}
 	}
 	p.Section("CANDIDATES (templateIndex, name: stories)")
 	for _, index := range candidates {
 		var told []string
-		for i, s := range stories {
-			if m.tells(&m.Plan.Templates[index], s) {
+		for i, s := range offered {
+			if m.Tells(&m.Plan.Templates[index], s) {
 				told = append(told, fmt.Sprintf("S%d", i+1))
 			}
 		}
@@ -109,27 +111,30 @@ func (m *moment) suffix(candidates []int) string {
 	return p.String()
 }
 
-func (m *moment) writeRace(p *ask.Page) {
-	r, s := m.race, m.race.Session
+func (m consultation) writeRace(p *ask.Page) {
+	r, s := m.Race, m.Race.Session
 	p.Section("RACE")
 	p.Line("- session %s, track %s, series %s, caution rule %s", ask.Quote(cmp.Or(s.Type, phase.Race)), ask.Quote(s.Track), ask.Quote(s.Series), ask.Quote(s.Cautions))
-	flags := slices.DeleteFunc([]string{"green", "caution", "white", "checkered"}, func(flag string) bool { return !m.flagIsOut(flag) })
+	flags := slices.DeleteFunc([]string{"green", "caution", "white", "checkered"}, func(flag string) bool { return !m.FlagIsOut(flag) })
 	if r.Flags.Red {
 		flags = append(flags, "red")
 	}
-	p.Line("- phase %s, intensity %.1f, flags [%s], rain %t", m.phase, phase.Intensity(*r), strings.Join(flags, " "), r.Rain)
+	p.Line("- phase %s, intensity %.1f, flags [%s], rain %t", m.Phase, phase.Intensity(r), strings.Join(flags, " "), r.Rain)
 	p.Line("- leader's lap %d, laps left %d, seconds left %.0f, usual lap %.1f s (0 is unknown)", r.LeaderLap, r.LapsRemain, r.TimeRemainSec, r.LapSec)
-	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.shot().Car)))
+	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.Shot().Car)))
 	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, status)")
 	for _, car := range m.listed() {
-		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.place(car), ask.Quote(car.Number), ask.Quote(m.spokenName(car)), ask.Quote(car.Class),
+		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.Place(car), ask.Quote(car.Number), ask.Quote(words.Speaker{Moment: m.Moment}.SpokenName(car)), ask.Quote(car.Class),
 			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, cmp.Or(car.Status, phase.Running))
 	}
 	p.Section("BATTLES")
-	for _, b := range m.fights[:min(len(m.fights), listedCars)] {
+	for _, b := range m.Fights[:min(len(m.Fights), listedCars)] {
 		p.Line("- %s is %.2f s behind %s for P%d, %s", ask.Quote(b.Behind), b.GapSec, ask.Quote(b.Ahead), b.Place, cmp.Or(b.Trend, "trend unknown"))
 	}
-	if len(m.fights) == 0 {
+	if len(m.Fights) == 0 {
 		p.Line("None.")
 	}
 }
+
+// A consultation is one question to a model.
+type consultation struct{ casting.Caster }

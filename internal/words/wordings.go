@@ -1,36 +1,37 @@
-package executor
+package words
 
 import (
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
 // wordings returns the ways to put a story, and completes the facts that they use.
 // None says more than the timing shows: a car "has slowed", and is never said to have been hit.
-func (m *moment) wordings(story sequence.Story, f *facts) []string {
-	playful := m.style.Tone == sequence.TonePlayful
+func (m Speaker) wordings(story sequence.Story, f *facts) []string {
+	playful := m.Style.Tone == sequence.TonePlayful
 	say := func(neutral []string, lighter ...string) []string {
 		if playful && len(lighter) > 0 {
 			return lighter
 		}
 		return neutral
 	}
-	if !m.finishIsSure() && (story.Kind == sequence.StoryFinalLap || story.Kind == sequence.StoryVictory) {
+	if !m.FinishIsSure() && (story.Kind == sequence.StoryFinalLap || story.Kind == sequence.StoryVictory) {
 		return nil
 	}
-	if b := m.fight(story.Cars); b != nil && story.Kind != sequence.StoryPass && pairing(story) {
+	if b := m.Fight(story.Cars); b != nil && story.Kind != sequence.StoryPass && stories.Pairing(story) {
 		return m.battleWordings(story, b, f, playful)
 	}
 	switch story.Kind {
 	case sequence.StoryGrid:
 		return []string{"{a} starts {place}.", "Lining up {place}, {a}.", "From {place} on the grid, it's {a}."}
 	case sequence.StoryStart, sequence.StoryRestart:
-		if m.phase == phase.PreGreen || m.phase == phase.Caution {
+		if m.Phase == phase.PreGreen || m.Phase == phase.Caution {
 			return []string{"{a} heads the field.", "It's {a} at the front of the line."}
 		}
 		return say([]string{"We are racing, with {a} at the front.", "Away they go, and {a} heads the field."}, "Off we go! {a} is out front.")
 	case sequence.StoryPass:
-		if f.other == nil || m.place(f.other) < f.place {
+		if f.other == nil || m.Place(f.other) < f.place {
 			return nil
 		}
 		return say([]string{"{a} is past {b}, and up to {place}.", "That puts {a} {place}, ahead of {b}.", "{b} loses out. {a} takes {place}."},
@@ -56,7 +57,7 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 	case sequence.StoryLineUp:
 		return []string{"One to green, with {a} at the front.", "{a} will bring them to the restart."}
 	case sequence.StoryFinalLap:
-		if f.car.ToLineSec > 0 && f.car.ToLineSec < 2*runInSec {
+		if f.car.ToLineSec > 0 && f.car.ToLineSec < 2*stories.RunInSec {
 			// The line at the flag matters more.
 			return nil
 		}
@@ -82,12 +83,7 @@ func (m *moment) wordings(story sequence.Story, f *facts) []string {
 	return nil
 }
 
-// finishIsSure is false while the last lap of a timed race is only an estimate.
-func (m *moment) finishIsSure() bool {
-	return m.race.Flags.White || m.flagIsOut("checkered") || m.race.Session.TotalLaps > 0 && m.race.LeaderLap >= m.race.Session.TotalLaps
-}
-
-func (m *moment) battleWordings(story sequence.Story, b *phase.Battle, f *facts, playful bool) []string {
+func (m Speaker) battleWordings(story sequence.Story, b *phase.Battle, f *facts, playful bool) []string {
 	if b.Behind != f.car.Number {
 		return nil
 	}
@@ -109,11 +105,11 @@ func (m *moment) battleWordings(story sequence.Story, b *phase.Battle, f *facts,
 	return []string{"{a} is {gap} behind {b}, for {place}.", "{b} holds {place} from {a} by {gap}.", "For {place}, it's {b} from {a}."}
 }
 
-func (m *moment) soloWordings(f *facts, playful bool) []string {
-	if !m.race.Session.Type.IsRace() {
+func (m Speaker) soloWordings(f *facts, playful bool) []string {
+	if !m.Race.Session.Type.IsRace() {
 		return []string{"{a} is out on track.", "On the circuit now, {a}."}
 	}
-	if next := m.neighbour(f.car, +1); f.place == 1 && next != nil && m.place(next) == 2 && next.ClassGapSec > 0 {
+	if next := m.Neighbour(f.car, +1); f.place == 1 && next != nil && m.Place(next) == 2 && next.ClassGapSec > 0 {
 		f.other, f.gapSec = next, next.ClassGapSec
 		return []string{"{a} leads {b} by {gap}.", "Out in front, {a} has {gap} over {b}."}
 	}

@@ -1,4 +1,4 @@
-package executor
+package stories
 
 import (
 	"cmp"
@@ -29,8 +29,8 @@ const (
 	sameMomentSec = 2
 )
 
-// replayStart is the session time at which a story's replay begins.
-func replayStart(s sequence.Story) float64 {
+// ReplayStart is the session time at which a story's replay begins.
+func ReplayStart(s sequence.Story) float64 {
 	if s.Event == phase.EventIncident {
 		return s.Time - incidentRunUpSec
 	}
@@ -38,16 +38,16 @@ func replayStart(s sequence.Story) float64 {
 }
 
 // addReplays queues what the viewer missed. The queue is the race's events less the history, so it needs no state.
-func (m *moment) addReplays() {
+func (m *Ranking) addReplays() {
 	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 || !m.roomForReplay() {
 		return
 	}
 	halfLifeSec := 120.0
-	if m.phase == phase.Caution {
+	if m.Phase == phase.Caution {
 		halfLifeSec = 600
 	}
-	for _, e := range m.race.Events {
-		age := m.now - e.Time
+	for _, e := range m.Race.Events {
+		age := m.Now - e.Time
 		if e.Kind != phase.EventPass && e.Kind != phase.EventIncident || age < 6 || e.Time < m.History[0].Start {
 			continue
 		}
@@ -56,7 +56,7 @@ func (m *moment) addReplays() {
 			score += replayScore * 0.6 * math.Exp2(-age/halfLifeSec)
 			e.Other = cmp.Or(e.Other, m.collectedBy(e))
 		}
-		if score > 1 && m.car(e.Car) != nil && !m.wasShown(e) {
+		if score > 1 && m.Car(e.Car) != nil && !m.wasShown(e) {
 			story := m.add(sequence.StoryReplay, score, incidentCars(e)...)
 			story.Event, story.Time = e.Kind, e.Time
 		}
@@ -64,8 +64,8 @@ func (m *moment) addReplays() {
 }
 
 // collectedBy names a car that ran into an incident just after it began.
-func (m *moment) collectedBy(incident phase.Event) string {
-	for _, e := range m.race.Events {
+func (m *Ranking) collectedBy(incident phase.Event) string {
+	for _, e := range m.Race.Events {
 		if e.Kind == phase.EventIncident && e.Other == incident.Car && math.Abs(e.Time-incident.Time) < sameMomentSec {
 			return e.Car
 		}
@@ -73,46 +73,46 @@ func (m *moment) collectedBy(incident phase.Event) string {
 	return ""
 }
 
-func (m *moment) roomForReplay() bool {
-	race := m.race
-	if m.phase == phase.PreGreen || m.cautionIsNews() || m.momentIsNear() {
+func (m *Ranking) roomForReplay() bool {
+	race := m.Race
+	if m.Phase == phase.PreGreen || m.CautionIsNews() || m.MomentIsNear() {
 		return false
 	}
 	var replaySec float64
 	for i := len(m.History) - 1; i >= 0; i-- {
 		a := &m.History[i]
-		ago := m.now - m.endOf(a)
+		ago := m.Now - m.EndOf(a)
 		if ago > 300 {
 			break
 		}
 		if a.Story.Kind == sequence.StoryReplay {
-			replaySec += m.endOf(a) - a.Start
+			replaySec += m.EndOf(a) - a.Start
 			if ago < replayGapSec && (!race.Neutralised() || ago < 6) {
 				return false
 			}
 		}
 	}
-	budget := replayBudget * max(120, min(300, m.now-m.History[0].Start))
+	budget := replayBudget * max(120, min(300, m.Now-m.History[0].Start))
 	if race.Neutralised() {
 		budget *= 1.5
 	}
 	return replaySec < budget
 }
 
-// momentIsNear reports whether a restart or a class winner could come before a replay ends.
-func (m *moment) momentIsNear() bool {
-	if front := m.firstRunning(); front != nil && m.phase == phase.Caution {
-		if m.greenIsNear(front) || m.race.Flags.OneToGreen && front.ToLineSec < replayClearSec {
+// MomentIsNear reports whether a restart or a class winner could come before a replay ends.
+func (m *Ranking) MomentIsNear() bool {
+	if front := m.FirstRunning(); front != nil && m.Phase == phase.Caution {
+		if m.greenIsNear(front) || m.Race.Flags.OneToGreen && front.ToLineSec < replayClearSec {
 			return true
 		}
 	}
-	return slices.ContainsFunc(m.race.Cars, func(c phase.Car) bool {
+	return slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool {
 		return c.FinalLap && c.Place() <= 3 && c.ToLineSec < replayClearSec
 	})
 }
 
 // wasShown reports whether the viewer saw an event from its cause to its end, or was given a replay of it.
-func (m *moment) wasShown(e phase.Event) bool {
+func (m *Ranking) wasShown(e phase.Event) bool {
 	from, to := e.Time-1, e.Time+1
 	if e.Kind == phase.EventIncident {
 		from = e.Time - 2.5
@@ -120,7 +120,7 @@ func (m *moment) wasShown(e phase.Event) bool {
 	live := false
 	for i := len(m.History) - 1; i >= 0; i-- {
 		a := &m.History[i]
-		end := m.endOf(a)
+		end := m.EndOf(a)
 		if end <= from {
 			break
 		}
@@ -133,7 +133,7 @@ func (m *moment) wasShown(e phase.Event) bool {
 			return false
 		default:
 			// The cause of a caution is replayed even to those who saw it.
-			live = e.Kind != phase.EventIncident || m.phase != phase.Caution
+			live = e.Kind != phase.EventIncident || m.Phase != phase.Caution
 		}
 	}
 	return live

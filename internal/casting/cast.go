@@ -1,4 +1,4 @@
-package executor
+package casting
 
 import (
 	"cmp"
@@ -7,21 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/stories"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// A choice is what a model adds to a template and a story. The rules leave it empty.
-type choice struct {
+// A Choice is what a model adds to a template and a story. The rules leave it empty.
+type Choice struct {
 	// cars are the story's, in the order that the template is to use them.
-	cars         []string
-	camera, line string
+	Cars         []string
+	Camera, Line string
 	// holdMs is for waits without a hint, and totalMs the length to aim for.
-	holdMs, totalMs float64
+	HoldMs, TotalMs float64
 }
 
-// cast fills a template from a story, times it and passes it through the gate.
-func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
+// Cast fills a template from a story, times it and passes it through the gate.
+func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
 	s := t.Sequence()
 	within := m.within(t)
 	s.Steps = m.time(s.Steps, within, c, rng)
@@ -36,13 +38,13 @@ func (m *moment) cast(t *sequence.Template, story sequence.Story, c choice, rng 
 		return sequence.Decision{}, faults, err
 	}
 	return sequence.Decision{
-		Sequence: s, Story: story, Reason: m.reason(story), By: sequence.ByRules, Time: m.now, Phase: m.phase,
+		Sequence: s, Story: story, Reason: m.Reason(story), By: sequence.ByRules, Time: m.Now, Phase: m.Phase,
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
 	}, faults, nil
 }
 
 // capped leaves out the shots that would start too near MaxMs, so that those before keep their length.
-func (m *moment) capped(steps []sequence.Step) []sequence.Step {
+func (m Caster) capped(steps []sequence.Step) []sequence.Step {
 	const shortestMs = 3000
 	elapsed := 0
 	return slices.DeleteFunc(steps, func(step sequence.Step) bool {
@@ -53,7 +55,7 @@ func (m *moment) capped(steps []sequence.Step) []sequence.Step {
 }
 
 // aimed points the camera at the story first, when the steps would leave it wherever it was.
-func (m *moment) aimed(steps []sequence.Step, story sequence.Story) []sequence.Step {
+func (m Caster) aimed(steps []sequence.Step, story sequence.Story) []sequence.Step {
 	for _, step := range steps {
 		if step.Payload.Text("carNum") != "" && step.Picture() {
 			return steps
@@ -79,7 +81,7 @@ func usesOptional(step sequence.Step) bool {
 	return false
 }
 
-func (m *moment) within(t *sequence.Template) sequence.DurationRange {
+func (m Caster) within(t *sequence.Template) sequence.DurationRange {
 	r := t.DurationRange
 	if m.MaxMs > 0 && (r.Max == 0 || r.Max > m.MaxMs) {
 		r.Min, r.Max = min(r.Min, m.MaxMs), m.MaxMs
@@ -87,11 +89,11 @@ func (m *moment) within(t *sequence.Template) sequence.DurationRange {
 	return r
 }
 
-func (m *moment) values(story sequence.Story, c choice, rng *rand.Rand) sequence.Values {
-	values := sequence.Values{sequence.VarCamera: cmp.Or(c.camera, sequence.CameraTrackside), sequence.VarReplayTime: replayStart(story)}
+func (m Caster) values(story sequence.Story, c Choice, rng *rand.Rand) sequence.Values {
+	values := sequence.Values{sequence.VarCamera: cmp.Or(c.Camera, sequence.CameraTrackside), sequence.VarReplayTime: stories.ReplayStart(story)}
 	cars := story.Cars
-	if c.cars != nil {
-		cars = c.cars
+	if c.Cars != nil {
+		cars = c.Cars
 	}
 	for i, name := range [...]string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird} {
 		if i < len(cars) {
@@ -105,8 +107,8 @@ func (m *moment) values(story sequence.Story, c choice, rng *rand.Rand) sequence
 			}
 		}
 	}
-	if (m.Rig.Serves(sequence.IntentAnnounce) || m.Rig.Serves(sequence.IntentTalkToChat)) && m.maySpeak(story) {
-		if line := cmp.Or(c.line, m.line(story, rng)); line != "" {
+	if (m.Rig.Serves(sequence.IntentAnnounce) || m.Rig.Serves(sequence.IntentTalkToChat)) && (words.Speaker{Moment: m.Moment}).MaySpeak(story) {
+		if line := cmp.Or(c.Line, words.Speaker{Moment: m.Moment}.Line(story, rng)); line != "" {
 			values[sequence.VarMessage] = line
 		}
 	}
@@ -117,7 +119,7 @@ func (m *moment) values(story sequence.Story, c choice, rng *rand.Rand) sequence
 var usualHint = sequence.HoldHint{MinMs: 5000, MaxMs: 13000}
 
 // time gives each open wait its own length. The gate then brings the sum into the range.
-func (m *moment) time(steps []sequence.Step, within sequence.DurationRange, c choice, rng *rand.Rand) []sequence.Step {
+func (m Caster) time(steps []sequence.Step, within sequence.DurationRange, c Choice, rng *rand.Rand) []sequence.Step {
 	steps = slices.Clone(steps)
 	intensity := phase.Intensity(m.Race)
 	type hinted struct {
@@ -139,8 +141,8 @@ func (m *moment) time(steps []sequence.Step, within sequence.DurationRange, c ch
 		case hint.MaxMs > 0:
 		case !open:
 			continue
-		case c.holdMs > 0:
-			steps[i].Payload = sequence.Payload{"durationMs": c.holdMs}
+		case c.HoldMs > 0:
+			steps[i].Payload = sequence.Payload{"durationMs": c.HoldMs}
 			continue
 		default:
 			hint = usualHint
@@ -149,8 +151,8 @@ func (m *moment) time(steps []sequence.Step, within sequence.DurationRange, c ch
 		waits, total = append(waits, hinted{i, ms, hint}), total+ms
 	}
 	scale := 1.0
-	if c.totalMs > 0 && total > 0 {
-		scale = max(float64(within.Min), min(c.totalMs, float64(cmp.Or(within.Max, math.MaxInt32)))) / total
+	if c.TotalMs > 0 && total > 0 {
+		scale = max(float64(within.Min), min(c.TotalMs, float64(cmp.Or(within.Max, math.MaxInt32)))) / total
 	}
 	for _, w := range waits {
 		if scale != 1 {
@@ -162,15 +164,15 @@ func (m *moment) time(steps []sequence.Step, within sequence.DurationRange, c ch
 }
 
 // hold places a wait within its hint: short when the race is hot, long when it idles, and never twice the same.
-func (m *moment) hold(hint sequence.HoldHint, intensity float64, rng *rand.Rand) float64 {
+func (m Caster) hold(hint sequence.HoldHint, intensity float64, rng *rand.Rand) float64 {
 	along := 1 - intensity + (rng.Float64()-0.5)*0.7
 	switch {
-	case hint.PaceModifier == sequence.StretchOnCaution && m.phase == phase.Caution:
+	case hint.PaceModifier == sequence.StretchOnCaution && m.Phase == phase.Caution:
 		along += 0.3
 	case hint.PaceModifier == sequence.CompressOnAction && intensity > 0.5:
 		along -= 0.2
 	}
-	pace := cmp.Or(m.style.Pace, 1)
+	pace := cmp.Or(m.Style.Pace, 1)
 	along = max(0, min(1, along-math.Log2(pace)*0.8))
 	return float64(hint.MinMs) + along*float64(max(0, hint.MaxMs-hint.MinMs))
 }

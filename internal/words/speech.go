@@ -1,4 +1,4 @@
-package executor
+package words
 
 import (
 	"cmp"
@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// speakingSec estimates how long lines take to say.
-func speakingSec(lines []string) float64 {
+// SpeakingSec estimates how long lines take to say.
+func SpeakingSec(lines []string) float64 {
 	const charsPerSec = 14
 	chars := 0
 	for _, line := range lines {
@@ -23,10 +24,10 @@ func speakingSec(lines []string) float64 {
 	return float64(chars) / charsPerSec
 }
 
-// maySpeak rations lines by the Style, and never lets one start before the last has ended.
-func (m *moment) maySpeak(story sequence.Story) bool {
+// MaySpeak rations lines by the Style, and never lets one start before the last has ended.
+func (m Speaker) MaySpeak(story sequence.Story) bool {
 	restSec := 25.0
-	switch m.style.Talk {
+	switch m.Style.Talk {
 	case sequence.TalkNone:
 		return false
 	case sequence.TalkLittle:
@@ -34,26 +35,26 @@ func (m *moment) maySpeak(story sequence.Story) bool {
 	case sequence.TalkMuch:
 		restSec = 6
 	}
-	if story.Must || story.Event != "" && m.style.Talk != sequence.TalkLittle {
+	if story.Must || story.Event != "" && m.Style.Talk != sequence.TalkLittle {
 		restSec = 0
 	}
-	for i := len(m.History) - 1; i >= 0 && !m.timeless(); i-- {
+	for i := len(m.History) - 1; i >= 0 && !m.Timeless(); i-- {
 		if a := &m.History[i]; len(a.Spoken) > 0 {
-			return m.now-a.Start >= restSec+1+speakingSec(a.Spoken)
+			return m.Now-a.Start >= restSec+1+SpeakingSec(a.Spoken)
 		}
 	}
 	return true
 }
 
-// line words a story from facts that hold at the time of the picture, or returns "".
-func (m *moment) line(story sequence.Story, rng *rand.Rand) string {
-	car := m.car(story.Subject())
+// Line words a story from facts that hold at the time of the picture, or returns "".
+func (m Speaker) Line(story sequence.Story, rng *rand.Rand) string {
+	car := m.Car(story.Subject())
 	if car == nil {
 		return ""
 	}
-	f := facts{car: car, place: m.place(car)}
+	f := facts{car: car, place: m.Place(car)}
 	if len(story.Cars) > 1 {
-		f.other = m.car(story.Cars[1])
+		f.other = m.Car(story.Cars[1])
 	}
 	wordings := m.wordings(story, &f)
 	if len(wordings) == 0 {
@@ -61,13 +62,13 @@ func (m *moment) line(story sequence.Story, rng *rand.Rand) string {
 	}
 	other := ""
 	if f.other != nil {
-		other = m.spokenName(f.other)
+		other = m.SpokenName(f.other)
 	}
 	place := ordinal(f.place)
-	if len(m.classes) > 1 && car.Class != "" {
+	if m.Classes() > 1 && car.Class != "" {
 		place += " in " + text.Line(car.Class, 30)
 	}
-	fill := strings.NewReplacer("{a}", m.spokenName(car), "{b}", other, "{place}", place,
+	fill := strings.NewReplacer("{a}", m.SpokenName(car), "{b}", other, "{place}", place,
 		"{gap}", spokenGap(f.gapSec), "{count}", strconv.Itoa(f.count))
 	first := rng.IntN(len(wordings))
 	for i := range wordings {
@@ -87,7 +88,7 @@ type facts struct {
 	gapSec       float64
 }
 
-func (m *moment) spokenName(car *phase.Car) string {
+func (m Speaker) SpokenName(car *phase.Car) string {
 	name := car.Driver
 	if d := m.Rig.Driver(car.Number); d != nil {
 		name = cmp.Or(d.Name, name)
@@ -116,3 +117,6 @@ func spokenGap(seconds float64) string {
 	}
 	return fmt.Sprintf("about %.0f seconds", seconds)
 }
+
+// A Speaker words the stories of one moment.
+type Speaker struct{ *moment.Moment }

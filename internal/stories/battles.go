@@ -1,4 +1,4 @@
-package executor
+package stories
 
 import (
 	"cmp"
@@ -42,10 +42,10 @@ func chance(b *phase.Battle) float64 {
 	return min(1, math.Exp2(-gap/chanceHalfSec)*math.Pow(cmp.Or(b.Zone, 1), zonePower))
 }
 
-func (m *moment) addBattles() {
-	worth := make([]float64, len(m.fights))
-	for i := range m.fights {
-		b := &m.fights[i]
+func (m *Ranking) addBattles() {
+	worth := make([]float64, len(m.Fights))
+	for i := range m.Fights {
+		b := &m.Fights[i]
 		likely := chance(b)
 		if m.AheadSec > 0 {
 			// Any pass that is about to happen is known.
@@ -53,16 +53,16 @@ func (m *moment) addBattles() {
 		}
 		worth[i] = passScore * likely * stake(b.Place)
 	}
-	for i := range m.fights {
-		b := &m.fights[i]
+	for i := range m.Fights {
+		b := &m.Fights[i]
 		cars, score := append(make([]string, 0, 3), b.Behind, b.Ahead), worth[i]
-		if (b.Swapped || b.GapSec < lateSec*b.Closing) && !m.onAir(cars) && m.metresApart(m.shot().Car, b.Behind) > inFrameM {
+		if (b.Swapped || b.GapSec < lateSec*b.Closing) && !m.OnAir(cars) && m.MetresApart(m.Shot().Car, b.Behind) > inFrameM {
 			// The move is made, and a cut to it would come too late.
 			score *= 0.2
 		}
 		var nearest *phase.Battle
-		for j := max(0, i-3); j < min(len(m.fights), i+4); j++ {
-			if next := &m.fights[j]; next.Behind == b.Ahead || next.Ahead == b.Behind {
+		for j := max(0, i-3); j < min(len(m.Fights), i+4); j++ {
+			if next := &m.Fights[j]; next.Behind == b.Ahead || next.Ahead == b.Behind {
 				score += packShare * min(worth[j], worth[i])
 				if nearest == nil || next.GapSec < nearest.GapSec {
 					nearest = next
@@ -82,10 +82,10 @@ func (m *moment) addBattles() {
 			interest *= 0.85
 		}
 		story := m.add(sequence.StoryBattle, score+interest, cars...)
-		if told := m.toldSec(*story); told > staleSec {
+		if told := m.ToldSec(*story); told > staleSec {
 			story.Score *= max(0.6, staleSec/told)
 		}
-		if attacker := m.car(b.Behind); attacker != nil && attacker.FinalLap {
+		if attacker := m.Car(b.Behind); attacker != nil && attacker.FinalLap {
 			m.lastLapFight(story, b, attacker)
 		}
 	}
@@ -93,28 +93,28 @@ func (m *moment) addBattles() {
 	m.addPayOff()
 }
 
-func (m *moment) onAir(cars []string) bool {
-	return m.last != nil && same(m.last.Story, sequence.Story{Kind: sequence.StoryBattle, Cars: cars})
+func (m *Ranking) OnAir(cars []string) bool {
+	return m.Last != nil && Same(m.Last.Story, sequence.Story{Kind: sequence.StoryBattle, Cars: cars})
 }
 
 // lastLapFight raises a fight as it nears the flag, since what happens then stands.
-func (m *moment) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *phase.Car) {
+func (m *Ranking) lastLapFight(story *sequence.Story, b *phase.Battle, attacker *phase.Car) {
 	story.Kind = sequence.StoryFinalLap
 	story.Score += 12 * stake(b.Place) * stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
-	if b.Place == 1 && (b.GapSec < 0.6 || b.GapSec < 0.8 && m.last != nil && m.last.Story.Must && m.onAir(story.Cars)) {
+	if b.Place == 1 && (b.GapSec < 0.6 || b.GapSec < 0.8 && m.Last != nil && m.Last.Story.Must && m.OnAir(story.Cars)) {
 		story.Must, story.Score = true, story.Score+60/(1+attacker.ToLineSec/30)
 	}
-	if m.race.Flags.Checkered && attacker.ToLineSec < runInSec {
+	if m.Race.Flags.Checkered && attacker.ToLineSec < runInSec {
 		story.Kind, story.Score = sequence.StoryFinish, story.Score+30*stake(b.Place)
 	}
 }
 
 // addPayOff stays with a pass that the viewer has just seen.
-func (m *moment) addPayOff() {
-	for i := len(m.race.Events) - 1; i >= 0 && m.now-m.race.Events[i].Time < 2*payOffSec; i-- {
-		e := m.race.Events[i]
-		if cars := []string{e.Car, e.Other}; e.Kind == phase.EventPass && m.now-e.Time < payOffSec && m.onAir(cars) {
-			if winner := m.car(e.Car); winner != nil && winner.Status.Running() && !winner.FinalLap {
+func (m *Ranking) addPayOff() {
+	for i := len(m.Race.Events) - 1; i >= 0 && m.Now-m.Race.Events[i].Time < 2*payOffSec; i-- {
+		e := m.Race.Events[i]
+		if cars := []string{e.Car, e.Other}; e.Kind == phase.EventPass && m.Now-e.Time < payOffSec && m.OnAir(cars) {
+			if winner := m.Car(e.Car); winner != nil && winner.Status.Running() && !winner.FinalLap {
 				story := m.add(sequence.StoryPass, 6+10*stake(e.Place), cars...)
 				story.Event, story.Time = e.Kind, e.Time
 			}
@@ -124,11 +124,11 @@ func (m *moment) addPayOff() {
 }
 
 // addRivals makes a story of two featured cars that are near each other on the road.
-func (m *moment) addRivals() {
-	limit := cmp.Or(m.style.RivalGapSec, rivalSec)
-	for i, first := range m.featured {
-		for _, second := range m.featured[i+1:] {
-			behind, ahead := m.car(first), m.car(second)
+func (m *Ranking) addRivals() {
+	limit := cmp.Or(m.Style.RivalGapSec, rivalSec)
+	for i, first := range m.Featured {
+		for _, second := range m.Featured[i+1:] {
+			behind, ahead := m.Car(first), m.Car(second)
 			if behind == nil || ahead == nil || !behind.Status.Running() || !ahead.Status.Running() {
 				continue
 			}
@@ -140,12 +140,12 @@ func (m *moment) addRivals() {
 				continue
 			}
 			cars, score := []string{behind.Number, ahead.Number}, 14+6*(1-gap/limit)
-			m.stories = slices.DeleteFunc(m.stories, func(s sequence.Story) bool {
+			m.Stories = slices.DeleteFunc(m.Stories, func(s sequence.Story) bool {
 				if s.Kind != sequence.StoryBattle || !slices.Contains(cars, s.Cars[0]) && !slices.Contains(cars, s.Cars[1]) {
 					return false
 				}
 				// A fight of either with a third car is part of the same scene, and takes over only for a pass.
-				between := same(s, sequence.Story{Kind: s.Kind, Cars: cars})
+				between := Same(s, sequence.Story{Kind: s.Kind, Cars: cars})
 				if between {
 					score += s.Score
 				} else {
@@ -159,13 +159,13 @@ func (m *moment) addRivals() {
 }
 
 // roadGap is the seconds by which ahead leads behind, from their places on the lap or else the leaderboard's gaps.
-func (m *moment) roadGap(ahead, behind *phase.Car) (gap float64, known bool) {
-	if m.race.LapSec > 0 && ahead.Pct+behind.Pct > 0 {
-		return math.Remainder(ahead.Pct-behind.Pct, 1) * m.race.LapSec, true
+func (m *Ranking) roadGap(ahead, behind *phase.Car) (gap float64, known bool) {
+	if m.Race.LapSec > 0 && ahead.Pct+behind.Pct > 0 {
+		return math.Remainder(ahead.Pct-behind.Pct, 1) * m.Race.LapSec, true
 	}
 	sign := 0.0
-	for i := range m.race.Cars {
-		car := &m.race.Cars[i]
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
 		if sign != 0 && car.GapSec == 0 {
 			break
 		}
@@ -173,7 +173,7 @@ func (m *moment) roadGap(ahead, behind *phase.Car) (gap float64, known bool) {
 		switch {
 		case car != ahead && car != behind:
 		case sign != 0:
-			return gap, m.race.Session.Type.IsRace()
+			return gap, m.Race.Session.Type.IsRace()
 		case car == ahead:
 			sign = 1
 		default:

@@ -1,4 +1,4 @@
-package executor
+package casting
 
 import (
 	"cmp"
@@ -9,10 +9,10 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// candidates returns the indexes of the plan's templates whose conditions hold and that have a story to tell.
-func (m *moment) candidates() []int {
+// Candidates returns the indexes of the plan's templates whose conditions hold and that have a story to tell.
+func (m Caster) Candidates() []int {
 	offered := []sequence.StoryKind{m.Story.Kind}
-	for _, s := range m.rank() {
+	for _, s := range m.Stories {
 		if !slices.Contains(offered, s.Kind) {
 			offered = append(offered, s.Kind)
 		}
@@ -27,33 +27,33 @@ func (m *moment) candidates() []int {
 	return indexes
 }
 
-func (m *moment) holds(t *sequence.Template) bool {
-	c, race := &t.Applicability.Conditions, m.race
+func (m Caster) holds(t *sequence.Template) bool {
+	c, race := &t.Applicability.Conditions, &m.Race
 	switch {
-	case len(c.RacePhase) > 0 && !slices.Contains(c.RacePhase, m.phase),
+	case len(c.RacePhase) > 0 && !slices.Contains(c.RacePhase, m.Phase),
 		len(c.SessionTypes) > 0 && !slices.Contains(c.SessionTypes, cmp.Or(race.Session.Type, phase.Race)),
-		t.Priority == sequence.PriorityCaution && m.phase != phase.Caution,
+		t.Priority == sequence.PriorityCaution && m.Phase != phase.Caution,
 		c.RequiresPaceCar && !race.Flags.Caution,
-		c.RequiresBattle && len(m.fights) == 0,
+		c.RequiresBattle && len(m.Fights) == 0,
 		c.RequiresPitting && race.Pitting() == 0,
-		len(c.RequiresFlag) > 0 && !slices.ContainsFunc(c.RequiresFlag, m.flagIsOut),
+		len(c.RequiresFlag) > 0 && !slices.ContainsFunc(c.RequiresFlag, m.FlagIsOut),
 		c.MinCarsOnTrack > 0 && race.OnTrack() < c.MinCarsOnTrack,
 		c.LapsRemainingMax > 0 && (race.LapsRemain <= 0 || race.LapsRemain > c.LapsRemainingMax),
 		race.LapsRemain > 0 && race.LapsRemain < c.LapsRemainingMin,
-		c.TeamDriverRequired && !slices.ContainsFunc(m.featured, func(n string) bool { return m.whereIs(n) == onTrack }),
+		c.TeamDriverRequired && !slices.ContainsFunc(m.Featured, func(n string) bool { return m.WhereIs(n) == OnTrack }),
 		t.Source == sequence.SourceOperator && m.saidAlready(t),
-		c.TeamDriverOut != "" && (len(m.featured) == 0 || m.whereIs(m.featured[0]) != c.TeamDriverOut):
+		c.TeamDriverOut != "" && (len(m.Featured) == 0 || m.WhereIs(m.Featured[0]) != c.TeamDriverOut):
 		return false
 	}
 	return true
 }
 
 // saidAlready reports whether a template has fixed words, such as "Safety car deployed", and has aired in this phase.
-func (m *moment) saidAlready(t *sequence.Template) bool {
+func (m Caster) saidAlready(t *sequence.Template) bool {
 	fixed := slices.ContainsFunc(t.Steps, func(s sequence.Step) bool {
 		return (s.Intent == sequence.IntentAnnounce || s.Intent == sequence.IntentTalkToChat) && !strings.Contains(s.Payload.Text("message"), "$")
 	})
-	for i := len(m.History) - 1; fixed && i >= 0 && m.History[i].Phase == m.phase; i-- {
+	for i := len(m.History) - 1; fixed && i >= 0 && m.History[i].Phase == m.Phase; i-- {
 		if m.History[i].Sequence.Metadata.TemplateID == t.ID {
 			return true
 		}
@@ -61,41 +61,27 @@ func (m *moment) saidAlready(t *sequence.Template) bool {
 	return false
 }
 
-const onTrack, offTrack, inPit = "on-track", "off-track", "in-pit"
+const OnTrack, offTrack, inPit = "on-track", "off-track", "in-pit"
 
-func (m *moment) whereIs(number string) string {
-	switch car := m.car(number); {
+func (m Caster) WhereIs(number string) string {
+	switch car := m.Car(number); {
 	case car == nil:
 		return offTrack
 	case car.Status.InPits():
 		return inPit
 	case car.Status.Running() || car.Status == phase.Finished:
-		return onTrack
+		return OnTrack
 	}
 	return offTrack
 }
 
-func (m *moment) flagIsOut(flag string) bool {
-	switch flag {
-	case "green":
-		return !m.race.Neutralised() && !m.race.State.BeforeStart()
-	case "caution":
-		return m.race.Neutralised()
-	case "white":
-		return m.race.Flags.White || m.race.LapsRemain == 1
-	case "checkered":
-		return m.race.Flags.Checkered || m.race.State == phase.Checkered
-	}
-	return false
-}
-
-// tells reports whether a template can be cast from a story.
-func (m *moment) tells(t *sequence.Template, s sequence.Story) bool {
+// Tells reports whether a template can be cast from a story.
+func (m Caster) Tells(t *sequence.Template, s sequence.Story) bool {
 	c := &t.Applicability.Conditions
 	if !slices.Contains(t.Stories(), s.Kind) || c.ReplayOf != "" && c.ReplayOf != s.Event {
 		return false
 	}
-	if b := m.fight(s.Cars); len(c.Trends) > 0 && (b == nil || !slices.Contains(c.Trends, b.Trend)) {
+	if b := m.Fight(s.Cars); len(c.Trends) > 0 && (b == nil || !slices.Contains(c.Trends, b.Trend)) {
 		return false
 	}
 	for _, v := range t.Variables {
@@ -111,7 +97,7 @@ func (m *moment) tells(t *sequence.Template, s sequence.Story) bool {
 			}
 		}
 		if step.Intent == sequence.IntentShowLiveCam {
-			if car := m.car(step.Payload.Text("carNum")); car != nil && !slices.Contains(s.Cars, car.Number) {
+			if car := m.Car(step.Payload.Text("carNum")); car != nil && !slices.Contains(s.Cars, car.Number) {
 				return false
 			}
 		}

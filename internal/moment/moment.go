@@ -1,0 +1,274 @@
+package moment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A Request has the fields of executor.Request, where they are explained, so that one converts to the other.
+type Request struct {
+	ID       string
+	Race     phase.RaceContext
+	Ahead    []phase.Event
+	AheadSec float64
+	Plan     sequence.Plan
+	Rig      sequence.Rig
+	Library  []sequence.PortableSequence
+	History  []sequence.Aired
+	Feedback []sequence.Feedback
+	Notes    string
+	Summary  string
+	Story    sequence.Story
+	MaxMs    int
+	Seed     uint64
+}
+
+// Gate returns the gate for a sequence that tells a story within a range.
+func (r *Request) Gate(story sequence.Story, within sequence.DurationRange) *sequence.Gate {
+	return &sequence.Gate{
+		Rig: r.Rig, Style: r.Plan.Style, Race: r.Race, History: r.History, Library: r.Library, Story: story, Range: within,
+	}
+}
+
+// A Moment is a Request with what every rule needs worked out once.
+type Moment struct {
+	*Request
+	Style    *sequence.Style
+	Now      float64
+	Phase    phase.Phase
+	Fights   []phase.Battle
+	Featured []string
+	// last is what is on air, or what was last. It is nil at the start.
+	Last    *sequence.Aired
+	cars    map[string]*exposure
+	classes []*class
+	airSec  float64
+}
+
+// An exposure is a car and when it was last on screen.
+type exposure struct {
+	*phase.Car
+	class  *class
+	seenAt float64
+}
+
+// A class is its size and its recent airtime.
+type class struct {
+	name         string
+	cars, airSec float64
+}
+
+const (
+	never = -1e12
+	// shareSec is the span over which classes share the airtime.
+	shareSec = 360
+)
+
+// Of works out a request's moment.
+func Of(r *Request) *Moment {
+	m := &Moment{
+		Request: r, Style: &r.Plan.Style, Now: r.Race.Time, Featured: r.Rig.Featured(&r.Plan.Style),
+		cars: make(map[string]*exposure, len(r.Race.Cars)),
+	}
+	m.Fights, m.Phase = m.Race.Fights(), phase.Derive(r.Race)
+	exposures := make([]exposure, len(m.Race.Cars))
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		at := slices.IndexFunc(m.classes, func(c *class) bool { return c.name == car.Class })
+		if at < 0 {
+			at, m.classes = len(m.classes), append(m.classes, &class{name: car.Class})
+		}
+		m.classes[at].cars++
+		exposures[i] = exposure{car, m.classes[at], never}
+		m.cars[car.Number] = &exposures[i]
+	}
+	for i := range r.History {
+		m.Last = &r.History[i]
+		m.count(m.Last)
+	}
+	return m
+}
+
+func (m *Moment) count(a *sequence.Aired) {
+	if a.Story.Kind == sequence.StoryReplay {
+		return
+	}
+	end, cast := m.EndOf(a), a.Story.Cars[:min(2, len(a.Story.Cars))]
+	for i := range a.Shots {
+		if car := a.Shots[i].Car; !slices.Contains(cast, car) && m.cars[car] != nil {
+			m.cars[car].seenAt = end
+		}
+	}
+	for i, number := range cast {
+		e := m.cars[number]
+		if e == nil {
+			continue
+		}
+		if e.seenAt = end; i == 0 && m.Now-end < shareSec && end > a.Start {
+			e.class.airSec += end - a.Start
+			m.airSec += end - a.Start
+		}
+	}
+}
+
+func (m *Moment) EndOf(a *sequence.Aired) float64 {
+	if a.Ending == "" {
+		return m.Now
+	}
+	return a.End
+}
+
+func (m *Moment) Car(number string) *phase.Car {
+	if e := m.cars[number]; e != nil {
+		return e.Car
+	}
+	return nil
+}
+
+// UnseenSec is how long a car has been off screen, counting at most from the start of the history.
+func (m *Moment) UnseenSec(number string) float64 {
+	if e := m.cars[number]; e != nil && e.seenAt > never {
+		return m.Now - e.seenAt
+	}
+	if len(m.History) == 0 {
+		return 60
+	}
+	return 60 + m.Now - m.History[0].Start
+}
+
+func (m *Moment) IsFeatured(number string) bool { return slices.Contains(m.Featured, number) }
+
+// Shot returns the picture on air.
+func (m *Moment) Shot() sequence.Shot {
+	for i := len(m.History) - 1; i >= 0; i-- {
+		if shots := m.History[i].Shots; len(shots) > 0 {
+			return shots[len(shots)-1]
+		}
+	}
+	return sequence.Shot{Time: never}
+}
+
+// Place is a car's class position, taken from the order of the leaderboard when it gives none.
+func (m *Moment) Place(car *phase.Car) int {
+	if place := car.Place(); place > 0 {
+		return place
+	}
+	return 1 + slices.IndexFunc(m.Race.Cars, func(c phase.Car) bool { return c.Number == car.Number })
+}
+
+// MetresApart is the distance on the road between two cars, or infinity when it is unknown.
+func (m *Moment) MetresApart(a, b string) float64 {
+	first, second := m.Car(a), m.Car(b)
+	switch {
+	case first == nil || second == nil:
+		return math.Inf(1)
+	case a == b:
+		return 0
+	case m.Race.Session.TrackLengthM == 0 || first.Pct == 0 && second.Pct == 0:
+		return math.Inf(1)
+	}
+	return math.Abs(math.Remainder(first.Pct-second.Pct, 1)) * m.Race.Session.TrackLengthM
+}
+
+// FirstRunning returns the best-placed car that is really on track, or nil.
+func (m *Moment) FirstRunning() *phase.Car {
+	var waiting *phase.Car
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		if !car.Status.Running() {
+			continue
+		}
+		// A car that stays put while one behind it drives has stalled.
+		if car.Speed > 8 && waiting != nil && waiting.Speed < 0.5 || car.Speed > 0.5 && waiting == nil {
+			return car
+		}
+		if waiting == nil {
+			waiting = car
+		}
+	}
+	return waiting
+}
+
+// Neighbour returns the nearest running car of the same class behind (+1) or ahead (-1), or nil.
+func (m *Moment) Neighbour(of *phase.Car, direction int) *phase.Car {
+	cars := m.Race.Cars
+	at := slices.IndexFunc(cars, func(c phase.Car) bool { return c.Number == of.Number })
+	for i := at + direction; i >= 0 && i < len(cars); i += direction {
+		if cars[i].Class == of.Class && cars[i].Status.Running() {
+			return &cars[i]
+		}
+	}
+	return nil
+}
+
+// Fight returns the battle between two cars, whichever leads, or nil.
+func (m *Moment) Fight(cars []string) *phase.Battle {
+	for i := range m.Fights {
+		b := &m.Fights[i]
+		if len(cars) > 1 && (b.Behind == cars[0] && b.Ahead == cars[1] || b.Behind == cars[1] && b.Ahead == cars[0]) {
+			return b
+		}
+	}
+	return nil
+}
+
+// FinishIsSure is false while the last lap of a timed race is only an estimate.
+func (m *Moment) FinishIsSure() bool {
+	return m.Race.Flags.White || m.FlagIsOut("checkered") || m.Race.Session.TotalLaps > 0 && m.Race.LeaderLap >= m.Race.Session.TotalLaps
+}
+
+func (m *Moment) FlagIsOut(flag string) bool {
+	switch flag {
+	case "green":
+		return !m.Race.Neutralised() && !m.Race.State.BeforeStart()
+	case "caution":
+		return m.Race.Neutralised()
+	case "white":
+		return m.Race.Flags.White || m.Race.LapsRemain == 1
+	case "checkered":
+		return m.Race.Flags.Checkered || m.Race.State == phase.Checkered
+	}
+	return false
+}
+
+func (m *Moment) Timeless() bool { return m.Now == 0 }
+
+func (m *Moment) PlaceName(car *phase.Car, place int) string {
+	if len(m.classes) > 1 && car.Class != "" {
+		return fmt.Sprintf("P%d in %s", place, car.Class)
+	}
+	return fmt.Sprintf("P%d", place)
+}
+
+func (m *Moment) AiredWithin(kind sequence.StoryKind, seconds float64) bool {
+	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < seconds; i-- {
+		if m.History[i].Story.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// Telling reports whether a story of this kind about this car is on air.
+func (m *Moment) Telling(kind sequence.StoryKind, car *phase.Car) bool {
+	return m.Last != nil && m.Last.Story.Kind == kind && m.Last.Story.Subject() == car.Number
+}
+
+// Classes counts the classes in the race.
+func (m *Moment) Classes() int { return len(m.classes) }
+
+// ClassShare favours a class that has had less than its due, which is halfway between an equal share and its share of the cars.
+func (m *Moment) ClassShare(number string) float64 {
+	car := m.cars[number]
+	if car == nil || len(m.classes) < 2 {
+		return 1
+	}
+	due := (1/float64(len(m.classes)) + car.class.cars/float64(len(m.cars))) / 2
+	const priorSec = 60
+	had := (car.class.airSec + due*priorSec) / (m.airSec + priorSec)
+	return max(0.6, min(2, math.Sqrt(due/had)))
+}
