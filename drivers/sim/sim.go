@@ -32,8 +32,29 @@ type Update struct {
 // A Delayer is a simulator that can hold its picture behind its timing, as
 // asked by the DelayMs of a returnToLive step.
 type Delayer interface {
-	// CanDelay reports whether it can.
+	// CanDelay reports whether it can. That may change while it runs.
 	CanDelay() bool
+}
+
+// A Viewer is a simulator that can say what it shows, so that a step can be
+// seen to have worked.
+type Viewer interface {
+	// Picture returns the zero Picture while the simulator is not connected.
+	Picture() Picture
+}
+
+// A Picture is what a simulator has on screen.
+type Picture struct {
+	// Car is a number and Camera the name of a camera group. Either is empty if unknown.
+	Car, Camera string
+	// Live is false in a replay, under a delay and while paused.
+	Live bool
+	// Speed is a multiple of normal speed; zero is paused.
+	Speed float64
+	// Time is the session time of the timing, and TapeTime that on screen, or zero if unknown.
+	Time, TapeTime float64
+	// Cars are the numbers of the cars that are in the world.
+	Cars []string
 }
 
 // UsualCameras returns the camera groups of a typical iRacing track, which a

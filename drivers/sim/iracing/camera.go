@@ -72,7 +72,6 @@ func (p *picture) show(number, groupName string) error {
 	// A cut hides the jump back from wherever a person or drift has taken the tape.
 	if p.tape.strayed {
 		p.headForLive()
-		p.driveTape()
 	}
 	return nil
 }
@@ -119,6 +118,7 @@ func (p *picture) watchCamera() {
 	case ours >= 0:
 		p.confirm()
 		if p.showing(c.underway[ours].shot) {
+			p.cuts.Worked(p.now.Sub(c.underway[ours].at))
 			c.underway = slices.Delete(c.underway, 0, ours+1)
 		}
 	case p.now.Sub(c.upheavalAt) < upheavalFor:
@@ -141,7 +141,7 @@ func (p *picture) driveCamera() {
 		return
 	}
 	// iRacing rightly ignores a cut to a car that is not in the world at the moment on screen.
-	if s := c.want.slot; s.valid() && p.race.slots[s].present && !p.race.justLeft(s) && !p.tape.replaying {
+	if s := c.want.slot; s.valid() && p.race.slots[s].present && !p.race.justLeft(s) && !p.tape.replaying && !p.race.now.playhead.seeking {
 		c.unanswered++
 		p.dropped = p.dropped || c.unanswered >= maxTries
 	}

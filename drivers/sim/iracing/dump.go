@@ -64,7 +64,9 @@ func openImage(image []byte, opts *Options) (*Sim, error) {
 	}
 	s := newSim(opts)
 	s.race.launch(time.Time{})
-	s.race.update(&r)
+	if framed, _ := s.race.update(&r); !framed {
+		return nil, errors.New("the image was taken while iRacing was seeking on its tape; take another")
+	}
 	s.image, s.unread, s.down = true, true, nil
 	s.publish()
 	close(s.ended)

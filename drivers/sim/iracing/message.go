@@ -44,6 +44,14 @@ const (
 
 func normalSpeed() speed { return speed{step: 1} }
 
+// factor is the multiple of normal speed.
+func (s speed) factor() float64 {
+	if s.slow && s.step > 0 {
+		return 1 / float64(s.step+1)
+	}
+	return float64(s.step)
+}
+
 // nearestSpeed returns what iRacing has for a multiple of normal speed. Zero means 1.
 func nearestSpeed(factor float64) speed {
 	switch {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"log/slog"
 	"time"
+
+	"github.com/director/director/drivers/sim/internal/feature"
 )
 
 const (
@@ -30,6 +32,11 @@ type picture struct {
 	before telemetry
 	camera camera
 	tape   tape
+	orders dispatcher
+	// cuts is the record of camera cuts, which are never turned off.
+	cuts feature.Record
+	// editing is set once a saved replay has been scanned, and is ours to wind.
+	editing bool
 
 	showInterface bool
 	hiding        attempt
@@ -53,13 +60,11 @@ func (a *attempt) due(now time.Time, wait time.Duration) bool {
 	return a.tries == 0 || now.Sub(a.sentAt) >= wait
 }
 
-func (p *picture) send(a *attempt, messages ...message) {
+func (p *picture) send(a *attempt, m message) {
 	a.sentAt = p.now
 	a.tries++
-	for _, m := range messages {
-		if err := p.post(m); err != nil && p.postErr == nil {
-			p.postErr = err
-		}
+	if err := p.post(m); err != nil && p.postErr == nil {
+		p.postErr = err
 	}
 }
 
@@ -69,7 +74,9 @@ func (p *picture) confirm() { p.obeyed, p.dropped, p.camera.unanswered = true, f
 func (p *picture) restart() {
 	p.before, p.hiding, p.askedAt = p.race.now, attempt{}, p.now
 	p.camera = camera{upheavalAt: p.now}
-	p.tape.replaying = false
+	p.tape.replaying, p.tape.missed = false, false
+	p.tape.replays.Forgive()
+	p.tape.delays.Forgive()
 	p.headForLive()
 }
 
@@ -80,8 +87,9 @@ func (p *picture) follow(began bool) {
 		p.before, p.dropped = *now, false
 		return
 	}
+	p.readBack()
 	// Leaving the car leaves the tape some twenty seconds behind.
-	if began || p.before.inCar {
+	if began && !p.editing || p.before.inCar {
 		p.restart()
 	}
 	p.watchTape()

@@ -90,7 +90,7 @@ func (s *Sim) takeRow(r *reader, now time.Time) {
 	// One row proves nothing: it may be the last of a simulator that is gone.
 	if r.restarted {
 		s.race.launch(now)
-		s.down, s.picture.obeyed, s.picture.dropped = errNotRunning, false, false
+		s.down, s.picture.obeyed, s.picture.dropped, s.picture.editing = errNotRunning, false, false, false
 		return
 	}
 	if r.info == nil {
@@ -98,6 +98,10 @@ func (s *Sim) takeRow(r *reader, now time.Time) {
 		return
 	}
 	framed, began := s.race.update(r)
+	if s.race.info == nil {
+		s.down = errSeeking
+		return
+	}
 	if s.down != nil {
 		s.down, began = nil, true
 		s.log.Info("connected to iRacing", "track", r.info.track, "cars", len(s.race.cars))

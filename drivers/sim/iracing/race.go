@@ -45,7 +45,10 @@ func (r *race) launch(now time.Time) {
 
 // update takes the reader's row. It reports whether that made a frame, and whether a session began with it.
 func (r *race) update(src *reader) (framed, began bool) {
-	r.now = src.vars.telemetry(src.row)
+	before := r.now
+	if r.now = src.vars.telemetry(src.row); r.now.playhead.seeking && !r.bridge(before, src) {
+		return false, false
+	}
 	if r.rewound() {
 		r.timingRewinds = true
 		return false, false
@@ -71,6 +74,32 @@ func (r *race) update(src *reader) (framed, began bool) {
 	}
 	r.frame.Cars = samples
 	return true, began
+}
+
+// bridge fills in what a row leaves void during a seek, and reports whether its timing is still live.
+func (r *race) bridge(before telemetry, src *reader) bool {
+	now := &r.now
+	now.playhead = before.playhead
+	now.playhead.seeking = true
+	if r.info == nil {
+		return now.session >= 0
+	}
+	if now.session < 0 {
+		now.session = r.number
+	}
+	moved := func(i int) bool {
+		was, is := r.frame.Cars[i], src.vars.sample(src.row, r.cars[i].slot)
+		return is.Present && is.Pct != was.Pct
+	}
+	if !r.info.saved && !r.timingRewinds && now.time > r.frame.Time {
+		for i := range r.frame.Cars {
+			if moved(i) {
+				return true
+			}
+		}
+	}
+	now.time = r.frame.Time
+	return false
 }
 
 // rewound reports whether the clock went back with the tape. By most accounts

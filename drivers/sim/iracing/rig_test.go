@@ -39,11 +39,11 @@ type world struct {
 	frame   timing.Frame
 	absent  []string
 
-	// Commands are obeyed in order, after latency, and a seek after seekTime more.
-	latency, seekTime time.Duration
-	drops             func(irtest.Command) bool
-	sent              []irtest.Command
-	queue             []queued
+	// Commands are obeyed in order, after latency.
+	latency time.Duration
+	drops   func(irtest.Command) bool
+	sent    []irtest.Command
+	queue   []queued
 }
 
 type queued struct {
@@ -128,9 +128,6 @@ func (w *world) post(m message) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	c := queued{irtest.Unpack(m.wParam, m.lParam), time.Now().Add(w.latency)}
-	if c.Kind == irtest.Seek {
-		c.due = c.due.Add(w.seekTime)
-	}
 	if w.sent = append(w.sent, c.Command); w.drops == nil || !w.drops(c.Command) {
 		w.queue = append(w.queue, c)
 	}

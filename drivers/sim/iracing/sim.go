@@ -13,7 +13,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// closeFor bounds Close's wait for the live edge.
+// closeFor bounds Close's wait for the live edge, not counting seeks that iRacing shows to be running.
 const closeFor = 3 * time.Second
 
 // Options adjust a Sim. Nil means the defaults.
@@ -26,7 +26,7 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-// A Sim is iRacing as a [sim.Source], a [sequence.Device] and a [sim.Delayer].
+// A Sim is iRacing as a [sim.Source], a [sequence.Device], a [sim.Delayer] and a [sim.Viewer].
 // Next is for one goroutine; the other methods are safe for any.
 type Sim struct {
 	log    *slog.Logger
@@ -116,7 +116,8 @@ func (s *Sim) takeFrame() (sim.Update, bool) {
 }
 
 // Close leaves iRacing playing at the live edge, on its current shot. It waits
-// up to three seconds for that, and returns an error if it did not happen.
+// up to three seconds for that, or longer while iRacing is seeking, and returns
+// an error if it did not happen.
 func (s *Sim) Close() (err error) {
 	s.closeOnce.Do(func() {
 		err = s.leaveLive()
@@ -131,14 +132,14 @@ func (s *Sim) leaveLive() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := &s.picture
-	if s.ready() == nil && !s.watchOnly {
+	if s.directable() == nil {
 		p.now = time.Now()
 		p.returnToLive(0)
 	}
 	s.closing = true
-	deadline := time.Now().Add(closeFor)
-	for s.reachable() == nil && (p.tape.moving() || time.Now().Before(p.tape.unsureUntil)) {
-		if time.Now().After(deadline) {
+	began := time.Now()
+	for s.reachable() == nil && (p.tape.moving() || time.Now().Before(p.orders.unsureUntil)) {
+		if waited := time.Since(began); waited > 2*longestSeek || min(waited, time.Since(p.orders.seekSeen)) > closeFor {
 			if p.atEdge() {
 				return nil
 			}

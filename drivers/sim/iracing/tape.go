@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/director/director/drivers/sim/internal/feature"
 )
 
 const (
@@ -19,27 +21,14 @@ const (
 	jumpSec = 2
 	// missingSec is how much of a replay's run-up may lie before the tape's start.
 	missingSec = 5
-
-	seekFor     = 3 * time.Second
-	maxSeeks    = 2
-	delayRounds = 3
-	// delayRest keeps a delay that cannot be reached from pausing the picture over and over.
-	delayRest = time.Minute
+	// overdueAfter is the wait after which a replay that is called off before it plays has failed.
+	overdueAfter = 5 * time.Second
 )
 
-var errSavedReplay = errors.New("iRacing is playing a saved replay, whose timing follows the tape: cameras work, but instant replays and a delayed picture need a live session")
-
-// A stage is a step on the tape's way. A seek is reliable only while paused,
-// so a replay goes pausing, seeking, starting; a delay also holds before starting.
-type stage int
-
-const (
-	settled stage = iota
-	toEdge
-	pausing
-	seeking
-	holding
-	starting
+var (
+	errSavedReplay = errors.New("iRacing is playing a saved replay, which has no flags and whose timing follows the tape: cameras work, but cautions, instant replays and a delayed picture need a live session")
+	errMissed      = errors.New("iRacing did not move its tape as asked: check that its own replay controls work, and that it does not run as administrator")
+	errReplaysOff  = errors.New("replays are off for ten minutes, because iRacing did not play the last three: check that its own replay controls work, and that it does not run as administrator")
 )
 
 // tape is where the playhead was last asked to be, and how it is getting on.
@@ -47,15 +36,17 @@ type tape struct {
 	replaying bool
 	// delaySec outlasts replays, sessions and connections.
 	delaySec float64
-	// mark is the session time sought, and speed what to play at from there.
-	mark  float64
-	speed speed
+	// The tape is to play at speed from mark, a session time, give or take withinSec.
+	session         int
+	mark, withinSec float64
+	speed           speed
+	askedAt         time.Time
 
 	stage   stage
 	attempt attempt
 	// stageAt is the session time at which the stage began.
 	stageAt float64
-	// commandSec and seekSec are how long iRacing last took to obey.
+	// commandSec and seekSec are how long iRacing last took to obey, in session time.
 	commandSec, seekSec float64
 	rounds              int
 
@@ -66,14 +57,27 @@ type tape struct {
 	restUntil time.Time
 	// strayed is set when the live picture is no longer where it was put.
 	strayed bool
-	// unsureUntil is when repeated and superseded commands can no longer take effect.
-	unsureUntil time.Time
+	// missed is set from a failure until the tape next plays from where it was asked to.
+	missed bool
+
+	replays, delays feature.Record
 }
 
 func (t *tape) moving() bool { return t.stage != settled }
 
+// noReplays returns why a replay cannot be played, or nil.
+func (p *picture) noReplays() error {
+	switch {
+	case p.race.info.saved && !p.editing:
+		return errSavedReplay
+	case p.tape.replays.Off(p.now):
+		return errReplaysOff
+	}
+	return nil
+}
+
 func (p *picture) canDelay() bool {
-	return !p.race.timingRewinds && (p.race.info == nil || !p.race.info.saved)
+	return !p.race.timingRewinds && (p.race.info == nil || !p.race.info.saved) && !p.tape.delays.Off(p.now)
 }
 
 // delay is how far the live picture is to run behind the telemetry; zero means the live edge.
@@ -95,40 +99,41 @@ func (p *picture) lag() float64 { return p.race.now.time - p.race.now.playhead.t
 
 func (p *picture) atEdge() bool {
 	head := &p.race.now.playhead
-	return head.toEnd <= edgeSec && head.speed == normalSpeed()
+	return !head.seeking && head.toEnd <= edgeSec && head.speed == normalSpeed()
 }
 
-func (p *picture) enter(s stage) {
-	p.tape.stage, p.tape.attempt, p.tape.stageAt = s, attempt{}, p.race.frame.Time
-}
-
-// supersede abandons the way that the tape is on, and reports whether commands may still be under way.
-func (p *picture) supersede() bool {
+// redirect abandons the way that the tape is on.
+func (p *picture) redirect(replaying bool) {
 	t := &p.tape
-	if t.moving() {
-		t.unsureUntil = p.now.Add(lateFor)
+	if t.replaying && t.moving() && p.now.Sub(t.askedAt) >= overdueAfter {
+		t.replays.Failed(p.now)
 	}
-	t.rounds, t.strayed, t.delayed = 0, false, false
-	return t.moving()
+	t.replaying, t.askedAt, t.rounds, t.strayed, t.delayed = replaying, p.now, 0, false, false
+	t.speed, t.withinSec = normalSpeed(), landingSec
+	if !p.editing {
+		t.session = p.race.number
+	}
 }
 
 // replay plays from a session time.
 func (p *picture) replay(from, factor float64, number, groupName string) error {
-	if p.race.info.saved {
-		return errSavedReplay
+	if err := p.noReplays(); err != nil {
+		return err
 	}
 	want, err := p.resolve(number, groupName)
 	if err != nil {
 		return err
 	}
-	start := p.race.tapeStart()
-	if from < start-missingSec {
-		return fmt.Errorf("iRacing's tape of this session starts at %.0f s, so it cannot replay from %.0f s", start, from)
+	if !p.editing {
+		start := p.race.tapeStart()
+		if from < start-missingSec {
+			return fmt.Errorf("iRacing's tape of this session starts at %.0f s, so it cannot replay from %.0f s", start, from)
+		}
+		from = max(start, min(from, p.race.tapeEnd()))
 	}
-	p.supersede()
-	p.tape.replaying, p.tape.mark, p.tape.speed = true, max(start, min(from, p.race.tapeEnd())), nearestSpeed(factor)
-	p.enter(pausing)
-	p.driveTape()
+	p.redirect(true)
+	p.tape.mark, p.tape.speed = max(0, from), nearestSpeed(factor)
+	p.advance(pausing)
 	if number != "" || groupName != "" {
 		p.cut(want)
 	}
@@ -139,34 +144,34 @@ func (p *picture) replay(from, factor float64, number, groupName string) error {
 func (p *picture) returnToLive(delaySec float64) {
 	t := &p.tape
 	if t.replaying || t.strayed || delaySec != t.delaySec {
-		t.replaying, t.delaySec = false, delaySec
+		t.delaySec = delaySec
 		p.headForLive()
-		p.driveTape()
 	}
 }
 
 func (p *picture) headForLive() {
-	unsure := p.supersede()
-	p.tape.speed = normalSpeed()
+	wasReplaying := p.tape.replaying
+	p.redirect(false)
 	switch {
-	case p.race.info.saved: // its end is the end of the race
+	case p.race.info.saved && wasReplaying: // its end is the end of the race, so it plays on from here
+		p.advance(starting)
+	case p.race.info.saved:
 		p.enter(settled)
 	case p.delayFits():
-		p.enter(pausing)
-	case unsure || !p.atEdge():
-		p.enter(toEdge)
+		p.advance(pausing)
 	default:
-		p.enter(settled)
+		p.advance(toEdge)
 	}
 }
 
 // watchTape notices a live picture that is not where it should be.
 func (p *picture) watchTape() {
 	t, now, before := &p.tape, &p.race.now, &p.before
-	if t.moving() {
+	if t.moving() || now.playhead.seeking {
 		p.camera.upheavalAt = p.now
+		return
 	}
-	if t.moving() || t.replaying || p.race.info.saved {
+	if t.replaying || p.race.info.saved {
 		return
 	}
 	inPlace := p.atEdge()
@@ -178,7 +183,7 @@ func (p *picture) watchTape() {
 	switch {
 	case inPlace && t.delayed == p.delayFits():
 		t.strayed = false
-	case inPlace, p.now.Before(t.unsureUntil):
+	case inPlace, p.now.Before(p.orders.unsureUntil):
 		p.headForLive()
 	default:
 		t.strayed = true
@@ -186,112 +191,4 @@ func (p *picture) watchTape() {
 			p.manual++
 		}
 	}
-}
-
-// driveTape sends the stage's command, and moves on when telemetry confirms it.
-func (p *picture) driveTape() {
-	t, head := &p.tape, &p.race.now.playhead
-	sent, took := t.attempt.tries > 0, p.race.frame.Time-t.stageAt
-	switch t.stage {
-	case settled:
-	case toEdge:
-		if sent && p.atEdge() {
-			p.advance(settled, p.before.playhead.toEnd > edgeSec)
-			return
-		}
-		// Live is never given up on.
-		wait := resendAfter
-		if t.attempt.tries > maxTries {
-			wait, p.dropped = lateFor, true
-		}
-		p.insist(wait, math.MaxInt, toEndOfTape(), playAt(normalSpeed()))
-	case pausing:
-		if sent && head.speed.step == stepPaused {
-			if t.attempt.tries == 1 {
-				t.commandSec = took
-			}
-			if !t.replaying {
-				// Aim ahead by the time that the seek and the start will take, and hold for the rest.
-				t.mark = min(p.race.frame.Time-p.delay()+t.seekSec+t.commandSec+slackSec, p.race.tapeEnd())
-			}
-			p.advance(seeking, p.before.playhead.speed != head.speed)
-		} else if !p.insist(resendAfter, maxTries, playAt(speed{step: stepPaused})) {
-			p.giveUp()
-		}
-	case seeking:
-		if sent && head.session == p.race.number && math.Abs(head.time-t.mark) <= landingSec {
-			if t.attempt.tries == 1 {
-				t.seekSec = took
-			}
-			p.advance(holding, true)
-		} else if !p.insist(seekFor, maxSeeks, seekTo(p.race.number, t.mark)) {
-			p.giveUp()
-		}
-	case holding:
-		if t.replaying || p.lag()+t.commandSec >= p.delay() {
-			p.advance(starting, false)
-		}
-	case starting:
-		p.start()
-	}
-}
-
-func (p *picture) start() {
-	t := &p.tape
-	if p.race.now.playhead.speed != t.speed {
-		if t.attempt.tries >= maxTries/2 && t.speed != normalSpeed() && t.attempt.due(p.now, resendAfter) {
-			t.speed = normalSpeed() // iRacing has been seen to ignore other speeds
-		}
-		if !p.insist(resendAfter, maxTries, playAt(t.speed)) {
-			p.giveUp()
-		}
-		return
-	}
-	t.delayed, t.lagSec = !t.replaying, p.lag()
-	if t.rounds++; p.delay() > 0 && t.delayed && math.Abs(t.lagSec-p.delay()) > slackSec && t.rounds < delayRounds {
-		p.advance(pausing, true)
-		return
-	}
-	p.advance(settled, true)
-}
-
-// advance goes on to a stage. proven says that iRacing was seen to act.
-func (p *picture) advance(next stage, proven bool) {
-	if proven {
-		p.confirm()
-	}
-	p.enter(next)
-	// The car may not have been in the world at the moment that was on screen before.
-	if c := &p.camera; next == settled && c.wanted && !p.showing(c.want) {
-		p.cut(c.want)
-	}
-	p.driveTape()
-}
-
-// insist sends when it is time to, and reports false once the tries have run out.
-func (p *picture) insist(wait time.Duration, tries int, messages ...message) bool {
-	t := &p.tape
-	if !t.attempt.due(p.now, wait) {
-		return true
-	}
-	if t.attempt.tries >= tries {
-		return false
-	}
-	if t.attempt.tries > 0 {
-		t.unsureUntil = p.now.Add(lateFor)
-	}
-	p.send(&t.attempt, messages...)
-	return true
-}
-
-// giveUp never leaves the picture paused or in the past: it goes to the live edge, and from there to any delay.
-func (p *picture) giveUp() {
-	p.log.Warn("iRacing did not move its tape; going back to live", "sessionTime", p.tape.mark)
-	p.supersede()
-	if !p.tape.replaying {
-		p.tape.restUntil = p.now.Add(delayRest)
-	}
-	p.tape.replaying, p.dropped = false, true
-	p.enter(toEdge)
-	p.driveTape()
 }

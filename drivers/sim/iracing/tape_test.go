@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -30,17 +31,15 @@ func TestReplayPausesSeeksPlaysAndReturns(t *testing.T) {
 		}
 		r.wantPlaying(200, 0.25, 2)
 		r.wantShot("007", "TV2")
-		want := []irtest.Kind{irtest.PlaySpeed, irtest.CameraByNumber, irtest.Seek, irtest.PlaySpeed}
-		for i, c := range r.sent {
-			if i >= len(want) || c.Kind != want[i] {
-				r.t.Fatalf("sent %+v, want kinds %v", r.sent, want)
-			}
+		want := []irtest.Kind{irtest.PlaySpeed, irtest.CameraByNumber, irtest.Seek, irtest.PlaySpeed, irtest.PlaySpeed}
+		if !slices.EqualFunc(r.sent, want, func(c irtest.Command, kind irtest.Kind) bool { return c.Kind == kind }) {
+			r.t.Fatalf("sent %+v, want kinds %v", r.sent, want)
 		}
 		r.do(cam("12", "Chase"))
 		r.run(1)
 		r.wantPlaying(200, 0.25, 3)
 		r.do(live(0))
-		r.run(0.2)
+		r.run(r.SeekSec + 0.2)
 		r.wantLive()
 		r.wantShot("12", "Chase")
 		r.wantManual(0)
@@ -52,7 +51,7 @@ func TestReplayShowsACarThatHasSinceLeft(t *testing.T) {
 		r.absent = []string{"007"}
 		r.run(10)
 		r.do(replay(295, "007", 0))
-		r.run(0.5)
+		r.run(r.SeekSec + 0.5)
 		r.wantShot("007", "TV2")
 		r.wantPlaying(295, 1, 0.5)
 		r.run(15)
@@ -93,8 +92,9 @@ func TestIgnoredSpeedFallsBackToNormal(t *testing.T) {
 	onAir(t, func(r *rig) {
 		r.drops = func(c irtest.Command) bool { return c.Kind == irtest.PlaySpeed && c.A == 4 }
 		r.do(replay(200, "7", 4))
-		r.run(2)
-		r.wantPlaying(200, 1, 1)
+		r.run(3)
+		r.wantPlaying(200, 1, 3)
+		r.wantStatus(true, "")
 	})
 }
 
@@ -123,7 +123,7 @@ func TestFailedSeekDoesNotLeaveThePicturePaused(t *testing.T) {
 func TestDelayIsReachedHoweverSlowTheSimulator(t *testing.T) {
 	for _, slow := range []struct{ latency, seek time.Duration }{{0, 0}, {500 * time.Millisecond, 0}, {500 * time.Millisecond, 2 * time.Second}} {
 		onAir(t, func(r *rig) {
-			r.latency, r.seekTime = slow.latency, slow.seek
+			r.latency, r.SeekSec = slow.latency, slow.seek.Seconds()
 			r.do(live(8))
 			r.run(10)
 			r.wantDelay(8)
@@ -140,7 +140,7 @@ func TestDelayIsReachedHoweverSlowTheSimulator(t *testing.T) {
 				r.t.Errorf("a settled delay disturbed timing, or sent %+v", r.sent)
 			}
 			r.do(live(0))
-			r.run(1)
+			r.run(r.SeekSec + 1)
 			r.wantLive()
 			r.wantManual(0)
 		})
@@ -180,7 +180,7 @@ func TestPersonsRewindStandsUntilTheNextCut(t *testing.T) {
 		r.wantPlaying(100, 1, 5)
 		r.wantManual(1)
 		r.do(cam("7", "TV1"))
-		r.run(0.2)
+		r.run(r.SeekSec + 0.2)
 		r.wantLive()
 	})
 }
@@ -231,7 +231,7 @@ func TestCloseLeavesTheLiveEdgeAtAnyMoment(t *testing.T) {
 	for _, after := range []float64{0, 0.1, 0.6, 1.2, 5} {
 		for _, step := range []string{"replay", "delay"} {
 			onAir(t, func(r *rig) {
-				r.seekTime = time.Second
+				r.SeekSec = 1
 				if step == "replay" {
 					r.do(replay(200, "7", 0.5))
 				} else {
@@ -267,7 +267,7 @@ func TestLastStepsWinOverAnyEarlierOnesAndLosses(t *testing.T) {
 	for seed := range uint64(30) {
 		onAir(t, func(r *rig) {
 			rng := rand.New(rand.NewPCG(seed, 0))
-			r.latency, r.seekTime = time.Duration(rng.IntN(400))*time.Millisecond, time.Duration(rng.IntN(1500))*time.Millisecond
+			r.latency, r.SeekSec = time.Duration(rng.IntN(400))*time.Millisecond, 1.5*rng.Float64()
 			r.drops = func(irtest.Command) bool { return rng.IntN(5) == 0 }
 			car := func() string { return r.session.Cars[rng.IntN(4)].Number }
 			for range 10 {

@@ -48,24 +48,28 @@ type playhead struct {
 	// fromStart and toEnd are seconds of tape.
 	fromStart, toEnd float64
 	speed            speed
+	// seeking is set while iRacing jumps on its tape. The row then says nothing else of the playhead.
+	seeking bool
 }
 
 func (v *variables) telemetry(row []byte) telemetry {
 	const framesPerSec = 60
-	return telemetry{
+	t := telemetry{
 		time:        v.time.float(row),
 		session:     v.session.int(row, 0),
 		inCar:       v.onTrack.bool(row) || v.inGarage.bool(row),
 		shot:        shot{slot: slot(v.camSlot.int(row, -1)), group: v.camGroup.int(row, 0)},
 		cameraState: v.camState.bits(row),
 		playhead: playhead{
-			session:   v.tapeSession.int(row, -1),
+			session:   v.tapeSession.int(row, 0),
 			time:      v.tapeTime.float(row),
 			fromStart: v.fromStart.float(row) / framesPerSec,
 			toEnd:     v.toEnd.float(row) / framesPerSec,
-			speed:     speed{step: v.playSpeed.int(row, 1), slow: v.slowMotion.bool(row)},
+			speed:     speed{step: v.playSpeed.int(row, 1), slow: v.slowMotion.bool(row) && v.playSpeed.int(row, 1) != stepPaused},
 		},
 	}
+	t.playhead.seeking = t.session < 0 || t.playhead.session < 0 && !t.inCar
+	return t
 }
 
 // frame returns what a row says of the whole field.

@@ -30,7 +30,7 @@ func Unpack(wParam, lParam uint32) Command {
 
 // Obey carries out a command, which shows in the next row.
 func (s *Simulator) Obey(c Command) {
-	if s.InCar {
+	if s.InCar || s.Deaf {
 		return
 	}
 	switch c.Kind {
@@ -46,14 +46,13 @@ func (s *Simulator) Obey(c Command) {
 		const readOnly = 0x3
 		s.cameraState = s.cameraState&readOnly | c.A&^readOnly
 	case PlaySpeed:
-		s.tape.step, s.tape.slow = c.A, c.B != 0 && c.A > 0
+		s.tape.setSpeed(c.A, c.B != 0)
 	case Search:
 		if c.A == 1 {
-			s.tape.moveTo(s.tape.edge())
+			s.tape.searchEnd(s.SeekSec)
 		}
 	case Seek:
-		const missSec = 0.15
-		s.tape.seek(c.A, float64(c.N)/1000+missSec)
+		s.tape.seekTo(c.A, float64(c.N)/1000, s.SeekSec)
 	}
 }
 

@@ -14,12 +14,20 @@ func (s *Simulator) values(slots int) []value {
 	if s.TimingFollowsTape && t.head < t.edge()-0.5 {
 		session, time = tapeSession, tapeTime+liveLagSec
 	}
-	if s.InCar {
+	if s.saved != nil {
+		session = tapeSession
+	}
+	if t.seeking() && !s.KeepsSessionNum {
+		session = -1
+	}
+	playing := !s.InCar && !t.seeking()
+	if !playing {
 		tapeSession, tapeTime, fromStart = -1, 0, 0
 	}
 	one := func(name string, k kind, n float64) value { return value{name, k, []float64{n}} }
 	values := append([]value{
 		one("IsOnTrack", kindBool, bit(s.InCar)),
+		one("IsReplayPlaying", kindBool, bit(playing)),
 		one("IsInGarage", kindBool, 0),
 		one("ReplayPlaySlowMotion", kindBool, bit(t.slow)),
 		one("SessionTime", kindDouble, time),
@@ -50,12 +58,12 @@ func (s *Simulator) arrays(slots int) []value {
 	pit, position := filled(0), filled(0)
 	pct[paceCarSlot], surface[paceCarSlot], pit[paceCarSlot] = 0.01, 2, 1
 	for i, car := range s.frame.Cars {
-		number := s.session().Cars[i].Number
+		number := s.roster[i].Number
 		slot := s.Slot(number)
 		if slot >= slots {
 			continue
 		}
-		position[slot] = float64(s.position(number))
+		position[slot] = float64(car.Position)
 		if !car.Present || slices.Contains(s.Unsent, number) {
 			continue
 		}

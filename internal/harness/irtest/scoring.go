@@ -38,6 +38,9 @@ func (s *Simulator) keepScore() {
 		const noTime = 1e9
 		return cmp.Compare(cmp.Or(a.bestSec, noTime), cmp.Or(b.bestSec, noTime))
 	})
+	for i, entry := range s.roster {
+		s.frame.Cars[i].Position = s.position(entry.Number)
+	}
 }
 
 func (sc *score) update(car timing.Sample, now float64) {

@@ -25,8 +25,12 @@ type Simulator struct {
 	SubSession int
 	// Saved says that a replay file is playing.
 	Saved bool
-	// InCar makes it ignore commands.
-	InCar bool
+	// InCar makes it ignore commands and say why. Deaf does not say, as when iRacing runs as administrator.
+	InCar, Deaf bool
+	// SeekSec is how long any but a short jump of the tape takes. Meanwhile the
+	// replay's variables are void, and so is SessionNum unless KeepsSessionNum is set.
+	SeekSec         float64
+	KeepsSessionNum bool
 	// TimingFollowsTape rewinds the session's clock with the picture.
 	TimingFollowsTape bool
 	// Unsent are the numbers of cars that race and are scored but left out of the telemetry, as by Max Cars.
@@ -44,6 +48,9 @@ type Simulator struct {
 	memory
 	sessions []timing.Session
 	frame    timing.Frame
+	// roster runs parallel to the frame's cars.
+	roster []timing.Entry
+	saved  []savedFrame
 	// numbers are the cars by slot, from firstSlot.
 	numbers []string
 	// scores are the official results, leader first.
@@ -60,19 +67,29 @@ type Simulator struct {
 func NewSimulator(mem []byte) *Simulator {
 	clear(mem[:headerSize])
 	return &Simulator{
-		SubSession: 1, Slots: 72, Raw: map[string][]float64{}, memory: memory{bytes: mem},
-		slot: userSlot, cameraState: 0x51, tape: tape{step: 1, absences: map[int][]absence{}},
+		SubSession: 1, SeekSec: 0.4, Slots: 72, Raw: map[string][]float64{}, memory: memory{bytes: mem},
+		slot: userSlot, cameraState: 0x51, tape: tape{step: 1, sinceSeek: 1, absences: map[int][]absence{}},
 	}
 }
 
 // Publish writes a row, after the session text if that has changed. The first Update has a Session.
 func (s *Simulator) Publish(u sim.Update) {
+	s.take(u)
+	// The results are renewed every two seconds.
+	if u.Session != nil || s.frame.Time-s.scoredAt >= 2 {
+		s.scoredAt = s.frame.Time
+		s.writeText(s.text())
+	}
+	s.writeRow(s.Slots, s.OldLayout, s.values)
+}
+
+func (s *Simulator) take(u sim.Update) {
 	elapsed := max(0, u.Frame.Time-s.frame.Time)
 	if u.Session != nil {
 		s.setSession(*u.Session, u.Frame.Time)
 	}
 	cars := append(s.frame.Cars[:0], u.Frame.Cars...)
-	s.frame = u.Frame
+	s.frame, s.roster = u.Frame, s.session().Cars
 	s.frame.Cars = cars
 	s.tape.record(s.frame.Time, elapsed)
 	for i, entry := range s.session().Cars {
@@ -80,12 +97,6 @@ func (s *Simulator) Publish(u sim.Update) {
 	}
 	s.leaveAbsentCar()
 	s.keepScore()
-	// The results are renewed every two seconds.
-	if u.Session != nil || s.frame.Time-s.scoredAt >= 2 {
-		s.scoredAt = s.frame.Time
-		s.writeText(s.text())
-	}
-	s.writeRow(s.Slots, s.OldLayout, s.values)
 }
 
 func (s *Simulator) setSession(next timing.Session, time float64) {
@@ -145,6 +156,9 @@ type State struct {
 	// Live is set while it plays at the live edge, one second behind the telemetry.
 	Live            bool
 	InterfaceHidden bool
+	// Seeking is set during a seek, and BrokenSeeks counts those that a command ended early.
+	Seeking     bool
+	BrokenSeeks int
 }
 
 // State returns what is on screen.
@@ -152,8 +166,8 @@ func (s *Simulator) State() State {
 	_, picture := s.tape.moment()
 	return State{
 		Time: s.frame.Time, PictureTime: picture, Car: s.numberIn(s.slot), Group: s.groupName(s.group),
-		Speed: s.tape.speed(), Live: s.tape.speed() == 1 && s.tape.edge()-s.tape.head <= 0.5,
-		InterfaceHidden: s.cameraState&0x8 != 0,
+		Speed: s.tape.speed(), Live: !s.tape.seeking() && s.tape.speed() == 1 && s.tape.edge()-s.tape.head <= 0.5,
+		InterfaceHidden: s.cameraState&0x8 != 0, Seeking: s.tape.seeking(), BrokenSeeks: s.tape.brokenSeeks,
 	}
 }
 

@@ -12,6 +12,11 @@ type tape struct {
 	// reels are the sessions on it.
 	reels    []reel
 	absences map[int][]absence
+
+	// seek is nil unless one is running.
+	seek        *seek
+	sinceSeek   float64
+	brokenSeeks int
 }
 
 type reel struct{ start, sessionTime float64 }
@@ -40,19 +45,24 @@ func (t *tape) record(now, elapsed float64) {
 	last := t.reels[len(t.reels)-1]
 	grown := last.start + now - last.sessionTime - t.length
 	t.length += grown
-	if t.moveTo(t.head + min(elapsed, max(0, grown))*t.speed()); t.head == t.edge() && t.speed() > 1 {
+	t.play(min(elapsed, max(0, grown)))
+}
+
+// play moves the playhead, or the seek that is running, on by some seconds.
+func (t *tape) play(elapsed float64) {
+	if t.seeking() {
+		if t.seek.took += elapsed; t.seek.took >= t.seek.takes {
+			t.endSeek()
+		}
+		return
+	}
+	t.sinceSeek += elapsed
+	if t.moveTo(t.head + elapsed*t.speed()); t.head == t.edge() && t.speed() > 1 {
 		t.step = 1
 	}
 }
 
 func (t *tape) moveTo(head float64) { t.head = max(0, min(head, t.edge())) }
-
-func (t *tape) seek(session int, time float64) {
-	if session >= 0 && session < len(t.reels) {
-		r := t.reels[session]
-		t.moveTo(r.start + max(0, time-r.sessionTime))
-	}
-}
 
 // moment returns the session and time on screen.
 func (t *tape) moment() (session int, time float64) {
