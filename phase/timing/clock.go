@@ -1,5 +1,7 @@
 package timing
 
+import "math"
+
 const (
 	// A frame is mistimed when nearly every moving car seems to have jumped or stalled at once.
 	stalledRatio, jumpedRatio = 0.6, 1.45
@@ -7,6 +9,9 @@ const (
 	mistimedMinCars           = 4
 	// maxStallSec is how long a frozen field is blamed on the clock before it is believed.
 	maxStallSec = 3
+	// Speed is measured over jitterWindows times the stamps' usual error, up to maxWindowSec.
+	jitterWindows, maxWindowSec = 15, 2
+	jitterMemorySec             = 5
 )
 
 // A clock is the time that the cars' motion agrees with. A capture that stamps
@@ -16,6 +21,13 @@ type clock struct {
 	// skew is session time less this clock's.
 	skew       float64
 	stalledSec float64
+	// jitter is the usual error of a step between two stamps.
+	jitter float64
+}
+
+// speedWindowSec is long enough that errors in the stamps do not look like braking.
+func (c *clock) speedWindowSec() float64 {
+	return max(speedWindowSec, min(maxWindowSec, jitterWindows*c.jitter))
 }
 
 // motionTime returns when a frame was sampled, by the clock.
@@ -26,7 +38,7 @@ func (t *Tracker) motionTime(f Frame) float64 {
 	}
 	var moving, stalled, jumped, metres, speeds float64
 	for i, c := range t.cars {
-		if s := f.Cars[i]; s.Present && c.sample.Present && c.speed > strickenSpeed && s.Pct > -0.1 && s.Pct < 1.1 {
+		if s := f.Cars[i]; s.Present && c.sample.Present && c.speed > strickenSpeed && s.Pct > -0.1 && s.Pct < 1 {
 			step := wrapped(s.Pct-c.dist) * t.length
 			moving, metres, speeds = moving+1, metres+step, speeds+c.speed
 			if step < stalledRatio*c.speed*dt {
@@ -35,6 +47,11 @@ func (t *Tracker) motionTime(f Frame) float64 {
 				jumped++
 			}
 		}
+	}
+	if moving > 0 {
+		// One long stall or one car's jump says little about the stamps in general.
+		wrong := min(math.Abs(dt-metres/speeds), 0.3)
+		t.clock.jitter += (wrong - t.clock.jitter) * dt / (jitterMemorySec + dt)
 	}
 	if moving < mistimedMinCars || max(stalled, jumped) < mistimedShare*moving {
 		t.clock.stalledSec = 0

@@ -8,10 +8,6 @@ type laps struct {
 	// flying is set while the lap begun at crossedAt can be timed.
 	flying           bool
 	lastSec, bestSec float64
-
-	finished   bool
-	finishedAt float64
-	finishKey  float64
 }
 
 func (t *Tracker) crossLine(c *car, at float64) {

@@ -19,6 +19,8 @@ const (
 	towM           = 150
 	// resyncSec is how long the lap counter must disagree before it is believed.
 	resyncSec = 3
+	// maxPct is the furthest that a lap fraction runs where the finish lies beyond the start.
+	maxPct = 1.5
 )
 
 // A car is all that is known of one competitor. Distances are in laps from the start line.
@@ -33,16 +35,20 @@ type car struct {
 	// glitchAt is the last time that the car's motion was not to be believed.
 	glitchAt   float64
 	disagreeAt float64
-	fixes      [4]fix // recent positions, newest last
+	// lapUnsure is set while a car that was placed by the line is still near it.
+	lapUnsure  bool
+	fixes      [12]fix // recent positions, newest last
 	speed      float64
 	speedKnown bool
 	trail      trail
 	// towedFrom caps the car's rank after a tow, which may have carried it forward.
 	towed     bool
 	towedFrom float64
+	placedAt  float64
 
 	condition
 	laps
+	result
 	standing
 }
 
@@ -51,18 +57,24 @@ type fix struct{ time, dist float64 }
 func newCar() *car {
 	c := &car{seenAt: never, glitchAt: never}
 	c.status, c.racingAt, c.movingAt, c.pitAt, c.incidentAt = phase.Gone, never, never, never, never
-	c.crossedAt = never
+	c.crossedAt, c.lineAt, c.stumbledAt, c.troubleAt = never, never, never, never
 	return c
 }
 
 // move takes one sample of a car.
 func (t *Tracker) move(c *car, s Sample) {
 	now := t.frame.Time
-	s.Present = s.Present && s.Pct > -0.1 && s.Pct < 1.1 && s.Laps > -10 && s.Laps < 1e6
+	s.Present = s.Present && s.Pct > -0.1 && s.Pct < maxPct && s.Laps > -10 && s.Laps < 1e6
+	c.accident = c.accident || s.Accident
 	if !s.Present {
-		c.sample.Present, c.glitchAt = false, now
+		s.Pit, s.OffTrack, s.Pct = c.sample.Pit, false, c.sample.Pct
+		c.sample, c.glitchAt = s, now
+		if laps, ok := c.officialLaps(); ok {
+			c.reachLine(laps, now)
+		}
 		return
 	}
+	overran := c.sample.Pct > 1
 	c.sample = s
 	dt := now - c.seenAt
 	if !c.known || dt > lostSec {
@@ -71,6 +83,13 @@ func (t *Tracker) move(c *car, s Sample) {
 	}
 	step := wrapped(s.Pct - c.dist)
 	metres := step * t.length
+	if overran && s.Pct < 1 && step < 0 {
+		// The car goes on from the start, which lies behind the finish.
+		c.jump(step - c.speed*dt/t.length)
+		c.seenAt, c.glitchAt, c.dist = now, now, c.dist+step
+		c.trail.restart(c.dist)
+		return
+	}
 	if metres > towM+topSpeed*dt || metres < -towM {
 		t.place(c)
 		return
@@ -79,14 +98,13 @@ func (t *Tracker) move(c *car, s Sample) {
 	if c.speedKnown && excess > jumpM+topAccel*dt*dt/2 || metres < -jumpM*(1+dt) {
 		// A jump moves the car without telling anything of its speed.
 		c.glitchAt = now
-		for i := range c.fixes {
-			c.fixes[i].dist += excess / t.length
-		}
+		c.jump(excess / t.length)
 	}
 	from := fix{c.seenAt, c.dist}
 	c.seenAt, c.dist = now, c.dist+step
 	if crossedAt, crossed := c.trail.extend(from, fix{now, c.dist}); crossed {
 		t.crossLine(c, crossedAt)
+		c.reachLine(math.Floor(c.dist), crossedAt)
 	}
 	t.resync(c)
 }
@@ -95,11 +113,20 @@ func (t *Tracker) move(c *car, s Sample) {
 func (t *Tracker) place(c *car) {
 	now, s := t.frame.Time, c.sample
 	dist := float64(s.Laps) + s.Pct
-	if t.frame.State.BeforeStart() {
-		dist = t.besideGrid(s.Pct)
-	} else if c.known && !c.towed && s.Pit {
-		c.towed, c.towedFrom = true, c.dist
+	if s.Pct >= 1 {
+		dist--
 	}
+	switch line := math.Floor(dist); {
+	case t.frame.State.BeforeStart():
+		dist = t.besideGrid(s.Pct)
+	case c.known && s.Pit:
+		if !c.towed {
+			c.towed, c.towedFrom = true, c.dist
+		}
+	case c.known && line > c.dist && (s.Pct < 0.5 || !nearLine(s.Pct)):
+		c.reachLine(line, interpolate(fix{c.seenAt, c.dist}, fix{now, dist}, line))
+	}
+	c.lapUnsure, c.placedAt = nearLine(s.Pct), now
 	c.known, c.seenAt, c.glitchAt, c.disagreeAt, c.dist = true, now, now, now, dist
 	c.speed, c.speedKnown, c.flying = 0, false, false
 	c.racingAt, c.movingAt = never, never
@@ -109,42 +136,44 @@ func (t *Tracker) place(c *car) {
 	c.trail.restart(dist)
 }
 
-// besideGrid gives a distance near the other cars', since lap counters mean nothing before the start.
-func (t *Tracker) besideGrid(pct float64) float64 {
-	for _, c := range t.order {
-		if c.known && c.sample.Present && !c.sample.Pit {
-			return c.dist + wrapped(pct-c.dist)
-		}
-	}
-	return wrapped(pct)
-}
+// nearLine reports whether the lap counter may be a lap out at this fraction:
+// counter and fraction roll over on different frames.
+func nearLine(pct float64) bool { return pct < 0.02 || pct > 0.98 }
 
-// resync follows the lap counter once it has disagreed for a while, away from
-// the line, where counter and distance roll over on different frames.
+// resync follows the lap counter once it has disagreed for a while away from the
+// line, or at once for a car that was placed by the line and has now passed it.
 func (t *Tracker) resync(c *car) {
-	off := math.Round(float64(c.sample.Laps) + c.sample.Pct - c.dist)
-	nearLine := math.Abs(wrapped(c.sample.Pct)) < 0.02
-	if off == 0 || nearLine || t.frame.State.BeforeStart() {
-		c.disagreeAt = t.frame.Time
-	} else if t.frame.Time-c.disagreeAt > resyncSec {
+	now, pct := t.frame.Time, c.sample.Pct
+	off := math.Round(float64(c.sample.Laps) + pct - c.dist)
+	switch settling := c.lapUnsure && pct < 0.5; {
+	case off == 0 || t.frame.State.BeforeStart() || nearLine(pct) && !settling:
+		c.disagreeAt = now
+	case settling || now-c.disagreeAt > resyncSec:
 		c.shift(off)
-		c.glitchAt = t.frame.Time
+		c.glitchAt = now
 	}
+	c.lapUnsure = c.lapUnsure && nearLine(pct)
 }
 
 // shift moves a car and its history by whole laps.
 func (c *car) shift(laps float64) {
 	c.dist += laps
+	c.line += laps
+	c.jump(laps)
+	c.trail.shift(int(laps))
+}
+
+// jump moves a car's recent positions, so that a move of so many laps does not count as speed.
+func (c *car) jump(laps float64) {
 	for i := range c.fixes {
 		c.fixes[i].dist += laps
 	}
-	c.trail.shift(int(laps))
 }
 
 // measureSpeed records a fix and updates the speed from the newest one that is old enough.
 func (t *Tracker) measureSpeed(c *car) {
 	for i := len(c.fixes) - 1; i >= 0; i-- {
-		if dt := c.seenAt - c.fixes[i].time; dt >= speedWindowSec {
+		if dt := c.seenAt - c.fixes[i].time; dt >= t.clock.speedWindowSec() {
 			c.speed, c.speedKnown = (c.dist-c.fixes[i].dist)*t.length/dt, true
 			break
 		}

@@ -17,6 +17,8 @@ const (
 	zoneSlots   = 50
 	// zonePrior is the number of passes that it takes to trust where they happen.
 	zonePrior = 25
+	// hair is a distance in laps that only breaks ties.
+	hair = 1e-6
 )
 
 // standing is a car's place in the order.
@@ -24,6 +26,7 @@ type standing struct {
 	// lastKey is key at the analysis before.
 	key, lastKey                  float64
 	place, classPlace, startPlace int
+	listed                        bool
 }
 
 // A swap is a change of places in class that has not yet stood long enough.
@@ -42,16 +45,55 @@ func (t *Tracker) rankKey(c *car) float64 {
 			return -c.bestSec
 		}
 		return never
+	case c.finished:
+		return c.finishKey()
+	case t.frame.State.BeforeStart():
+		return c.gridKey()
+	}
+	if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
+		return t.officialKey(c, laps)
+	}
+	switch {
 	case !c.known:
 		return never
-	case c.finished:
-		return c.finishKey
-	case t.frame.State.BeforeStart() && (c.sample.Pit || c.status == phase.Gone):
-		return never / 2
 	case c.towed:
 		return min(c.towedFrom, c.dist)
+	case t.finish.won && c.lineAt >= t.finish.wonAt:
+		return c.line // home, and waiting to be given its place
+	case c.sample.Pct >= 1:
+		// Past the finish, and not yet on the next lap.
+		return math.Round(c.dist) - hair*(maxPct-c.sample.Pct)
 	}
 	return t.position(c)
+}
+
+// officialLaps returns the laps that the simulator credits to a car that is not in the world.
+func (c *car) officialLaps() (laps float64, ok bool) {
+	s := &c.sample
+	return float64(s.Laps), !s.Present && s.Position > 0 && s.Laps >= 0 && s.Laps < 1e6
+}
+
+// officialKey places a car that cannot be seen just ahead of those that the simulator puts behind it, within its lap.
+func (t *Tracker) officialKey(c *car, laps float64) float64 {
+	key := laps
+	for _, other := range t.order {
+		if other.sample.Present && other.sample.Position > c.sample.Position {
+			key = max(key, min(other.dist, laps+0.999))
+		}
+	}
+	return key + hair/float64(c.sample.Position)
+}
+
+// enlist keeps in the order only the cars that take part. A place on the grid is enough until the start.
+func (t *Tracker) enlist() {
+	for _, c := range t.cars {
+		takesPart := c.known || c.sample.Position > 0 || c.sample.BestLapSec > 0 || c.bestSec > 0 || c.Grid > 0 && t.frame.State.BeforeStart()
+		if takesPart && !c.listed {
+			t.order = append(t.order, c)
+		}
+		c.listed = takesPart
+	}
+	t.order = slices.DeleteFunc(t.order, func(c *car) bool { return !c.listed })
 }
 
 // rank sorts by insertion, so that each change of places between two cars is seen.
@@ -59,7 +101,7 @@ func (t *Tracker) rank(dt float64) {
 	for _, c := range t.order {
 		c.lastKey, c.key = c.key, t.rankKey(c)
 	}
-	for i := 1; i < len(t.order); i++ {
+	for i := 1; i < len(t.order) && t.frame.Time-t.progress.startAt > gridHoldSec; i++ {
 		for j := i; j > 0 && t.order[j].key > t.order[j-1].key; j-- {
 			winner, loser := t.order[j], t.order[j-1]
 			t.order[j-1], t.order[j] = winner, loser
@@ -78,7 +120,7 @@ func (t *Tracker) number() {
 	for i, c := range t.order {
 		c.class.count++
 		c.place, c.classPlace = i+1, c.class.count
-		if c.known && (c.startPlace == 0 || t.frame.State.BeforeStart()) {
+		if c.Grid <= 0 && (c.startPlace == 0 || t.frame.State.BeforeStart()) {
 			c.startPlace = c.classPlace
 		}
 	}
@@ -97,7 +139,7 @@ func (t *Tracker) noteSwap(winner, loser *car, dt float64) {
 		return
 	}
 	now := t.frame.Time
-	if behind, ahead := loser.lastKey-winner.lastKey, winner.key-loser.key; behind >= 0 {
+	if behind, ahead := loser.lastKey-winner.lastKey, winner.key-loser.key; behind >= 0 && ahead > 0 {
 		now -= dt * ahead / (ahead + behind)
 	}
 	fought := t.open() && t.fighting(winner, now) && t.fighting(loser, now)

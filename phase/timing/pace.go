@@ -31,6 +31,8 @@ type class struct {
 	name string
 	// profile is the racing speed in each part of the lap, or zero.
 	profile [profileSlots]float64
+	// typical is the mean speed of racing cars in each part, or zero. In a hairpin it is far below profile.
+	typical [profileSlots]float64
 	// toLine is the time from the start of each part to the line, and lapSec from line to line.
 	toLine [profileSlots + 1]float64
 	lapSec float64
@@ -55,6 +57,25 @@ func (k *class) learn(part int, speed float64) {
 	case speed > 0.75**usual && *usual > 0:
 		*usual += 0.02 * (speed - *usual)
 	}
+}
+
+func (k *class) learnTypical(part int, speed float64) {
+	if mean := &k.typical[part]; *mean == 0 {
+		*mean = speed
+	} else {
+		*mean += 0.05 * (speed - *mean)
+	}
+}
+
+// slowestNear is the typical speed in a part or the next on either side, whichever is lowest.
+func (k *class) slowestNear(part int) float64 {
+	slowest := math.Inf(1)
+	for _, step := range []int{profileSlots - 1, 0, 1} {
+		if speed := k.typical[(part+step)%profileSlots]; speed > 0 {
+			slowest = min(slowest, speed)
+		}
+	}
+	return slowest
 }
 
 // timeLap refreshes toLine and lapSec.
@@ -88,6 +109,9 @@ func (t *Tracker) measurePace(c *car, dt float64) {
 	part := slot(c.dist, profileSlots)
 	if t.green() && !c.sample.Pit && !c.finished && t.frame.Time-c.glitchAt > speedWindowSec && c.speed < topSpeed {
 		c.class.learn(part, c.speed)
+		if c.status == phase.Running && c.slowSec == 0 && t.frame.Time-c.racingAt < 2 {
+			c.class.learnTypical(part, c.speed)
+		}
 	}
 	c.pace = 1
 	if usual := c.class.profile[part]; usual > 0 {
@@ -139,7 +163,7 @@ func (t *Tracker) watchField() {
 	}
 	f.rolling = moving > onTrack*0.7
 	flagged := t.frame.Flags.Caution || t.frame.Flags.Red
-	if flagged || !t.session.Type.IsRace() || t.frame.State.BeforeStart() || t.progress.wonAt != 0 {
+	if flagged || !t.session.Type.IsRace() || t.frame.State.BeforeStart() || t.finish.won {
 		f.slowed, f.steadyAt = false, now
 		return
 	}

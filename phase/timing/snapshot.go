@@ -45,6 +45,7 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 	if t.session.Type.IsRace() {
 		t.addGaps(&r)
 		t.addProgress(&r)
+		t.addResults(r.Cars)
 	}
 	r.Battles = t.battles(r.Cars)
 	t.addTraffic(r.Cars)
@@ -53,27 +54,30 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 
 func (t *Tracker) describe(c *car) phase.Car {
 	out := phase.Car{
-		Number: c.Number, Driver: c.Driver, Class: c.Class, Position: c.place, ClassPosition: c.classPlace,
+		Number: c.Number, Driver: c.Driver, Team: c.Team, Class: c.Class, Position: c.place, ClassPosition: c.classPlace,
 		Status: c.status, LastLapSec: c.lastSec, BestLapSec: c.bestSec, Stops: c.stops,
 	}
-	if !c.known {
-		return out
+	if t.session.Type.IsRace() {
+		out.Gained = c.startPlace - c.classPlace
 	}
 	dist := t.position(c)
-	out.StatusSec, out.Laps, out.Pct = t.frame.Time-c.statusAt, max(0, int(dist)), fraction(dist)
-	if c.finished {
-		out.Laps = int(c.finishKey)
+	if c.known {
+		out.StatusSec, out.Laps, out.Pct = t.frame.Time-c.statusAt, max(0, int(dist)), fraction(dist)
 	}
-	if c.status == phase.Gone {
+	if laps, ok := c.officialLaps(); ok {
+		out.Laps = max(out.Laps, int(laps))
+	}
+	gone := t.frame.Time-c.seenAt > blinkSec
+	if c.finished {
+		out.Laps, out.Away = int(c.finishedLaps), gone || c.stoodSec > awaySec
+	}
+	if out.Out = t.out(c); gone {
 		return out
 	}
 	out.OffTrack, out.Speed, out.Flying, out.DeltaSec = c.sample.OffTrack, c.speed, c.flying, c.delta()
 	out.ToLineSec = c.class.secondsToLine(dist)
 	if !t.green() || c.inPit {
 		out.ToLineSec = (1 - out.Pct) * t.length / max(c.speed, crawlSpeed)
-	}
-	if t.session.Type.IsRace() {
-		out.Gained = c.startPlace - c.classPlace
 	}
 	return out
 }
@@ -104,30 +108,33 @@ func (t *Tracker) addGaps(r *phase.RaceContext) {
 
 // interval is the gap between two cars, as it stood at the flag once both have taken it.
 func (t *Tracker) interval(ahead, behind *car) float64 {
-	if ahead.finished && behind.finished && int(ahead.finishKey) == int(behind.finishKey) {
+	if ahead.finished && behind.finished && ahead.finishedLaps == behind.finishedLaps {
 		return max(0, behind.finishedAt-ahead.finishedAt)
+	}
+	if !ahead.known {
+		return 0
 	}
 	return t.gap(ahead, behind)
 }
 
 func (t *Tracker) addProgress(r *phase.RaceContext) {
-	leader, p := t.leader(), t.progress
+	leader, p := t.leader(), &t.finish
 	if leader == nil || t.frame.State.BeforeStart() {
 		return
 	}
 	r.LeaderLap = r.Cars[0].Laps + 1
-	if p.wonAt != 0 {
+	if p.won {
 		r.LeaderLap, r.LapsRemain = r.Cars[0].Laps, 0
 		r.Flags.Checkered = true
 	} else if p.lastLap > 0 {
 		r.LapsRemain = max(1, int(p.lastLap)-r.Cars[0].Laps)
 	}
-	if p.wonAt == 0 && r.LapsRemain != 1 {
+	if !p.won && r.LapsRemain != 1 {
 		return
 	}
 	for i, c := range t.order {
 		// A faster car that crosses before the leader does has another lap to go.
-		afterWinner := p.wonAt != 0 || r.Cars[i].ToLineSec >= r.Cars[0].ToLineSec
+		afterWinner := p.won || r.Cars[i].ToLineSec >= r.Cars[0].ToLineSec
 		r.Cars[i].FinalLap = c.status != phase.Gone && !c.finished && afterWinner && c.dist > 0
 	}
 }
@@ -146,7 +153,7 @@ func (t *Tracker) battles(cars []phase.Car) []phase.Battle {
 			continue
 		}
 		if ahead := c.class.ahead; ahead != nil {
-			if gap := t.gap(ahead, c); gap <= limit && ahead.key-c.key < 0.5 {
+			if gap := t.gap(ahead, c); gap <= limit && ahead.key-c.key < 0.5 && (ahead.sample.Pct >= 1) == (c.sample.Pct >= 1) {
 				battles = append(battles, t.battle(ahead, c, gap))
 			}
 		}

@@ -12,6 +12,8 @@ const (
 	// A car is stricken when it falls below both of these soon after racing.
 	strickenPace  = 0.36
 	strickenSpeed = 14
+	// It must also be below hairpinShare of the typical speed nearby.
+	hairpinShare  = 0.55
 	strickenSec   = 0.4
 	fallSec       = 8
 	recoveredPace = 0.6
@@ -25,6 +27,10 @@ const (
 	pitEntrySpeed  = 10
 	pitEntryM      = 250
 	pitDebounceSec = 0.5
+	// serviceSec is the shortest stand that is a pit stop.
+	serviceSec = 0.5
+	// accidentLagSec is the longest that a simulator takes to report an accident.
+	accidentLagSec = 10
 )
 
 // condition is how a car is doing.
@@ -36,6 +42,10 @@ type condition struct {
 	// These are the last times that it was at racing pace, driving, on pit road, and newly stricken.
 	racingAt, movingAt, pitAt, incidentAt float64
 	slowSec, stoodSec                     float64
+	// stumbledAt is when it last began to lose pace, and troubleAt the last time that it was stricken.
+	stumbledAt, troubleAt float64
+	// accident holds the simulator's report until the next analysis.
+	accident bool
 	// racingPlace is its class position at racingAt.
 	racingPlace int
 
@@ -44,13 +54,17 @@ type condition struct {
 	pitFlipSec float64
 	// visiting is set when it drove into the pits, and stopSec is how long it has stood there.
 	visiting bool
-	stopSec  float64
-	stops    int
+	// ledThrough is set when it entered the lane in a neutralised field and has not slowed for a stall.
+	// served is set once this visit has counted as a stop.
+	ledThrough, served bool
+	stopSec            float64
+	stops              int
 }
 
 // judge updates a car's status.
 func (t *Tracker) judge(c *car, dt float64) {
 	status := c.status
+	t.takeOfficialTimes(c)
 	if c.sample.Present {
 		if math.Abs(c.speed) < stillSpeed && c.speedKnown {
 			c.stoodSec += dt
@@ -58,11 +72,11 @@ func (t *Tracker) judge(c *car, dt float64) {
 			c.stoodSec = 0
 		}
 		t.watchPit(c, dt)
-		t.takeOfficialTimes(c)
 		status = t.statusOf(c, dt)
-	} else if t.frame.Time-c.seenAt > blinkSec {
+	} else if t.frame.Time-c.seenAt > blinkSec && !c.finished {
 		status = phase.Gone
 	}
+	t.takeAccident(c)
 	if status != c.status {
 		c.status, c.statusAt = status, t.frame.Time
 	}
@@ -73,17 +87,18 @@ func (t *Tracker) judge(c *car, dt float64) {
 
 func (t *Tracker) statusOf(c *car, dt float64) phase.Status {
 	othersMove := t.frame.Time-t.field.stillAt > 2
+	inPit := c.inPit && !c.ledThrough
 	switch {
-	case c.inPit && (c.stoodSec > repairSec || !c.visiting && c.speed < stillSpeed && (c.speedKnown || c.towed)):
+	case c.finished:
+		return phase.Finished
+	case inPit && (c.stoodSec > repairSec || !c.visiting && c.speed < stillSpeed && (c.speedKnown || c.towed)):
 		return phase.Parked
-	case c.inPit && c.stoodSec > 0:
+	case inPit && c.stoodSec > 0:
 		return phase.PitStop
-	case c.inPit:
+	case inPit:
 		return phase.PitLane
 	case c.stoodSec > parkedSec && othersMove && t.frame.State != phase.Grid:
 		return phase.Parked
-	case c.finished:
-		return phase.Finished
 	case t.stricken(c, dt):
 		return phase.Stricken
 	}
@@ -93,6 +108,7 @@ func (t *Tracker) statusOf(c *car, dt float64) phase.Status {
 func (t *Tracker) stricken(c *car, dt float64) bool {
 	now := t.frame.Time
 	if c.status == phase.Stricken {
+		c.troubleAt = now
 		recovered := c.pace > recoveredPace && c.speed > crawlSpeed || c.speed > strickenSpeed && !t.green()
 		return !recovered && (now-c.statusAt < limpSec || c.speed < crawlSpeed)
 	}
@@ -104,7 +120,8 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 	}
 	var slow bool
 	if now-c.racingAt < fallSec {
-		slow = c.pace < strickenPace && c.speed < strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c))
+		limit := min(strickenSpeed, hairpinShare*c.class.slowestNear(slot(c.dist, profileSlots)))
+		slow = c.pace < strickenPace && c.speed < limit && c.speed > -strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c))
 	} else {
 		// Behind the pace car, only a stop while the rest drive on means trouble.
 		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown
@@ -117,11 +134,32 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 	if c.slowSec += dt; c.slowSec < strickenSec {
 		return false
 	}
-	if now-c.incidentAt > repeatSec {
-		c.incidentAt = now
-		t.emit(phase.Event{Kind: phase.EventIncident, Time: now - min(c.slowSec, 1), Car: c.Number, Other: t.collected(c), Place: c.racingPlace})
-	}
+	t.noteIncident(c, now-min(c.slowSec, 1))
 	return true
+}
+
+// noteIncident reports an incident, unless it continues the car's last one.
+func (t *Tracker) noteIncident(c *car, at float64) {
+	if t.frame.Time-max(c.incidentAt, c.troubleAt) > repeatSec {
+		c.incidentAt = t.frame.Time
+		t.emit(phase.Event{Kind: phase.EventIncident, Time: at, Car: c.Number, Other: t.collected(c), Place: c.racingPlace})
+	}
+}
+
+// takeAccident reports an accident that the simulator has, dated when the car lost its pace.
+func (t *Tracker) takeAccident(c *car) {
+	now := t.frame.Time
+	if c.pace < racingPace && now-c.stumbledAt > accidentLagSec {
+		c.stumbledAt = now
+	}
+	if c.accident && !c.finished && c.known {
+		at := now
+		if now-c.stumbledAt < accidentLagSec {
+			at = c.stumbledAt
+		}
+		t.noteIncident(c, at)
+	}
+	c.accident = false
 }
 
 func (t *Tracker) nearPitEntry(c *car) bool {
@@ -144,11 +182,20 @@ func (t *Tracker) watchPit(c *car, dt float64) {
 	if c.sample.Pit {
 		c.pitAt = now
 	}
+	if c.towed && c.speedKnown && c.speed > pitEntrySpeed && now-c.placedAt < 1 {
+		c.towed = false // it was out of sight, and drove here
+	}
+	if c.ledThrough && c.speed < pitEntrySpeed && !t.frame.Flags.Red && now-t.progress.redAt > restartLagSec {
+		c.ledThrough, c.visiting = false, true
+		t.emitFor(c, phase.EventPitEntry, 0)
+	}
 	if c.visiting && c.stoodSec > 0 {
 		c.stopSec += dt
 	} else if c.stopSec > 0 {
-		c.stops++
-		t.emitFor(c, phase.EventPitStop, c.stopSec)
+		if c.stopSec >= serviceSec && !c.served && !c.finished {
+			c.stops, c.served = c.stops+1, true
+			t.emitFor(c, phase.EventPitStop, c.stopSec)
+		}
 		c.stopSec = 0
 	}
 	placed := !c.speedKnown
@@ -162,14 +209,16 @@ func (t *Tracker) watchPit(c *car, dt float64) {
 	c.inPit, c.pitFlipSec = c.sample.Pit, 0
 	switch {
 	case c.inPit && !placed && !c.towed && !c.finished && !t.frame.State.BeforeStart():
-		c.visiting = true
 		t.pitEntry, t.pitEntryKnown = fraction(c.dist), true
-		t.emitFor(c, phase.EventPitEntry, 0)
+		if c.ledThrough = t.neutralised(); !c.ledThrough {
+			c.visiting = true
+			t.emitFor(c, phase.EventPitEntry, 0)
+		}
 	case !c.inPit:
 		if c.visiting && !placed {
 			t.emitFor(c, phase.EventPitExit, 0)
 		}
-		c.visiting, c.towed, c.stopSec = false, false, 0
+		c.visiting, c.ledThrough, c.served, c.towed, c.stopSec = false, false, false, false, 0
 	}
 }
 

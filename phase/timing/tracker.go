@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -18,7 +17,9 @@ const (
 	maxEvents = 256
 	// usualLengthM stands in for a track whose length is unknown.
 	usualLengthM = 4000
-	never        = -1e12
+	// maxTime admits Unix times in seconds, but not in milliseconds.
+	maxTime = 1e11
+	never   = -1e15
 )
 
 // A Tracker follows a session frame by frame. The zero Tracker is ready for
@@ -31,7 +32,7 @@ type Tracker struct {
 	session Session
 	length  float64
 	cars    []*car // parallel to the roster
-	order   []*car
+	order   []*car // those that take part
 	classes []*class
 	run
 }
@@ -46,6 +47,7 @@ type run struct {
 	analysedAt float64
 	field      field
 	progress   progress
+	finish     finish
 	swaps      []swap
 	zones      zones
 	// pitEntry is where on the lap cars last entered pit road, once one has.
@@ -100,11 +102,11 @@ func (t *Tracker) seatRoster() {
 			seated[i] = t.cars[at]
 		} else {
 			seated[i] = newCar()
-			t.order = append(t.order, seated[i])
 		}
 		seated[i].Entry, seated[i].class = entry, t.classNamed(entry.Class)
 	}
 	t.cars = seated
+	t.readGrid()
 	t.order = slices.DeleteFunc(t.order, func(c *car) bool { return !slices.Contains(seated, c) })
 	t.swaps = slices.DeleteFunc(t.swaps, func(s swap) bool {
 		return !slices.Contains(seated, s.winner) || !slices.Contains(seated, s.loser)
@@ -131,8 +133,8 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	if len(f.Cars) != len(t.cars) {
 		return nil, fmt.Errorf("the frame has %d cars and the roster %d; give the session again whenever the roster changes", len(f.Cars), len(t.cars))
 	}
-	if !(math.Abs(f.Time) < 1e9) {
-		return nil, errors.New("the frame's time is not a session time in seconds")
+	if !(math.Abs(f.Time) < maxTime) {
+		return nil, fmt.Errorf("the frame's time, %g, is not a time in seconds", f.Time)
 	}
 	if t.Rewinds(f.Time) {
 		t.forget()
@@ -154,7 +156,8 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 		t.move(c, samples[i])
 	}
 	if first {
-		before, t.analysedAt, t.progress.greenAt = f, f.Time, never
+		before, t.analysedAt, t.progress = f, f.Time, progress{startAt: never, greenAt: never, redAt: never}
+		t.finish.joinedAt = f.Time
 	}
 	if first || f.Time-t.analysedAt >= analysisSec || f.Flags != before.Flags || f.State != before.State {
 		t.analyse(before)
@@ -165,6 +168,7 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 func (t *Tracker) analyse(before Frame) {
 	dt := t.frame.Time - t.analysedAt
 	t.analysedAt = t.frame.Time
+	t.enlist()
 	for _, c := range t.cars {
 		t.measurePace(c, dt)
 	}

@@ -1,6 +1,7 @@
 package timing_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,11 +15,13 @@ import (
 	"github.com/director/director/phase/timing"
 )
 
+var races = flag.Uint64("races", 50, "how many generated races to check against the truth")
+
 // TestOrderAndResultsMatchTheTruth follows generated races whose line, grid, pit
 // lane and joining moment vary, and compares each snapshot with the generator's
 // own standings. The seed in a subtest's name decides everything about it.
 func TestOrderAndResultsMatchTheTruth(t *testing.T) {
-	for seed := range uint64(48) {
+	for seed := range *races {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			a := &audit{T: t, options: drawRace(seed), cars: map[string]*carAudit{}, failed: map[string]bool{}}
 			a.follow()
@@ -75,7 +78,7 @@ type audit struct {
 // A carAudit holds what the frames allowed anyone to know about a car.
 type carAudit struct {
 	seen, present bool
-	// towed lasts from leaving the world to leaving the pits; hiddenAt lists when telemetry lost it otherwise.
+	// towed lasts from leaving the world until just out of the pits; hiddenAt lists when telemetry lost it otherwise.
 	towed    bool
 	hiddenAt []float64
 	pitAt    float64
@@ -151,7 +154,7 @@ func (a *audit) observe(roster []timing.Entry, u *sim.Update) {
 			sample.Present = false
 		}
 		c.present, c.seen = sample.Present, c.seen || sample.Present
-		c.towed = s.Away || c.towed && (s.InPits || !c.present)
+		c.towed = s.Away || c.towed && (s.InPits || !c.present || now < c.pitAt+2)
 		if !c.present && !s.Away {
 			c.hiddenAt = append(c.hiddenAt, now)
 		}

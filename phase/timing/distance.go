@@ -1,0 +1,85 @@
+package timing
+
+import "math"
+
+const (
+	// A flag is for the crossing just made if it shows within lateFlagSec of it,
+	// or within expectedFlagSec when the white flag has announced that crossing.
+	lateFlagSec, expectedFlagSec = 3, 8
+)
+
+// A distance is where a race will end, by what the simulator says now.
+type distance struct {
+	// lastLap is the number of laps that the winner will run, or zero while unknown.
+	lastLap float64
+	source  distanceSource
+	// lapsRemain is the simulator's count at the analysis before.
+	lapsRemain int
+}
+
+// A distanceSource is what gave a lastLap.
+type distanceSource uint8
+
+const (
+	fromClock distanceSource = iota
+	fromWhiteFlag
+	// The sources from here on end the race by themselves.
+	fromLapCount
+	fromCheckeredFlag
+)
+
+// measureDistance works out on which lap the leader will finish.
+func (t *Tracker) measureDistance(leader *car) {
+	d, f := &t.finish.distance, t.frame
+	lap, pct := math.Floor(leader.dist), fraction(leader.dist)
+	sinceLine := f.Time - leader.lineAt
+	announced := d.source == fromWhiteFlag && (lap < d.lastLap || sinceLine < expectedFlagSec)
+	// While the count is this low it tells more exactly than the white flag, which comes early.
+	counting := f.LapsRemain == 1 || f.LapsRemain == 2
+	added := f.LapsRemain - d.lapsRemain
+	d.lapsRemain = f.LapsRemain
+	switch {
+	case d.source == fromCheckeredFlag:
+	case t.flagOut():
+		due := lap == d.lastLap && (announced || d.source == fromLapCount)
+		if d.source, d.lastLap = fromCheckeredFlag, lap+1; due || sinceLine < lateFlagSec && f.LapsRemain != 1 {
+			d.lastLap = lap
+		}
+	case announced && added <= 0:
+	case f.Flags.White && !counting && (d.source != fromLapCount || f.LapsRemain > 0):
+		d.source, d.lastLap = fromWhiteFlag, lap+1
+		if sinceLine > lateFlagSec && (pct > 0.6 || leader.class.secondsToLine(leader.dist) < earlyFlagSec/2) {
+			d.lastLap++
+		}
+	case d.lastLap == 0 || pct > 0.05 && pct < 0.95:
+		d.lastLap, d.source = t.limit(leader)
+	case d.source == fromLapCount && added > 0 && added < f.LapsRemain:
+		// Near the line the count and the lap change on different frames, so only a rise is news.
+		d.lastLap += float64(added)
+	}
+}
+
+// limit returns the nearer of the lap limit and the lap on which time will run out.
+func (t *Tracker) limit(leader *car) (lastLap float64, source distanceSource) {
+	f, lap := t.frame, math.Floor(max(0, leader.dist))
+	if f.LapsRemain > 0 {
+		lastLap = max(lap, t.order[0].line) + float64(f.LapsRemain)
+	} else if total := float64(t.session.TotalLaps); total > lap {
+		lastLap = total
+	}
+	byTime := 0.0
+	if f.TimeRemainSec > 0 {
+		leader.class.timeLap(t.length)
+		lapSec := leader.class.lapSec
+		if math.Abs(leader.lastSec/lapSec-1) < 0.1 {
+			lapSec = leader.lastSec
+		}
+		byTime = math.Floor(leader.dist+f.TimeRemainSec/lapSec) + 1
+	} else if d := t.finish.distance; d.lastLap > 0 && d.source == fromClock && lastLap != lap+1 {
+		byTime = lap + 1 // the clock has run out
+	}
+	if lastLap == 0 || byTime > 0 && byTime < lastLap {
+		return byTime, fromClock
+	}
+	return lastLap, fromLapCount
+}
