@@ -51,8 +51,12 @@ type Picture struct {
 	Live bool
 	// Speed is a multiple of normal speed; zero is paused.
 	Speed float64
+	// OneSpeed is set by a simulator that has no slow motion.
+	OneSpeed bool
 	// Time is the session time of the timing, and TapeTime that on screen, or zero if unknown.
 	Time, TapeTime float64
+	// TapeSec is how far back a replay can start.
+	TapeSec float64
 	// Cars are the numbers of the cars that are in the world.
 	Cars []string
 }

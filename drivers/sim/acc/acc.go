@@ -6,7 +6,8 @@
 // pitlane), and a view from the car as Set/Camera (Onboard/Onboard0,
 // Drivable/Chase).
 //
-// It has been tested against a stand-in, never the game.
+// It has been tested against a stand-in and a capture of the game's datagrams,
+// never the game itself.
 package acc
 
 import (
@@ -42,7 +43,7 @@ type Options struct {
 	CommandPassword string
 }
 
-// A Sim is a [sim.Source], a [sequence.Device] and an [io.Closer].
+// A Sim is a [sim.Source], a [sequence.Device], a [sim.Viewer] and an [io.Closer].
 type Sim struct {
 	conn    net.Conn
 	updates chan sim.Update
@@ -147,7 +148,17 @@ func (s *Sim) Do(ctx context.Context, step sequence.Step) error {
 func (s *Sim) Status() sequence.Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.client.status()
+	return s.client.status(time.Now())
+}
+
+// Picture returns what the game shows.
+func (s *Sim) Picture() sim.Picture {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.client.link.problem() != "" {
+		return sim.Picture{}
+	}
+	return s.client.shown()
 }
 
 // Close unregisters from the game.

@@ -119,7 +119,7 @@ func (c *client) tick(now time.Time) {
 	c.picture.resend(now)
 }
 
-func (c *client) status() sequence.Status {
+func (c *client) status(now time.Time) sequence.Status {
 	problem := c.link.problem()
 	status := sequence.Status{
 		Name:      "acc",
@@ -127,11 +127,32 @@ func (c *client) status() sequence.Status {
 		Problem:   cmp.Or(problem, c.picture.problem),
 		Cameras:   c.track.groups,
 		Manual:    c.picture.manual,
+		CutSec:    c.picture.cuts.Seconds(),
+		SeekSec:   c.picture.replays.Seconds(),
+		Seeking:   problem == "" && c.picture.tape.sends > 0,
+	}
+	if c.picture.replays.Off(now) {
+		status.Off, status.Problem = []string{sequence.IntentReplay}, cmp.Or(problem, replaysOff)
 	}
 	if status.Problem == "" && c.session.roster.overfull {
 		status.Problem = fmt.Sprintf("ACC lists more than the limit of %d cars; the rest are left out", timing.MaxCars)
 	}
 	return status
+}
+
+// shown is for a client that is connected.
+func (c *client) shown() sim.Picture {
+	s, seen := c.session, c.picture.seen
+	shown := sim.Picture{Camera: seen.view.camera.group(), Live: !seen.replaying, Speed: 1, OneSpeed: true, Time: s.clock.time, TapeSec: s.clock.tapeSec()}
+	for _, car := range s.roster.cars {
+		if car.index == seen.view.car {
+			shown.Car = car.number
+		}
+		if car.live && s.batch-car.heardIn <= awaitedBatches {
+			shown.Cars = append(shown.Cars, car.number)
+		}
+	}
+	return shown
 }
 
 func (c *client) do(now time.Time, step sequence.Step) error {
@@ -166,6 +187,9 @@ func (c *client) show(now time.Time, step sequence.Step) error {
 }
 
 func (c *client) replay(now time.Time, step sequence.Step) error {
+	if c.picture.replays.Off(now) {
+		return errors.New(replaysOff)
+	}
 	replay, err := sequence.Decode[sequence.Replay](step)
 	if err != nil {
 		return err

@@ -34,6 +34,14 @@ func (c *clock) advance(now time.Time, u sessionUpdate) {
 	c.game, c.wall = u.time, now
 }
 
+// tapeSec is how far back the tape is known to reach.
+func (c *clock) tapeSec() float64 {
+	if !c.taping {
+		return 0
+	}
+	return c.game - c.tapeStart
+}
+
 // tapeTime turns a frame's time into the game's. The game ignores a replay from
 // before its tape, so one that would begin earlier begins with the tape.
 func (c *clock) tapeTime(frameTime float64) (float64, error) {

@@ -40,6 +40,8 @@ type game struct {
 	writable   bool
 	// deaf is how many commands to ignore.
 	deaf int
+	// replayKeepsView leaves out the car and camera of a request for a replay.
+	replayKeepsView bool
 	// log has a line for each datagram received.
 	log []string
 }
@@ -255,7 +257,9 @@ func (g *game) replay(r request) {
 	}
 	// Even the shortest replay takes a moment to end.
 	g.replayStart, g.replayLeft = start, max(duration, 2.5*stepSec)
-	g.point(car, set, camera)
+	if !g.replayKeepsView {
+		g.point(car, set, camera)
+	}
 }
 
 func (g *game) obeys() bool {

@@ -70,7 +70,7 @@ func FuzzDatagrams(f *testing.F) {
 		w.send(first)
 		w.send(second)
 		w.run(0.3)
-		w.client.status()
+		w.client.status(w.now)
 		_ = w.client.do(w.now, replayOf(101, "7", "set1"))
 		w.registered, w.frames = false, 0
 		if w.run(15); w.frames == 0 || len(w.session.Cars) != 4 {

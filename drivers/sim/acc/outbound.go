@@ -32,7 +32,10 @@ func registerPacket(name string, o Options, intervalMs int32) packet {
 
 // focusBody follows the connection id. Car and camera together switch in the same frame.
 func focusBody(v view) packet {
-	p := packet{1}.u16(v.car)
+	p := packet{0}
+	if v.car != noCar {
+		p = packet{1}.u16(v.car)
+	}
 	if v.camera.set == "" {
 		return p.u8(0)
 	}

@@ -3,6 +3,8 @@ package acc
 import (
 	"cmp"
 	"time"
+
+	"github.com/director/director/drivers/sim/internal/feature"
 )
 
 const (
@@ -14,6 +16,8 @@ const (
 	resendReplayAfter = 1500 * time.Millisecond
 )
 
+const replaysOff = "replays are off for ten minutes, because ACC did not start the last three; raise the replay length in its options"
+
 // A view is a car and a camera.
 type view struct {
 	car    int
@@ -22,9 +26,10 @@ type view struct {
 
 // An order is a command whose effect has not been seen. The zero order is none.
 type order struct {
-	view   view
-	sends  int
-	sentAt time.Time
+	view  view
+	sends int
+	// askedAt is the first sending, and sentAt the latest.
+	askedAt, sentAt time.Time
 }
 
 // A picture is what the game shows and what it has been asked to show.
@@ -37,7 +42,11 @@ type picture struct {
 	start, duration float64
 	// leaving is set from a request to end a replay until it has ended.
 	leaving bool
+	// recut is set once a shot has followed the request for a replay.
+	recut   bool
 	problem string
+
+	cuts, replays feature.Record
 }
 
 // forget drops what belonged to another session or connection.
@@ -46,12 +55,13 @@ func (p *picture) forget() { *p = picture{command: p.command, hands: hands{manua
 func (p *picture) show(now time.Time, v view) {
 	// A shot that keeps the camera keeps the one that is still on its way.
 	v.camera = cmp.Or(v.camera, p.shot.view.camera)
-	p.shot = order{view: v}
+	p.shot, p.recut = order{view: v, askedAt: now}, true
 	p.sendShot(now)
 }
 
 func (p *picture) replay(now time.Time, start, duration float64, v view) {
-	p.shot, p.tape, p.start, p.duration, p.leaving = order{}, order{view: v}, start, duration, false
+	p.shot, p.tape, p.start, p.duration, p.leaving = order{}, order{view: v, askedAt: now}, start, duration, false
+	p.recut = false
 	p.sendTape(now)
 }
 
@@ -88,14 +98,28 @@ func (p *picture) observe(now time.Time, u sessionUpdate, present func(car int) 
 		p.shot = order{} // never fight a person for the camera
 	}
 	if p.tape.sends > 0 && u.replaying != p.leaving {
+		if !p.leaving {
+			p.replayStarted(now)
+		}
 		p.tape, p.problem = order{}, ""
 	}
 	// The end of a replay may restore an older view, so a shot waits for it to be confirmed.
 	if p.leaving = p.leaving && u.replaying; p.leaving || p.shot.sends == 0 {
 		return
 	}
-	if v := p.shot.view; v.car == u.view.car && (v.camera.set == "" || v.camera.sameShot(u.view.camera)) {
+	if v := p.shot.view; (v.car == noCar || v.car == u.view.car) && (v.camera.set == "" || v.camera.sameShot(u.view.camera)) {
+		if !u.replaying {
+			p.cuts.Worked(now.Sub(p.shot.askedAt))
+		}
 		p.shot, p.problem = order{}, ""
+	}
+}
+
+// replayStarted goes on to confirm the replay's view, which the game can leave out, unless a later shot has replaced it.
+func (p *picture) replayStarted(now time.Time) {
+	p.replays.Worked(now.Sub(p.tape.askedAt))
+	if !p.recut {
+		p.shot = order{view: p.tape.view, sends: 1, askedAt: now, sentAt: now}
 	}
 }
 
@@ -114,6 +138,7 @@ func (p *picture) resend(now time.Time) {
 	case p.leaving:
 		p.tape, p.problem = order{}, "ACC did not end a replay early; it ends when its time is up"
 	default:
+		p.replays.Failed(now)
 		p.tape, p.problem = order{}, "ACC did not start a replay; raise the replay length in its options"
 	}
 }

@@ -1,6 +1,7 @@
 package acc
 
 import (
+	"cmp"
 	"math"
 	"testing"
 
@@ -17,7 +18,7 @@ func replayOf(at float64, car, camera string) sequence.Step {
 func (w *wired) wantManual(n int) {
 	w.t.Helper()
 	w.run(0.3)
-	equal(w.t, "changes by hand", w.client.status().Manual, n)
+	equal(w.t, "changes by hand", w.client.status(w.now).Manual, n)
 }
 
 func TestShots(t *testing.T) {
@@ -138,6 +139,51 @@ func TestReplaysThatTheGameIgnores(t *testing.T) {
 	w.wantStatus(true, "did not end a replay")
 	w.run(4)
 	equal(t, "on camera once it has ended", w.frame.OnCamera, "23")
+}
+
+func TestAReplaysViewIsConfirmedAndSentAgain(t *testing.T) {
+	for car, want := range map[string]string{"911": "focus 1003 Helicam/Helicam", "": "focus -1 Helicam/Helicam"} {
+		w := onAir(t)
+		w.replayKeepsView = true
+		w.do(replayOf(101, car, "Helicam"))
+		w.run(3)
+		equal(t, "what followed the request", w.log[1:], []string{want})
+		if shown := w.client.shown(); shown.Live || shown.Car != cmp.Or(car, "7") || shown.Camera != "Helicam" || len(shown.Cars) != 4 {
+			t.Errorf("showing %+v", shown)
+		}
+		w.wantManual(0)
+	}
+}
+
+func TestAShotAfterARequestForAReplayWins(t *testing.T) {
+	w := onAir(t)
+	w.do(replayOf(101, "911", "Helicam"))
+	w.do(shot("23", "set2"))
+	w.run(3)
+	w.wantLog("replay 101.0 8.0 1003 Helicam/Helicam", "focus 1002 set2/CameraB1")
+}
+
+func TestReplaysThatKeepFailingTurnOffForAWhile(t *testing.T) {
+	w := onAir(t)
+	w.deaf = 9
+	for range 3 {
+		w.do(replayOf(101, "", ""))
+		w.run(1)
+		equal(t, "seeking", w.client.status(w.now).Seeking, true)
+		w.run(5)
+	}
+	w.wantStatus(true, "replays are off")
+	equal(t, "off", w.client.status(w.now).Off, []string{sequence.IntentReplay})
+	wantError(t, w.client.do(w.now, replayOf(101, "", "")), "replays are off")
+
+	w.run(600)
+	w.do(replayOf(101, "", ""))
+	w.run(10)
+	w.do(shot("23", ""))
+	w.run(1)
+	if s := w.client.status(w.now); s.Off != nil || s.Problem != "" || s.Seeking || s.SeekSec != stepSec || s.CutSec != stepSec {
+		t.Errorf("after a replay and a cut that worked: %+v", s)
+	}
 }
 
 func TestReplayTimesAreTheGames(t *testing.T) {

@@ -91,7 +91,7 @@ func playCapture(t *testing.T) (c client, updates []sim.Update) {
 
 func TestARealCaptureIsFollowed(t *testing.T) {
 	c, updates := playCapture(t)
-	if status := c.status(); !status.Connected || status.Problem != "" || status.Manual != 0 || len(status.Cameras) != 15 {
+	if status := c.status(time.Time{}); !status.Connected || status.Problem != "" || status.Manual != 0 || len(status.Cameras) != 15 {
 		t.Errorf("status: %+v", status)
 	}
 	if len(updates) < 85 {

@@ -28,7 +28,7 @@ func TestASessionAndItsFrame(t *testing.T) {
 	equal(t, "cameras", cameras, []string{
 		"Drivable/Chase", "Drivable/Cockpit", "Helicam", "Onboard/Onboard0", "Onboard/Onboard3", "pitlane", "set1", "set2",
 	})
-	equal(t, "the device's cameras", w.client.status().Cameras, w.session.CameraGroups)
+	equal(t, "the device's cameras", w.client.status(w.now).Cameras, w.session.CameraGroups)
 
 	f := w.frame
 	f.Time, f.TimeRemainSec = math.Round(f.Time*1000)/1000, math.Round(f.TimeRemainSec*1000)/1000
@@ -91,7 +91,7 @@ func TestNewSessions(t *testing.T) {
 			t.Errorf("%s: the session is %+v", name, w.session.Session)
 		}
 		equal(t, name+": roster", w.numbers(), []string{"911", "54"})
-		equal(t, name+": changes by hand", w.client.status().Manual, 0)
+		equal(t, name+": changes by hand", w.client.status(w.now).Manual, 0)
 	}
 }
 

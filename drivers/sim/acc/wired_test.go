@@ -90,7 +90,7 @@ func (w *wired) wantLog(lines ...string) {
 
 func (w *wired) wantStatus(connected bool, problem string) {
 	w.t.Helper()
-	if s := w.client.status(); s.Connected != connected || !strings.Contains(s.Problem, problem) || (s.Problem == "") != (problem == "") {
+	if s := w.client.status(w.now); s.Connected != connected || !strings.Contains(s.Problem, problem) || (s.Problem == "") != (problem == "") {
 		w.t.Errorf("connected is %t with problem %q; want %t with %q", s.Connected, s.Problem, connected, problem)
 	}
 }

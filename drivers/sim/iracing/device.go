@@ -82,7 +82,10 @@ func (s *Sim) Picture() sim.Picture {
 		return sim.Picture{}
 	}
 	r, head := &s.race, &s.race.now.playhead
-	shown := sim.Picture{Car: r.frame.OnCamera, Live: s.picture.atEdge(), Speed: head.speed.factor(), Time: r.frame.Time, TapeTime: head.time}
+	shown := sim.Picture{
+		Car: r.frame.OnCamera, Live: s.picture.atEdge(), Speed: head.speed.factor(),
+		Time: r.frame.Time, TapeTime: head.time, TapeSec: r.frame.Time - r.tapeStart(),
+	}
 	for _, g := range r.info.groups {
 		if g.Number == r.now.shot.group {
 			shown.Camera = g.Name
