@@ -1,8 +1,9 @@
 // Package obs drives OBS Studio 28 or later through its WebSocket server. It
 // switches scenes, shows two at once, and plays speech.
 //
-// It never alters the operator's scenes. When first needed it adds one scene,
-// [CompositionScene], and one media source, [SpeechSource].
+// When first needed it adds one scene of its own, [CompositionScene], and one
+// media source, [SpeechSource]. Only [OBS.AddOverlay] and [OBS.AddSpeech] alter
+// the operator's scenes, so call them only when the operator asks.
 package obs
 
 import (
@@ -27,6 +28,8 @@ const (
 	CompositionScene = "Director composition"
 	// SpeechSource is heard in the scenes to which the operator adds it.
 	SpeechSource = "Director speech"
+	// OverlaySource is the browser source that [OBS.AddOverlay] makes.
+	OverlaySource = "Director overlay"
 )
 
 const (

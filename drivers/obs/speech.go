@@ -157,7 +157,7 @@ func (s *session) ensureSpeechSource() error {
 func (s *session) speakUnlessNested(own item, scenes ...string) error {
 	nested, known := false, map[string]bool{}
 	for _, scene := range scenes {
-		shown, err := s.showsSpeech(item{Source: scene}, known)
+		shown, err := s.shows(item{Source: scene}, SpeechSource, known)
 		if err != nil {
 			return err
 		}
@@ -196,7 +196,7 @@ func (s *session) inaudibleScenes() ([]string, error) {
 	var silent []string
 	known := map[string]bool{}
 	for _, scene := range s.scenes {
-		shown, err := s.showsSpeech(item{Source: scene}, known)
+		shown, err := s.shows(item{Source: scene}, SpeechSource, known)
 		if err != nil {
 			return nil, err
 		}
@@ -205,29 +205,4 @@ func (s *session) inaudibleScenes() ([]string, error) {
 		}
 	}
 	return silent, nil
-}
-
-// showsSpeech searches a scene or group, and notes each answer in known.
-func (s *session) showsSpeech(parent item, known map[string]bool) (bool, error) {
-	if shown, ok := known[parent.Source]; ok {
-		return shown, nil
-	}
-	known[parent.Source] = false
-	items, err := s.items(parent)
-	if err != nil {
-		return false, err
-	}
-	for _, it := range items {
-		shown := it.Enabled && it.Source == SpeechSource
-		if it.Enabled && it.Type == "OBS_SOURCE_TYPE_SCENE" {
-			if shown, err = s.showsSpeech(it, known); err != nil {
-				return false, err
-			}
-		}
-		if shown {
-			known[parent.Source] = true
-			return true, nil
-		}
-	}
-	return false, nil
 }

@@ -17,7 +17,14 @@ import (
 
 // Local returns a voice that needs no network: Windows' own, or else espeak-ng.
 // Asked for a voice that is not installed, it uses its default one.
-func Local() (Voice, error) {
+func Local() (Voice, error) { return local() }
+
+type localVoice interface {
+	Voice
+	names(context.Context) ([]string, error)
+}
+
+func local() (localVoice, error) {
 	if runtime.GOOS == "windows" {
 		if path, err := exec.LookPath("powershell.exe"); err == nil {
 			return windowsVoice{path}, nil

@@ -41,9 +41,13 @@ type settings struct {
 	model     cli.Model
 	briefing  cli.Briefing
 	outputs   cli.Outputs
+
+	// flags is the set that they were parsed from.
+	flags *flag.FlagSet
 }
 
 func (s *settings) register(flags *flag.FlagSet) {
+	s.flags = flags
 	flags.StringVar(&s.race, "race", "", "the `race`: "+cli.RaceUsage())
 	flags.StringVar(&s.save, "save", "", "save the race as a recording in this `file`, gzipped if it ends in .gz")
 	flags.BoolVar(&s.json, "json", false, "print only the scorecard, as one JSON object")

@@ -24,6 +24,12 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 	if err != nil {
 		return err
 	}
+	files := &cli.Files{Log: log}
+	defer files.Close()
+	saved, results, err := s.claim(files, opts)
+	if err != nil {
+		return err
+	}
 	race, err := cli.OpenRace(s.race, s.directing.Seed, stdin, log)
 	if err != nil {
 		return err
@@ -41,27 +47,34 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 			}
 		}
 	}
-	source := &saver{Source: race, path: s.save}
-	ours, rules, err := s.direct(ctx, source, *opts)
-	if err = errors.Join(err, source.finish()); err != nil {
+	source, ours := &saver{Source: race, to: saved}, &scorecard.Recorder{Drivers: opts.Config.Drivers}
+	finish := results.Follow(ours, nil)
+	rules, err := s.direct(ctx, source, *opts, ours)
+	// What was rehearsed before a Ctrl-C is worth having, but not what came of a race that cannot be read.
+	if err = errors.Join(err, source.finish(), finish(err == nil || ctx.Err() != nil)); err != nil {
 		return err
 	}
 	if notes.sequences == 0 {
 		return fmt.Errorf("%s: nothing aired, since no frame has a car in the world", s.race)
 	}
-	if err := s.outputs.Write(ours); err != nil {
-		return err
-	}
 	notes.warnOfFallbacks()
 	return s.printResult(out, notes, ours, rules)
 }
 
-// options reads every file but the race, and checks those to be written.
+// options reads every file but the race.
 func (s *settings) options(ctx context.Context, log *slog.Logger) (*director.Options, error) {
-	opts, err := s.directing.Options(s.race, log)
+	file, err := cli.LoadSettings(s.directing.Config)
 	if err != nil {
 		return nil, err
 	}
+	if err := file.Fill(s.flags, cli.DirectingKeys()); err != nil {
+		return nil, err
+	}
+	opts, err := s.directing.Options(file.Config, s.race, log)
+	if err != nil {
+		return nil, err
+	}
+	s.model.Key = file.Secrets.InForce().ModelKey(s.model.Service)
 	models, err := s.model.Open(ctx, log)
 	if err != nil {
 		return nil, err
@@ -71,47 +84,46 @@ func (s *settings) options(ctx context.Context, log *slog.Logger) (*director.Opt
 		return nil, err
 	}
 	opts.Control = local
+	return opts, nil
+}
 
-	inUse := []string{s.race, s.directing.Config, s.briefing.Notes, s.briefing.Summary}
-	for _, own := range opts.Library {
-		inUse = append(inUse, own.File)
+// claim takes the files to be written.
+func (s *settings) claim(files *cli.Files, opts *director.Options) (saved *cli.Output, results cli.Results, err error) {
+	inUse := append(s.directing.Inputs(opts), s.race, s.briefing.Notes, s.briefing.Summary)
+	if saved, err = files.Claim("-save", s.save, inUse...); err == nil {
+		results, err = s.outputs.Claim(files, append(inUse, s.save)...)
 	}
-	if err := cli.CheckOutput("-save", s.save, inUse...); err != nil {
-		return nil, err
-	}
-	return opts, s.outputs.Check(append(inUse, s.save)...)
+	return saved, results, err
 }
 
 // direct rehearses the race and, for -compare, the same frames by the rules.
-func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Options) (ours, rules *scorecard.Recorder, err error) {
+func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Options, ours *scorecard.Recorder) (rules *scorecard.Recorder, err error) {
 	if !s.compare {
-		ours, err = s.score(ctx, race, opts)
-		return ours, nil, err
+		return nil, s.score(ctx, race, opts, ours)
 	}
+	rules = &scorecard.Recorder{Drivers: opts.Config.Drivers}
 	// Standard input can be read only once, so the rules follow a copy as it is made.
 	reader, writer := io.Pipe()
 	byRules := opts
 	byRules.Control, byRules.OnPlan, byRules.OnAired, byRules.Logger = nil, nil, nil, nil
 	var second errgroup.Group
-	second.Go(func() (err error) {
+	second.Go(func() error {
 		defer reader.Close()
 		copied := recording.NewReader(reader, "the copy of the race", nil)
 		defer copied.Close()
-		rules, err = s.score(ctx, copied, byRules)
-		return err
+		return s.score(ctx, copied, byRules, rules)
 	})
 	copier := recording.NewWriter(writer)
-	ours, err = s.score(ctx, recording.Tee(race, copier), opts)
+	err = s.score(ctx, recording.Tee(race, copier), opts, ours)
 	copyErr := errors.Join(copier.Close(), writer.Close())
 	if rulesErr := second.Wait(); err == nil {
 		err = errors.Join(rulesErr, copyErr)
 	}
-	return ours, rules, err
+	return rules, err
 }
 
 // score rehearses once. The scorecard, like the cut list, has the shots as the lags let them land.
-func (s *settings) score(ctx context.Context, race sim.Source, opts director.Options) (*scorecard.Recorder, error) {
-	recorder := &scorecard.Recorder{Drivers: opts.Config.Drivers}
+func (s *settings) score(ctx context.Context, race sim.Source, opts director.Options, recorder *scorecard.Recorder) error {
 	screen, show := screen{lag: s.lag}, opts.OnAired
 	opts.OnRace = recorder.Race
 	opts.OnAired = func(a sequence.Aired) {
@@ -121,24 +133,27 @@ func (s *settings) score(ctx context.Context, race sim.Source, opts director.Opt
 		recorder.Aired(screen.land(a))
 	}
 	_, err := director.Rehearse(ctx, race, &opts)
-	return recorder, err
+	return err
 }
 
-// A saver passes the race on, and saves it if there is a path. It starts
+// A saver passes the race on, and saves it if there is a file for it. It starts
 // the file at the first frame, so that a race that cannot be read replaces nothing.
 type saver struct {
 	sim.Source
-	path   string
+	to     *cli.Output
 	writer *recording.Writer
 }
 
 func (s *saver) Next(ctx context.Context) (sim.Update, error) {
 	u, err := s.Source.Next(ctx)
-	if err != nil || s.path == "" {
+	if err != nil || s.to == nil {
 		return u, err
 	}
 	if s.writer == nil {
-		s.writer, err = recording.Create(s.path)
+		var path string
+		if path, err = s.to.Begin(); err == nil {
+			s.writer, err = recording.Create(path)
+		}
 	}
 	if err != nil {
 		return u, fmt.Errorf("-save: %w", err)

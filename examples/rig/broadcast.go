@@ -3,71 +3,88 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/drivers/desk"
+	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// broadcast directs until ctx or the race ends, and then writes the files. Writing to out must not block.
-func (r *rig) broadcast(ctx context.Context, out io.Writer) error {
-	f := r.flags
-	if err := r.canDelay(); err != nil {
-		return err
-	}
-	listener, err := listen(f.listen)
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	source := r.source
-	if f.record != "" {
-		file, err := recording.Create(f.record)
-		if err != nil {
-			return fmt.Errorf("-record: %w", err)
-		}
-		source, r.closers = recording.Tee(source, file), append(r.closers, file)
-	}
+// A broadcast is one run of a Director on an open rig, with its pages and files.
+type broadcast struct {
+	*rig
+	outputs
+	director *director.Director
+	pages    *desk.Desk
+	score    *scorecard.Recorder
+	tape     desk.Tape
+	memory   *operatorMemory
+	// recording is nil without -record.
+	recording *cli.Recording
+	// trouble is why this broadcast only stands in for the one that was set up.
+	trouble error
 
-	score := &scorecard.Recorder{Drivers: r.options.Config.Drivers}
-	r.options.Speed, r.options.OnRace = f.speed, score.Race
-	r.options.OnAired = func(a sequence.Aired) {
-		score.Aired(a)
-		printAired(out, a)
-	}
-	d, err := director.New(source, r.options)
-	if err != nil {
-		return err
-	}
-	printLine(out, "Directing %s. Ctrl-C stops.", f.sim)
-	if f.dump != "" {
-		printLine(out, "An image holds one frame, so there is no more to direct. Use it with -check or -init.")
-	}
-	stopDesk := r.serveDesk(listener, d, score, out)
-	defer stopDesk()
-
-	err = r.direct(ctx, d)
-	if err != nil && len(score.History()) == 0 {
-		// A race that never began leaves an earlier one's files alone.
-		return err
-	}
-	return errors.Join(err, f.outputs.Write(score))
+	libraryFaults atomic.Pointer[[]string]
+	ended         atomic.Bool
 }
 
-// direct runs the Director, and beside it whatever watches the devices and the files.
-func (r *rig) direct(ctx context.Context, d *director.Director) error {
+// prepare makes the Director of an open rig. Writing to out must not block.
+func (r *rig) prepare(files *cli.Files, memory *operatorMemory, out io.Writer) (b *broadcast, err error) {
+	if err := r.canDelay(); err != nil {
+		return nil, err
+	}
+	b = &broadcast{rig: r, memory: memory, score: &scorecard.Recorder{Drivers: r.options.Config.Drivers}}
+	b.libraryFaults.Store(new([]string))
+	if b.outputs, err = r.claim(files); err != nil {
+		return nil, err
+	}
+	source := r.source
+	if b.record != nil {
+		b.recording = cli.Record(source, b.record)
+		source, r.closers = b.recording, append(r.closers, b.recording)
+	}
+	o := r.options
+	o.Speed, o.Operator, o.OnOperator = r.flags.speed, memory.get(), memory.set
+	o.OnRace = func(race phase.RaceContext) {
+		b.score.Race(race)
+		b.tape.Race(race)
+	}
+	o.OnAired = func(a sequence.Aired) {
+		b.score.Aired(a)
+		printAired(out, a)
+	}
+	b.director, err = director.New(source, o)
+	return b, err
+}
+
+// run directs until ctx or the race ends, and keeps the files up to date meanwhile.
+func (b *broadcast) run(ctx context.Context) error {
+	finish := b.results.Follow(b.score, b.onAir)
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
-	defer watchers.Wait()
-	defer stop()
-	watchers.Go(func() { watch(watching, r.options.Devices, r.log) })
-	if r.local != nil {
-		watchers.Go(func() { r.flags.briefing.Watch(watching, r.local, r.log) })
+	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary} {
+		watchers.Go(func() { watch(watching) })
 	}
-	defer context.AfterFunc(ctx, func() { r.log.Info("Stopping. A second Ctrl-C exits at once.") })()
-	return d.Run(ctx)
+	if b.local != nil {
+		// It is not waited for, since the drive of the notes may have stalled.
+		go b.flags.briefing.Watch(watching, b.local, b.log)
+	}
+	err := b.director.Run(ctx)
+	b.ended.Store(true)
+	stop()
+	watchers.Wait()
+	return errors.Join(err, finish(true))
+}
+
+// onAir returns the sequence that viewers are watching, or nil.
+func (b *broadcast) onAir() *sequence.Aired {
+	if view := b.director.View(); !view.Suggested {
+		return view.OnAir
+	}
+	return nil
 }

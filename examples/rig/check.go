@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/director/director/drivers/obs"
 	"github.com/director/director/sequence"
@@ -20,6 +22,9 @@ const (
 	warning = "warning"
 	missing = "MISSING"
 )
+
+// modelAnswersWithin allows for a local model that must first be loaded.
+const modelAnswersWithin = time.Minute
 
 // A preflight prints a line for each finding, and counts the bad ones.
 type preflight struct {
@@ -46,7 +51,9 @@ func (r *rig) check(ctx context.Context, found findings, stdout, stderr io.Write
 	for _, misfit := range r.options.Config.Misfits(found.rig) {
 		p.say(warning, "config", "%s", misfit)
 	}
+	r.checkFiles(p, found.rig)
 	r.checkSpeech(ctx, p, &found.rig)
+	r.checkModel(ctx, p)
 	r.checkControl(ctx, p)
 	r.checkDelay(p)
 	r.checkUnused(p)
@@ -68,6 +75,9 @@ func (r *rig) checkTiming(p *preflight, found findings) {
 		p.say(missing, "timing", "no car has been seen; join a session as a spectator, and unpause it")
 	default:
 		p.say(missing, "timing", "no car has been seen; give -sim a recording that has frames")
+	}
+	if found.frameFault != nil {
+		p.say(warning, "timing", "%v", found.frameFault)
 	}
 }
 
@@ -100,6 +110,35 @@ func checkScenes(p *preflight, rig *sequence.Rig) {
 	}
 }
 
+func (r *rig) checkFiles(p *preflight, rig sequence.Rig) {
+	faults := libraryFaults(rig, r.options.Library)
+	for _, fault := range faults {
+		p.say(warning, "library", "%s", fault)
+	}
+	if n := len(r.options.Library); n > 0 && len(faults) == 0 {
+		p.say(fine, "library", "all of its %d sequences can be played", n)
+	} else if n == 0 && r.flags.directing.Library != "" {
+		p.say(warning, "library", "%s holds no sequence", r.flags.directing.Library)
+	}
+	if err := r.flags.settings.LocatedLook().CheckFiles(); err != nil {
+		p.say(warning, "look", "%v", err)
+	}
+}
+
+func (r *rig) checkModel(ctx context.Context, p *preflight) {
+	model := &r.flags.model
+	if model.Service == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, modelAnswersWithin)
+	defer cancel()
+	if err := model.Probe(ctx); err != nil {
+		p.say(missing, "model", "%v; until it does, the built-in rules decide", err)
+	} else {
+		p.say(fine, "model", "%s answers", model.Service)
+	}
+}
+
 func (r *rig) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig) {
 	if !rig.Serves(sequence.IntentAnnounce) {
 		return
@@ -110,23 +149,17 @@ func (r *rig) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig) 
 	if err != nil {
 		p.say(warning, "speech", "cannot tell where it is audible: %v", err)
 	} else if len(scenes) > 0 {
-		for i, scene := range scenes {
-			scenes[i] = fmt.Sprintf("%q", scene)
-		}
 		p.say(warning, "speech", "inaudible in %s; add the existing media source %q to each that the director uses, and unmute it",
-			strings.Join(scenes, ", "), obs.SpeechSource)
+			quoted(scenes), obs.SpeechSource)
 	}
 }
 
 func (r *rig) checkControl(ctx context.Context, p *preflight) {
 	f := r.flags
-	if f.model.Service != "" {
-		p.say(fine, "model", "%s is set up; it was asked nothing, so a wrong key or id shows only on air", f.model.Service)
-	}
 	if f.server == "" {
 		return
 	}
-	if err := probeServer(ctx, f.server, f.session); err != nil {
+	if err := probeServer(ctx, f.server, f.session, f.secrets.ServerToken); err != nil {
 		p.say(missing, "server", "%v", err)
 	} else {
 		p.say(fine, "server", "it takes the token and has the session")
@@ -160,4 +193,13 @@ func (r *rig) checkUnused(p *preflight) {
 	if !r.flags.discord {
 		p.say(unused, "discord", "add -discord to post to a channel")
 	}
+}
+
+// quoted lists names as "Race", "Replay".
+func quoted(names []string) string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = strconv.Quote(name)
+	}
+	return strings.Join(list, ", ")
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -20,10 +19,10 @@ import (
 func (r *rig) openControl(ctx context.Context) error {
 	f := r.flags
 	if f.server != "" {
-		if serverToken() == "" {
+		if f.secrets.ServerToken == "" {
 			return errors.New("-server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
 		}
-		remote, err := client.New(f.server, f.session, serverToken(), &client.Options{Force: f.force})
+		remote, err := client.New(f.server, f.session, f.secrets.ServerToken, &client.Options{Force: f.force})
 		r.options.Control = remote
 		return err
 	}
@@ -45,10 +44,8 @@ func (r *rig) openControl(ctx context.Context) error {
 	return f.briefing.Load(r.local, models, r.log)
 }
 
-func serverToken() string { return strings.TrimSpace(os.Getenv("DIRECTOR_TOKEN")) }
-
 // probeServer reads the session. Checking in would lock out the rig that is to direct it.
-func probeServer(ctx context.Context, server, session string) error {
+func probeServer(ctx context.Context, server, session, token string) error {
 	ctx, cancel := context.WithTimeout(ctx, surveyFor)
 	defer cancel()
 	address := strings.TrimRight(strings.TrimSpace(server), "/") + "/api/sessions/" + url.PathEscape(strings.TrimSpace(session))
@@ -56,7 +53,7 @@ func probeServer(ctx context.Context, server, session string) error {
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+serverToken())
+	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return fmt.Errorf("no answer (%w); start the server or correct -server, or the rig directs by itself", err)

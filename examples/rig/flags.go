@@ -18,9 +18,20 @@ const (
 	simACC     = "acc"
 )
 
+const defaultDemo = "demo:sprint"
+
 const minSpeed, maxSpeed = 0.1, 1000
 
+// flags are what the command line and the config file ask for.
 type flags struct {
+	// args is the command line, and given names the flags on it.
+	args     []string
+	set      *flag.FlagSet
+	given    map[string]bool
+	settings cli.Settings
+	secrets  cli.Secrets
+	home     string
+
 	sim, dump, acc string
 	speed          float64
 
@@ -39,7 +50,7 @@ type flags struct {
 }
 
 func (f *flags) register(set *flag.FlagSet) {
-	set.StringVar(&f.sim, "sim", "", "`source` of the race: iracing, acc, "+cli.RaceUsage()+" (default demo:sprint)")
+	set.StringVar(&f.sim, "sim", "", "`source` of the race: iracing, acc, "+cli.RaceUsage()+" (default "+defaultDemo+")")
 	set.StringVar(&f.dump, "iracing-dump", "", "read this image `file` of iRacing's memory in place of the simulator")
 	set.StringVar(&f.acc, "acc", "", "`address` of ACC's broadcasting port (default 127.0.0.1:9000; passwords in ACC_PASSWORD and ACC_COMMAND_PASSWORD)")
 	set.Float64Var(&f.speed, "speed", 1, "play a demo race or a recording this many `times` faster")
@@ -55,27 +66,60 @@ func (f *flags) register(set *flag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "keep the race in this `file`, for rehearsal")
 	set.BoolVar(&f.check, "check", false, "print the capabilities as JSON and a preflight, and direct nothing")
 	set.BoolVar(&f.init, "init", false, "write a commented file from the scenes and cars found, to the path in -config or to standard output")
+	set.StringVar(&f.home, "home", "", "`directory` of the saved set-up and of what a restart remembers (default: "+homeVar+", or director in your user's settings)")
 	f.directing.Register(set)
 	f.model.Register(set)
 	f.briefing.Register(set)
 	f.outputs.Register(set)
 }
 
-// parseFlags prints to help only when it returns [flag.ErrHelp].
+// A usageError is a mistake in the flags, as opposed to one in a file or a device.
+type usageError struct{ error }
+
+// parseFlags reads the command line and its config file. It prints to help only when it returns [flag.ErrHelp].
 func parseFlags(args []string, help io.Writer) (*flags, error) {
-	f, set := &flags{}, flag.NewFlagSet("rig", flag.ContinueOnError)
+	f, err := parseCommandLine(args)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(help, "Usage: rig [flags]\n\nDirects a broadcast until Ctrl-C or the end of a recorded race.\n"+
+			"With no flags it runs the saved set-up or, until there is one, a demo.\n\n")
+		f.set.SetOutput(help)
+		f.set.PrintDefaults()
+	}
+	if err != nil {
+		return nil, err
+	}
+	settings, err := f.loadSettings()
+	if err != nil {
+		return nil, err
+	}
+	return f.with(settings)
+}
+
+func parseCommandLine(args []string) (*flags, error) {
+	set := flag.NewFlagSet("rig", flag.ContinueOnError)
+	f := &flags{args: args, set: set}
 	f.register(set)
 	set.SetOutput(io.Discard)
 	switch err := set.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(help, "Usage: rig [flags]\n\nDirects a broadcast until Ctrl-C or the end of a recorded race. With no flags it directs a demo.\n\n")
-		set.SetOutput(help)
-		set.PrintDefaults()
-		return nil, err
+		return f, err
 	case err != nil:
-		return nil, fmt.Errorf("%w; -help lists the flags", err)
+		return nil, usageError{fmt.Errorf("%w; -help lists the flags", err)}
 	case set.NArg() > 0:
-		return nil, fmt.Errorf("%q belongs to no flag; name a race with -sim, and turn a switch off as in -replays=false", set.Arg(0))
+		return nil, usageError{fmt.Errorf("%q belongs to no flag; name a race with -sim, and turn a switch off as in -replays=false", set.Arg(0))}
+	}
+	f.given, f.home = cli.Given(set), cmp.Or(f.home, defaultHome())
+	return f, nil
+}
+
+// with returns the flags that the same command line gives with some settings.
+func (f *flags) with(settings cli.Settings) (*flags, error) {
+	f, err := parseCommandLine(f.args)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.fill(settings); err != nil {
+		return nil, err
 	}
 	f.speech = strings.ToLower(f.speech)
 	switch lower := strings.ToLower(f.sim); {
@@ -84,9 +128,17 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 	case lower == simACC || lower == "" && f.acc != "":
 		f.sim = simACC
 	default:
-		f.sim = cmp.Or(f.sim, "demo:sprint")
+		f.sim = cmp.Or(f.sim, defaultDemo)
 	}
-	return f, f.validate()
+	f.dropUnusedSettings()
+	if err := f.validate(); err != nil {
+		if len(settings.Rig) > 0 {
+			err = fmt.Errorf("%w\n(the keys under [rig] in %s count as flags)", err, settings.Path)
+		}
+		return nil, usageError{err}
+	}
+	f.model.Key = f.secrets.ModelKey(f.model.Service)
+	return f, nil
 }
 
 func (f *flags) validate() error {
@@ -116,11 +168,4 @@ func (f *flags) live() bool { return f.sim == simIRacing || f.sim == simACC }
 
 func (f *flags) broadcasts() bool { return !f.check && !f.init }
 
-// checkOutputs finds a file that cannot be written, or that is also in other use, before the race and not after.
-func (f *flags) checkOutputs() error {
-	used := []string{f.dump, f.directing.Config, f.briefing.Notes, f.briefing.Summary, f.db}
-	if !f.live() {
-		used = append(used, f.sim)
-	}
-	return errors.Join(cli.CheckOutput("-record", f.record, used...), f.outputs.Check(append(used, f.record)...))
-}
+func (f *flags) demo() bool { return strings.HasPrefix(strings.ToLower(f.sim), "demo:") }

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"os"
 	"os/exec"
@@ -17,6 +19,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/examples/internal/cli"
 )
 
 // patience allows for a machine that is very busy.
@@ -29,10 +32,22 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asRigVar) != "" {
 		main()
 	}
-	for _, name := range []string{"OBS_PASSWORD", "ACC_PASSWORD", "ACC_COMMAND_PASSWORD", "DISCORD_WEBHOOK_URL", "DIRECTOR_TOKEN", deskTokenVar} {
-		os.Unsetenv(name)
+	for _, secret := range new(cli.Secrets).Each() {
+		os.Unsetenv(secret.Variable)
 	}
+	// No rig that a test starts, however it does so, may meet the real user's saved set-up.
+	homes, err := os.MkdirTemp("", "director-homes")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(homes)
+	os.Setenv(homeVar, homes)
 	m.Run()
+}
+
+// withOwnHome keeps a rig from remembering another. A -home among args outranks it.
+func withOwnHome(args []string) []string {
+	return append([]string{"-home", filepath.Join(os.Getenv(homeVar), rand.Text())}, args...)
 }
 
 // A screen is output that a test can read while it is being written.
@@ -70,7 +85,7 @@ func start(t testing.TB, args ...string) *running {
 func startReading(t testing.TB, stdin io.Reader, args ...string) *running {
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &running{t: t, interrupt: cancel}
-	r.follow(func() int { return run(ctx, args, stdin, &r.stdout, &r.stderr) }, cancel)
+	r.follow(func() int { return run(ctx, withOwnHome(args), stdin, &r.stdout, &r.stderr) }, cancel)
 	return r
 }
 
@@ -88,7 +103,7 @@ func startProcess(t testing.TB, cmd *exec.Cmd) *running {
 }
 
 func rigCommand(args ...string) *exec.Cmd {
-	cmd := exec.Command(os.Args[0], args...)
+	cmd := exec.Command(os.Args[0], withOwnHome(args)...)
 	cmd.Env = append(os.Environ(), asRigVar+"=1")
 	return cmd
 }

@@ -1,8 +1,14 @@
-// Rig directs a broadcast from the simulator's PC. It needs no server:
+// Rig directs a broadcast from the simulator's PC: cameras, replays, OBS scenes,
+// graphics and speech. It needs no server and no model.
+//
+//	go run ./examples/rig
+//
+// With no flags it runs the saved set-up or, until there is one, a demo race. It
+// prints the addresses of the operator's desk and of the set-up page. Flags or a
+// config file can do the same as that page, and more:
 //
 //	go run ./examples/rig -sim iracing -obs localhost:4455
 //
-// With no flags it directs a demo race and prints the address of the desk.
 // docs/race-night.md is its manual.
 package main
 
@@ -10,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -35,14 +42,27 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
+		// The terminal has been closed. Under nohup the rig carries on.
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		<-signals
 		stop()
-		<-signals
+		// A terminal that closes may say so twice, which is not a second Ctrl-C.
+		for <-signals == syscall.SIGHUP {
+			continue
+		}
 		os.Exit(exitInterrupted)
 	}()
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	if code != exitOK && doubleClicked() {
+		// The window would close before anyone could read what went wrong.
+		fmt.Fprintln(os.Stderr, "Press Enter to close this window.")
+		_, _ = fmt.Scanln()
+	}
+	os.Exit(code)
 }
 
 // run is the whole program. The end of ctx is Ctrl-C.
@@ -50,31 +70,35 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	f, err := parseFlags(args, stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return exitOK
-	} else if err != nil {
-		cli.PrintError(stderr, "rig", err)
+	}
+	if err == nil && f.broadcasts() {
+		err = runStation(ctx, f, stdin, stdout, stderr)
+	} else if err == nil {
+		err = inspect(ctx, f, stdin, stdout, stderr)
+	}
+	if err == nil {
+		return exitOK
+	}
+	cli.PrintError(stderr, "rig", err)
+	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
-	if err := operate(ctx, f, stdin, stdout, stderr); err != nil {
-		cli.PrintError(stderr, "rig", err)
-		return exitFailed
-	}
-	return exitOK
+	return exitFailed
 }
 
-func operate(ctx context.Context, f *flags, stdin io.Reader, stdout, stderr io.Writer) (err error) {
-	if f.broadcasts() {
-		lines, notices := newConsole(stdout), newConsole(stderr)
-		defer notices.close()
-		defer lines.close()
-		stdout, stderr = lines, notices
-	}
+// inspect does the work of the flags that direct nothing.
+func inspect(ctx context.Context, f *flags, stdin io.Reader, stdout, stderr io.Writer) (err error) {
 	r := &rig{flags: f, log: cli.NewLogger(stderr, slog.LevelInfo)}
 	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.open(ctx, stdin); err != nil {
 		return err
 	}
-	if f.broadcasts() {
-		return r.broadcast(ctx, stdout)
+	if f.check {
+		files := &cli.Files{Log: r.log}
+		defer files.Close()
+		if _, err := r.claim(files); err != nil {
+			return err
+		}
 	}
 	found, err := r.survey(ctx)
 	if err != nil {

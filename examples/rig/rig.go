@@ -25,7 +25,8 @@ type rig struct {
 	log   *slog.Logger
 
 	options *director.Options
-	source  sim.Source
+	// source delivers the race in real time. unpaced is the same, as fast as it can be read.
+	source, unpaced sim.Source
 	// camera is the simulator as a device. It, obs and local are nil when not in use.
 	camera  sequence.Device
 	obs     *obs.OBS
@@ -37,14 +38,8 @@ type rig struct {
 
 // open reads the files and then starts the parts, so that a mistake in a file disturbs no device.
 func (r *rig) open(ctx context.Context, stdin io.Reader) (err error) {
-	directing := r.flags.directing
-	if r.flags.init {
-		directing.Config = ""
-	}
-	if r.options, err = directing.Options(r.flags.sim, r.log); err != nil {
-		return err
-	}
-	if err := r.flags.checkOutputs(); err != nil {
+	f := r.flags
+	if r.options, err = f.directing.Options(f.settings.Config, f.sim, r.log); err != nil {
 		return err
 	}
 	if err := r.openControl(ctx); err != nil {
@@ -71,14 +66,14 @@ func (r *rig) openSimulator(stdin io.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		r.source, r.closers = sim.Paced(race, f.speed), append(r.closers, race)
+		r.source, r.unpaced, r.closers = sim.Paced(race, f.speed), race, append(r.closers, race)
 		return nil
 	}
 	var game simulator
 	var err error
 	switch {
 	case f.sim == simACC:
-		game, err = acc.New(f.acc, &acc.Options{ConnectionPassword: os.Getenv("ACC_PASSWORD"), CommandPassword: os.Getenv("ACC_COMMAND_PASSWORD")})
+		game, err = acc.New(f.acc, &acc.Options{ConnectionPassword: f.secrets.ACCPassword, CommandPassword: f.secrets.ACCCommandPassword})
 	case f.dump != "":
 		game, err = iracing.OpenDump(f.dump, nil)
 	case f.broadcasts():
@@ -87,7 +82,7 @@ func (r *rig) openSimulator(stdin io.Reader) error {
 		game, err = iracing.New(&iracing.Options{WatchOnly: true})
 	}
 	if err == nil {
-		r.source, r.camera = game, game
+		r.source, r.unpaced, r.camera = game, game, game
 		r.add(game)
 	}
 	return err
@@ -99,6 +94,25 @@ func (r *rig) canDelay() error {
 		return errors.New("this simulator cannot hold its picture back; run without -delay")
 	}
 	return nil
+}
+
+// outputs are the files that a broadcast writes.
+type outputs struct {
+	record  *cli.Output
+	results cli.Results
+}
+
+// claim finds a file that cannot be written, or that is in other use, before the race and not after.
+func (r *rig) claim(files *cli.Files) (o outputs, err error) {
+	f := r.flags
+	used := append(f.directing.Inputs(r.options), f.settings.Path, f.dump, f.briefing.Notes, f.briefing.Summary, f.db)
+	if !f.live() {
+		used = append(used, f.sim)
+	}
+	if o.record, err = files.Claim("-record", f.record, used...); err == nil {
+		o.results, err = f.outputs.Claim(files, append(used, f.record)...)
+	}
+	return o, err
 }
 
 func (r *rig) add(device sequence.Device) {

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,12 +17,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/desk"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/sqlite"
-	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/sequence"
 )
 
@@ -65,28 +67,32 @@ func (e everywhere) Addr() net.Addr {
 	return &net.TCPAddr{IP: net.IPv4zero, Port: e.Listener.Addr().(*net.TCPAddr).Port}
 }
 
-func TestADeskOpenToOtherComputersNeedsAToken(t *testing.T) {
-	for _, given := range []string{"", "a-long-token-of-mine"} {
-		t.Setenv(deskTokenVar, given)
-		listener, err := listen(anyPort)
+func TestADeskOpenToOtherComputersNeedsATokenThatLasts(t *testing.T) {
+	home := t.TempDir()
+	serve := func(given string) (printed string) {
+		listener, err := net.Listen("tcp", anyPort)
 		must(t, err)
 		d, err := director.New(sprint(t), nil)
 		must(t, err)
+		site := newSite(everywhere{listener}, &flags{home: home, secrets: cli.Secrets{DeskToken: given}}, slog.New(slog.DiscardHandler))
+		defer site.close()
+		site.show(desk.New(d, &desk.Options{Token: site.token}))
 		var out screen
-		stop := (&rig{log: slog.New(slog.DiscardHandler)}).serveDesk(everywhere{listener}, d, &scorecard.Recorder{}, &out)
-		query := findDesk(t, out.String).query
-		if given != "" {
-			if query += given; strings.Contains(out.String(), given) {
-				t.Errorf("the token was printed:\n%s", &out)
-			}
-		}
-		desk := deskAt{t: t, base: "http://" + listener.Addr().String()}
-		without, _ := desk.call(http.MethodGet, "/")
-		with, _ := desk.call(http.MethodGet, "/"+query)
+		site.printLinks(&out)
+		query := findDesk(t, out.String).query + given
+		at := deskAt{t: t, base: "http://" + listener.Addr().String()}
+		without, _ := at.call(http.MethodGet, "/")
+		with, _ := at.call(http.MethodGet, "/"+query)
 		if without != http.StatusUnauthorized || with != http.StatusOK {
 			t.Errorf("the desk answered %d without a token and %d with %q", without, with, query)
 		}
-		stop()
+		return strings.ReplaceAll(out.String(), strconv.Itoa(site.addr().Port)+"/", "PORT/")
+	}
+	if first, second := serve(""), serve(""); first != second {
+		t.Errorf("a restart changed the addresses from:\n%sto:\n%s", first, second)
+	}
+	if printed := serve("a-long-token-of-mine"); strings.Contains(printed, "of-mine") {
+		t.Errorf("the token was printed:\n%s", printed)
 	}
 }
 

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/director/director"
@@ -21,6 +23,8 @@ type findings struct {
 	devices []sequence.Status
 	// session has no cars when no frame came.
 	session timing.Session
+	// frameFault is why some of the race could not be used.
+	frameFault error
 }
 
 // survey looks at the rig as a Director would, and works no device.
@@ -34,8 +38,12 @@ func (r *rig) survey(ctx context.Context) (findings, error) {
 	}()
 	var found findings
 	var first oneFrame
-	if u, err := r.source.Next(wait); err == nil {
+	if u, err := r.unpaced.Next(wait); err == nil {
+		u.Frame.Cars = slices.Clone(u.Frame.Cars)
 		first.update, found.session = &u, *u.Session
+		if r.flags.check && !r.flags.demo() {
+			found.frameFault = r.tryFrames(wait, u)
+		}
 	} else if wait.Err() == nil && !errors.Is(err, io.EOF) {
 		return found, err
 	}
@@ -56,6 +64,34 @@ func (r *rig) survey(ctx context.Context) (findings, error) {
 	}
 	found.rig = d.View().Rig
 	return found, nil
+}
+
+// tryFrames gives a tracker the frames from u on, to learn whether a director would
+// skip any. It reads a recording until it or ctx ends, and a simulator for a second.
+func (r *rig) tryFrames(ctx context.Context, u sim.Update) error {
+	if r.flags.live() || r.flags.sim == "-" {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, time.Second)
+		defer cancel()
+	}
+	var tracker timing.Tracker
+	for {
+		var err error
+		if u.Session != nil {
+			err = tracker.SetSession(*u.Session)
+		}
+		if err == nil {
+			_, err = tracker.Update(u.Frame)
+		}
+		if err != nil {
+			return fmt.Errorf("frames would be skipped: %w", err)
+		}
+		if u, err = r.unpaced.Next(ctx); ctx.Err() != nil || errors.Is(err, io.EOF) {
+			return nil //nolint:nilerr // the end of the trial is no fault
+		} else if err != nil {
+			return fmt.Errorf("the race would end early: %w", err)
+		}
+	}
 }
 
 // awaitDevices returns when each device is connected, or has learnt why it is not.

@@ -110,12 +110,14 @@ func TestAnInputIsKnownByAnyName(t *testing.T) {
 	defer file.Close()
 	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
 	os.Stdin = file
+	files := &Files{Log: quiet}
+	defer files.Close()
 	for _, input := range []string{link, "-"} {
-		if err := CheckOutput("-save", race, input); err == nil {
+		if _, err := files.Claim("-save", race, input); err == nil {
 			t.Errorf("the file may be overwritten while it is read as %s", input)
 		}
 	}
-	if err := (&Outputs{Cuts: os.DevNull, Report: os.DevNull}).Check(race); err != nil {
+	if _, err := (&Outputs{Cuts: os.DevNull, Report: os.DevNull}).Claim(files, race); err != nil {
 		t.Errorf("both files cannot be thrown away: %v", err)
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/director/director/planner"
 )
 
-// Model holds the flags that choose a language model. Keys come from the environment.
+// Model holds the flags that choose a language model.
 type Model struct {
 	// Service is "gemini", "openai", or empty for no model.
 	Service, URL                string
@@ -26,6 +26,8 @@ type Model struct {
 	Knowledge                   string
 	Timeout                     time.Duration
 	Budget                      int
+	// Key is the service's key from a config file. Empty means the environment's.
+	Key string
 }
 
 // Register adds -model, -model-url, -planner-model, -executor-model, -knowledge, -model-timeout and -model-budget.
@@ -82,15 +84,15 @@ func (m *Model) Open(ctx context.Context, log *slog.Logger) (Models, error) {
 func (m *Model) clients(ctx context.Context) (plans, decides llm.Model, err error) {
 	switch strings.ToLower(m.Service) {
 	case "gemini":
-		plans, err = gemini.New(ctx, cmp.Or(m.PlannerModel, gemini.DefaultPlannerModel), &gemini.Options{BaseURL: m.URL, Deliberate: true})
+		plans, err = gemini.New(ctx, cmp.Or(m.PlannerModel, gemini.DefaultPlannerModel), &gemini.Options{APIKey: m.Key, BaseURL: m.URL, Deliberate: true})
 		if err == nil {
-			decides, err = gemini.New(ctx, cmp.Or(m.ExecutorModel, gemini.DefaultExecutorModel), &gemini.Options{BaseURL: m.URL})
+			decides, err = gemini.New(ctx, cmp.Or(m.ExecutorModel, gemini.DefaultExecutorModel), &gemini.Options{APIKey: m.Key, BaseURL: m.URL})
 		}
 	case "openai":
 		// These servers have no default model, so one id serves for both.
-		plans, err = openai.New(cmp.Or(m.PlannerModel, m.ExecutorModel), &openai.Options{BaseURL: m.URL})
+		plans, err = openai.New(cmp.Or(m.PlannerModel, m.ExecutorModel), &openai.Options{APIKey: m.Key, BaseURL: m.URL})
 		if err == nil {
-			decides, err = openai.New(cmp.Or(m.ExecutorModel, m.PlannerModel), &openai.Options{BaseURL: m.URL})
+			decides, err = openai.New(cmp.Or(m.ExecutorModel, m.PlannerModel), &openai.Options{APIKey: m.Key, BaseURL: m.URL})
 		}
 	default:
 		err = fmt.Errorf("-model cannot be %q; it is gemini or openai, and -planner-model and -executor-model take a model's id", m.Service)

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"flag"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"sync"
+	"time"
 
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/sequence"
 )
 
-// Outputs holds the flags that name the files written after a broadcast.
+// Outputs holds the flags that name the cut list and the report.
 type Outputs struct{ Cuts, Report string }
 
 // Register adds -cuts and -report.
@@ -23,82 +20,51 @@ func (o *Outputs) Register(flags *flag.FlagSet) {
 	flags.StringVar(&o.Report, "report", "", "write a report to this HTML `file`")
 }
 
-// Check fails unless both files can be written, and are none of the others
-// that the program uses. Call it before the race. It changes no file.
-func (o *Outputs) Check(others ...string) error {
-	if err := CheckOutput("-cuts", o.Cuts, others...); err != nil {
-		return err
+// Results are the cut list and the report, once claimed.
+type Results struct{ Cuts, Report *Output }
+
+// Claim claims both files, as [Files.Claim] does. Call it before the race.
+func (o *Outputs) Claim(files *Files, others ...string) (r Results, err error) {
+	if r.Cuts, err = files.Claim("-cuts", o.Cuts, others...); err == nil {
+		r.Report, err = files.Claim("-report", o.Report, append([]string{o.Cuts}, others...)...)
 	}
-	return CheckOutput("-report", o.Report, append([]string{o.Cuts}, others...)...)
+	return r, err
 }
 
-// Write writes whichever files were asked for.
-func (o *Outputs) Write(r *scorecard.Recorder) error {
-	cuts := func(w io.Writer) error { return sequence.WriteCuts(w, sequence.Cuts(r.History())) }
-	return errors.Join(writeFile("-cuts", o.Cuts, cuts), writeFile("-report", o.Report, r.WriteReport))
-}
-
-// CheckOutput is [Outputs.Check] for the file of any one flag. An empty path
-// passes. Among the others, "-" is the file behind standard input.
-func CheckOutput(flagName, path string, others ...string) error {
-	if path == "" {
-		return nil
-	}
-	if path == "-" {
-		return fmt.Errorf("%s needs the name of a file", flagName)
-	}
-	for _, other := range others {
-		if other != "" && sameFile(path, other) {
-			return fmt.Errorf("%s would overwrite %s, which is also in use; name another file", flagName, path)
+// Follow keeps both files a few seconds behind the broadcast that score is
+// recording, and never holds it up. onAir, unless nil, returns the sequence that
+// has yet to end, or nil. Call finish at the end, with true to write the files
+// once more. While nothing has aired, they are left alone.
+func (r Results) Follow(score *scorecard.Recorder, onAir func() *sequence.Aired) (finish func(write bool) error) {
+	finishCuts := r.Cuts.follow(time.Second, 5*time.Second, func(w io.Writer) error {
+		return sequence.WriteCuts(w, sequence.Cuts(airedSoFar(score, onAir)))
+	})
+	finishReport := r.Report.follow(3*time.Second, time.Minute, func(w io.Writer) error {
+		if score.Scorecard().Sequences == 0 {
+			return nil
 		}
+		return score.WriteReport(w)
+	})
+	return func(write bool) error {
+		// A stalled drive is waited for once, not twice.
+		var cutsErr error
+		var cuts sync.WaitGroup
+		cuts.Go(func() { cutsErr = finishCuts(write) })
+		reportErr := finishReport(write)
+		cuts.Wait()
+		return errors.Join(cutsErr, reportErr)
 	}
-	info, err := os.Lstat(path)
-	if err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		// Opening and closing a pipe would end its reader.
-		return nil
-	}
-	missing := errors.Is(err, fs.ErrNotExist)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err == nil {
-		err = file.Close()
-	}
-	if err == nil && missing {
-		err = os.Remove(path)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", flagName, err)
-	}
-	return nil
 }
 
-func sameFile(path, other string) bool {
-	a, errA := os.Stat(path)
-	b, errB := os.Stat(other)
-	if other == "-" {
-		b, errB = os.Stdin.Stat()
+func airedSoFar(score *scorecard.Recorder, onAir func() *sequence.Aired) []sequence.Aired {
+	var current *sequence.Aired
+	if onAir != nil {
+		current = onAir()
 	}
-	if errA == nil && errB == nil {
-		return a.Mode().IsRegular() && os.SameFile(a, b)
+	history := score.History()
+	// The current sequence may have ended between the two questions. Ids sort by age.
+	if n := len(history); current != nil && (n == 0 || history[n-1].Sequence.ID < current.Sequence.ID) {
+		history = append(history, *current)
 	}
-	path, errA = filepath.Abs(path)
-	other, errB = filepath.Abs(other)
-	return errA == nil && errB == nil && path == other
-}
-
-func writeFile(flagName, path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	file, err := os.Create(path)
-	if err == nil {
-		out := bufio.NewWriter(file)
-		if err = write(out); err == nil {
-			err = out.Flush()
-		}
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", flagName, err)
-	}
-	return nil
+	return history
 }

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/director/director"
+	"github.com/director/director/sequence"
+)
+
+//go:embed web
+var web embed.FS
+
+func setupFiles() fs.FS {
+	files, _ := fs.Sub(web, "web") // the name is valid
+	return files
+}
+
+// A setup is the set-up page and the requests that it makes. The desk admits only the operator to it.
+type setup struct {
+	*http.ServeMux
+	station *station
+	// flags hold the settings as last saved.
+	flags   atomic.Pointer[flags]
+	visited atomic.Bool
+	// busy admits one action at a time.
+	busy sync.Mutex
+}
+
+func newSetup(station *station, f *flags) *setup {
+	s := &setup{ServeMux: http.NewServeMux(), station: station}
+	s.flags.Store(f)
+	s.HandleFunc("GET /setup/{$}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, web, "web/setup.html")
+	})
+	s.HandleFunc("GET /setup/state", func(w http.ResponseWriter, _ *http.Request) {
+		s.visited.Store(true)
+		s.reply(w, "")
+	})
+	s.HandleFunc("GET /setup/voices", serveVoices)
+	s.HandleFunc("POST /setup/sample", s.serveSample)
+	for name, do := range map[string]action{
+		"save": s.save, "upload": s.upload, "overlay": s.addOverlay, "speech": s.addSpeech, "live": s.goLive,
+	} {
+		s.HandleFunc("POST /setup/"+name, s.serveAction(do))
+	}
+	return s
+}
+
+// An action does what a button asks, and says what it did.
+type action func(*http.Request) (done string, err error)
+
+func (s *setup) serveAction(do action) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
+		s.busy.Lock()
+		defer s.busy.Unlock()
+		done, err := do(r)
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			http.Error(w, fmt.Sprintf("that is larger than the limit of %d MiB", maxUploadBytes>>20), http.StatusRequestEntityTooLarge)
+		} else if err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+		} else {
+			s.reply(w, done)
+		}
+	}
+}
+
+func (s *setup) reply(w http.ResponseWriter, done string) {
+	state := s.state()
+	state.Done = done
+	sendJSON(w, state)
+}
+
+func sendJSON[T any](w http.ResponseWriter, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(value) // the page has gone
+}
+
+// addOverlay puts the overlay in the scenes that show the simulator.
+func (s *setup) addOverlay(r *http.Request) (string, error) {
+	b, scenes, err := s.directedScenes(sequence.SceneMain, sequence.SceneReplay)
+	if err != nil {
+		return "", err
+	}
+	if err := b.obs.AddOverlay(r.Context(), s.station.site.localLinks().Overlay, scenes...); err != nil {
+		return "", err
+	}
+	return "The overlay is in " + quoted(scenes) + ".", nil
+}
+
+// addSpeech makes the voice heard in each scene that the director uses.
+func (s *setup) addSpeech(r *http.Request) (string, error) {
+	names := sequence.SceneRoles()
+	for _, driver := range s.flags.Load().settings.Config.Drivers {
+		names = append(names, driver.Onboard)
+	}
+	b, scenes, err := s.directedScenes(names...)
+	if err != nil {
+		return "", err
+	}
+	if err := b.obs.AddSpeech(r.Context(), scenes...); err != nil {
+		return "", err
+	}
+	return "The voice can be heard in " + quoted(scenes) + ".", nil
+}
+
+// directedScenes returns those of some roles and names that OBS has.
+func (s *setup) directedScenes(names ...string) (b *broadcast, scenes []string, err error) {
+	b = s.station.live.Load()
+	if b.obs == nil || !b.obs.Status().Connected {
+		return nil, nil, errors.New("connect OBS first")
+	}
+	rig := sceneFinder(b, s.flags.Load())
+	if rig.SceneFor(sequence.SceneMain) == "" {
+		return nil, nil, errors.New("first choose the scene that shows the race")
+	}
+	for _, name := range names {
+		if scene := rig.SceneFor(name); scene != "" && !slices.Contains(scenes, scene) {
+			scenes = append(scenes, scene)
+		}
+	}
+	return b, scenes, nil
+}
+
+// sceneFinder knows OBS's scenes and their roles even before there is a race.
+func sceneFinder(b *broadcast, f *flags) *sequence.Rig {
+	rig := &sequence.Rig{Setup: f.settings.Config.Setup}
+	if b.obs != nil {
+		rig.Capabilities.Scenes = b.obs.Status().Scenes
+	}
+	return rig
+}
+
+// goLive hands the picture to the director.
+func (s *setup) goLive(*http.Request) (string, error) {
+	if b := s.station.live.Load(); b.trouble != nil || b.ended.Load() {
+		if err := s.station.restart(s.flags.Load(), func(context.Context) {}); err != nil {
+			return "", err
+		}
+	}
+	b := s.station.live.Load()
+	if b.trouble != nil {
+		return "", b.trouble
+	}
+	return "The director is live.", b.director.SetMode(director.Auto)
+}
