@@ -1,6 +1,7 @@
 package director
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,12 +9,13 @@ import (
 
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/text"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
 // A Config is what an operator says about a broadcast: scene and camera roles,
-// featured drivers and the style. The zero Config is a good broadcast. It is
-// sent to servers and pages, so it holds no secret.
+// featured drivers, the league and the style. The zero Config is a good
+// broadcast. It is sent to servers and pages, so it holds no secret.
 type Config struct {
 	sequence.Setup
 	Style sequence.Style `json:"style,omitzero"`
@@ -22,6 +24,9 @@ type Config struct {
 // Validate names each value that could be right on no rig.
 func (c Config) Validate() error {
 	faults := []error{c.Style.Validate()}
+	if err := c.League.Validate(); err != nil {
+		faults = append(faults, fmt.Errorf("league: %w", err))
+	}
 	for i, d := range c.Drivers {
 		if d.Number == "" && d.Account == "" {
 			faults = append(faults, fmt.Errorf("driver %d needs a number or an account", i+1))
@@ -86,9 +91,11 @@ func (c Config) namedCameras() []string {
 }
 
 // Over returns base with all that c sets replaced. A driver in both is c's.
+// A league's entry list and its points table are replaced separately.
 func (c Config) Over(base Config) Config {
 	c.Style = c.Style.Over(base.Style)
 	c.Scenes, c.Cameras = joined(base.Scenes, c.Scenes), joined(base.Cameras, c.Cameras)
+	c.League = joinedLeagues(base.League, c.League)
 	own := c.Drivers
 	c.Drivers = slices.Clone(own)
 	for _, d := range base.Drivers {
@@ -99,6 +106,20 @@ func (c Config) Over(base Config) Config {
 		}
 	}
 	return c
+}
+
+func joinedLeagues(base, over *league.League) *league.League {
+	if base == nil || over == nil {
+		return cmp.Or(over, base)
+	}
+	both := *over
+	if len(both.Entries) == 0 {
+		both.Entries = base.Entries
+	}
+	if len(both.Points) == 0 {
+		both.Points = base.Points
+	}
+	return &both
 }
 
 func joined[V any](base, over map[string]V) map[string]V {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/phase/league"
 )
 
 func TestEachTypingMistakeGetsItsOwnAdvice(t *testing.T) {
@@ -87,5 +88,32 @@ func TestMistakesInAProgramsSettingsAreNamedWithoutTheirValue(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "999") {
 			t.Errorf("%q: %v, want %q", text, err, says)
 		}
+	}
+}
+
+func TestALeaguesEntriesAndPointsComeFromEitherLayer(t *testing.T) {
+	with := func(l *league.League) (c director.Config) {
+		c.League = l
+		return c
+	}
+	ours, theirs := []league.Entry{{Number: "7", Name: "Ours"}}, []league.Entry{{Number: "7", Name: "Theirs"}}
+	own := &league.League{Entries: ours, Points: []float64{25, 18}}
+	for name, c := range map[string]struct{ over, base, want *league.League }{
+		"neither":      {},
+		"base only":    {nil, own, own},
+		"over only":    {own, nil, own},
+		"entries over": {&league.League{Entries: theirs}, own, &league.League{Entries: theirs, Points: own.Points}},
+		"points over":  {&league.League{Points: []float64{10}}, own, &league.League{Entries: ours, Points: []float64{10}}},
+	} {
+		if diff := cmp.Diff(c.want, with(c.over).Over(with(c.base)).League); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestALeagueThatCannotBeRightIsRefused(t *testing.T) {
+	_, err := director.ReadConfig(strings.NewReader("[[league.entries]]\nname = 'No number'"), "f")
+	if err == nil || !strings.HasPrefix(err.Error(), "f: league: ") {
+		t.Errorf("got %v, want the league named", err)
 	}
 }
