@@ -20,9 +20,9 @@ const (
 )
 
 type flags struct {
-	listen, db, speech, addCenter string
-	model                         cli.Model
-	handler                       racecontrol.Options
+	listen, db, speech, addCenter, backup string
+	model                                 cli.Model
+	handler                               racecontrol.Options
 }
 
 func parseFlags(args []string, stderr io.Writer) (*flags, error) {
@@ -37,6 +37,7 @@ func parseFlags(args []string, stderr io.Writer) (*flags, error) {
 	set.StringVar(&f.handler.OIDCAudience, "oidc-audience", "", "`audience` that those tokens must name")
 	set.StringVar(&f.speech, "speech", "", "`kind` of voice for /api/tts: local or gemini (key in GEMINI_API_KEY)")
 	set.StringVar(&f.addCenter, "add-center", "", "add a centre with this `name`, print its admin token and exit")
+	set.StringVar(&f.backup, "backup", "", "copy the SQLite database to this new `file` and exit; safe while a server runs")
 	f.model.Register(set)
 	err := set.Parse(args)
 	if errors.Is(err, flag.ErrHelp) {
@@ -53,6 +54,8 @@ func parseFlags(args []string, stderr io.Writer) (*flags, error) {
 		return nil, errors.New("the server takes only flags; -h lists them")
 	case f.listen == "":
 		return nil, errors.New("-listen needs an address, such as 127.0.0.1:7071")
+	case f.backup != "" && f.addCenter != "":
+		return nil, errors.New("run -backup and -add-center one at a time")
 	case *retention < 0 || *retention > maxRetentionDays:
 		return nil, fmt.Errorf("-retention-days must be from 0 to %d", maxRetentionDays)
 	case f.handler.Lease < time.Second:

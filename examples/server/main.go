@@ -39,10 +39,19 @@ const (
 func main() {
 	// A reader of the log that goes away must not take the server with it.
 	signal.Ignore(syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// stopSignals includes the hang-up of a closed terminal, unless nohup has asked for that to be ignored.
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // run is the whole program. The end of ctx is Ctrl-C.
@@ -54,11 +63,27 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		cli.PrintError(stderr, "server", err)
 		return exitUsage
 	}
-	if err := operate(ctx, f, stdout, cli.NewLogger(stderr, slog.LevelInfo)); err != nil {
+	if f.backup != "" {
+		err = backUp(ctx, f, stdout)
+	} else {
+		err = operate(ctx, f, stdout, cli.NewLogger(stderr, slog.LevelInfo))
+	}
+	if err != nil {
 		cli.PrintError(stderr, "server", err)
 		return exitFailed
 	}
 	return 0
+}
+
+func backUp(ctx context.Context, f *flags, stdout io.Writer) error {
+	if isPostgres(f.db) {
+		return errors.New("-backup copies a SQLite file; back PostgreSQL up with pg_dump, which is also safe while servers run")
+	}
+	if err := sqlite.Backup(ctx, f.db, f.backup); err != nil {
+		return err
+	}
+	fmt.Fprintf(stdout, "Backed %s up to %s\n", f.db, f.backup)
+	return nil
 }
 
 func operate(ctx context.Context, f *flags, stdout io.Writer, log *slog.Logger) (err error) {
@@ -127,9 +152,13 @@ type database interface {
 	io.Closer
 }
 
+// isPostgres also takes any other URL, or a string of settings, which that driver refuses without showing the password.
+func isPostgres(db string) bool {
+	return strings.Contains(db, "://") || strings.Contains(db, "password=")
+}
+
 func openStore(ctx context.Context, db string) (database, error) {
-	// Any other URL, or a string of settings, is refused there without its password being shown.
-	if strings.Contains(db, "://") || strings.Contains(db, "password=") {
+	if isPostgres(db) {
 		return postgres.Open(ctx, db)
 	}
 	return sqlite.Open(ctx, db)

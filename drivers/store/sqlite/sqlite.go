@@ -1,7 +1,7 @@
 // Package sqlite is a [store.Store] in one file, without cgo.
 //
-// The file must be on a local disk. Beside it SQLite keeps two more, ending in
-// -wal and -shm: copy it only when closed, or with the sqlite3 tool's .backup.
+// The file must be on a local disk. Recent writes are in a second file beside it,
+// whose name ends in -wal, so a plain copy can miss them. Use [Backup].
 package sqlite
 
 import (
@@ -29,6 +29,8 @@ const (
 	maxReaders  = 4
 	minPageSize = 512
 )
+
+var errNoFolder = errors.New("its folder does not exist; create that first")
 
 var dialect = sqlstore.Dialect{
 	Name:     "sqlite3",
@@ -100,7 +102,7 @@ func createOrCheck(ctx context.Context, path string) error {
 	}
 	switch info, err := os.Stat(path); {
 	case errors.Is(createErr, fs.ErrNotExist):
-		return errors.New("its folder does not exist; create that first")
+		return errNoFolder
 	case err != nil:
 		return createErr
 	case !info.Mode().IsRegular():
@@ -108,6 +110,15 @@ func createOrCheck(ctx context.Context, path string) error {
 	case info.Size() > 0 && info.Size() < minPageSize: // SQLite would take one byte for an empty database
 		return sqlstore.ErrForeign
 	}
+	db, err := inspect(ctx, path)
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+// inspect opens an existing database in a way that leaves its files as they are, if this program may use it.
+func inspect(ctx context.Context, path string) (_ *sql.DB, err error) {
 	// On closing, a writable connection folds an existing log into the file,
 	// whereas a read-only one leaves a new log behind.
 	mode := "mode=rw"
@@ -116,10 +127,10 @@ func createOrCheck(ctx context.Context, path string) error {
 	}
 	db, err := pool(path, mode, 1)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer db.Close()
-	return sqlstore.Check(ctx, db, dialect)
+	defer closeOnError(db, &err)
+	return db, sqlstore.Check(ctx, db, dialect)
 }
 
 // enableWAL retries, since SQLite does not wait for a lock when two
