@@ -21,7 +21,7 @@ type ModelOptions struct {
 	Knowledge string
 	// Timeout bounds the wait for the model. Zero means three minutes.
 	Timeout time.Duration
-	// MaxTokens caps the answer. Zero means 32,000.
+	// MaxTokens caps the answer. Zero means 16,000, or the model's own limit if it refuses that.
 	MaxTokens int
 }
 
@@ -31,8 +31,12 @@ type Model struct {
 	opts  ModelOptions
 }
 
-// maxDrafts is the most templates that are taken from one answer.
-const maxDrafts = 40
+const (
+	// maxDrafts is the most templates that are taken from one answer.
+	maxDrafts = 40
+	// usualMaxTokens is under the limit of common small models, 16,384.
+	usualMaxTokens = 16_000
+)
 
 // NewModel returns a Planner that has model write the templates and the Style.
 func NewModel(model llm.Model, opts *ModelOptions) *Model {
@@ -43,7 +47,7 @@ func NewModel(model llm.Model, opts *ModelOptions) *Model {
 	if p.opts.Knowledge == "" {
 		p.opts.Knowledge, _ = LoadKnowledge("") // embedded files cannot fail to read
 	}
-	p.opts.Timeout, p.opts.MaxTokens = cmp.Or(p.opts.Timeout, 3*time.Minute), cmp.Or(p.opts.MaxTokens, 32_000)
+	p.opts.Timeout = cmp.Or(p.opts.Timeout, 3*time.Minute)
 	return p
 }
 
@@ -71,11 +75,7 @@ func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, llm.Usage, er
 	if err != nil {
 		return plan, llm.Usage{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.opts.Timeout)
-	defer cancel()
-	reply, err := p.model.Generate(ctx, llm.Prompt{
-		Prefix: instruction, Text: prompt(b, p.opts.Knowledge), Schema: schemas.answer.JSON(), MaxTokens: p.opts.MaxTokens,
-	})
+	reply, err := p.generate(ctx, llm.Prompt{Prefix: instruction, Text: prompt(b, p.opts.Knowledge), Schema: schemas.answer.JSON()})
 	var object json.RawMessage
 	if err == nil {
 		object, err = ask.Object(reply.Text)
@@ -103,6 +103,18 @@ func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, llm.Usage, er
 	topUp(&plan, b)
 	learn(&plan, b.Lessons)
 	return plan, reply.Usage, nil
+}
+
+func (p *Model) generate(ctx context.Context, question llm.Prompt) (llm.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, p.opts.Timeout)
+	defer cancel()
+	question.MaxTokens = cmp.Or(p.opts.MaxTokens, usualMaxTokens)
+	reply, err := p.model.Generate(ctx, question)
+	if errors.Is(err, llm.ErrCapRefused) && p.opts.MaxTokens == 0 {
+		question.MaxTokens = 0
+		return p.model.Generate(ctx, question)
+	}
+	return reply, err
 }
 
 // takeTemplates adds the drafts that can be used, and returns the ids of the operator's sequences that they replace.

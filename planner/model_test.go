@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/director/director/drivers/llm"
 	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/planner"
@@ -33,6 +35,38 @@ func TestThePrompt(t *testing.T) {
 	racetest.Golden(t, "prompt.md", asked.Prefix+"\n\n"+asked.Text)
 	if err := geminitest.CheckSchema(asked.Schema); err != nil || strings.Count(asked.Text, "\n## RACE DIRECTOR'S NOTES") != 1 {
 		t.Errorf("schema: %v; or a driver's name opened a section", err)
+	}
+}
+
+// A cappedModel refuses a cap above its limit, and notes each that it is given.
+type cappedModel struct {
+	llm.Model
+	limit int
+	caps  []int
+}
+
+func (m *cappedModel) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
+	if m.caps = append(m.caps, p.MaxTokens); p.MaxTokens > m.limit {
+		return llm.Reply{}, llm.ErrCapRefused
+	}
+	return m.Model.Generate(ctx, p)
+}
+
+func TestOnlyTheDefaultCapGivesWayToTheModelsLimit(t *testing.T) {
+	for _, c := range []struct {
+		limit, maxTokens int
+		want             []int
+		fails            bool
+	}{
+		{limit: 16_384, want: []int{16_000}},
+		{limit: 8192, want: []int{16_000, 0}},
+		{limit: 8192, maxTokens: 9000, want: []int{9000}, fails: true},
+	} {
+		model := &cappedModel{Model: fake(t).Model(t, "gemini-3.8-flash"), limit: c.limit}
+		plan := racetest.Must(planner.NewModel(model, &planner.ModelOptions{MaxTokens: c.maxTokens}).Plan(t.Context(), brief()))(t)
+		if !slices.Equal(model.caps, c.want) || (plan.Fallback != "") != c.fails {
+			t.Errorf("%+v: asked for %v, with the fallback %q", c, model.caps, plan.Fallback)
+		}
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 
 // A Model answers one prompt. It is safe for concurrent use.
 type Model interface {
-	// Generate fails with [ErrBlocked], [ErrTruncated], [ErrCacheGone], a
-	// [*RateLimitError], the context's error or another. The Reply's Usage
-	// counts even then. No error holds a key.
+	// Generate fails with [ErrBlocked], [ErrTruncated], [ErrPromptCut],
+	// [ErrCapRefused], [ErrCacheGone], a [*RateLimitError], the context's error
+	// or another. The Reply's Usage counts even then. No error holds a key.
 	Generate(ctx context.Context, p Prompt) (Reply, error)
 }
 
@@ -32,7 +32,7 @@ type Prompt struct {
 	// Links are pages or videos for the model's own service to read. A model
 	// that cannot fails with [ErrNoLinks]. They are never fetched here.
 	Links []string
-	// MaxTokens caps the answer. Zero leaves it to the model.
+	// MaxTokens caps the answer, and with some services the reasoning before it. Zero leaves it to the model.
 	MaxTokens int
 }
 
@@ -63,6 +63,8 @@ type PrefixCacher interface {
 var (
 	ErrBlocked      = errors.New("the model's service blocked the answer")
 	ErrTruncated    = errors.New("the model's answer was cut short")
+	ErrPromptCut    = errors.New("the model's server cut the prompt short")
+	ErrCapRefused   = errors.New("the model refused the cap on its tokens")
 	ErrCacheGone    = errors.New("the cached prefix has expired")
 	ErrCacheRefused = errors.New("the model cannot cache this prefix")
 	ErrNoLinks      = errors.New("this model cannot read links; paste the text instead")

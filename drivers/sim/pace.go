@@ -16,11 +16,20 @@ func Paced(src Source, speed float64) Source {
 	return &paced{src: src, speed: speed}
 }
 
+// PacedFeed is [Paced] for a source that may be live, such as a pipe. After a
+// stall it delivers the frames that are overdue at once, and so catches up.
+func PacedFeed(src Source, speed float64) Source {
+	p := Paced(src, speed).(*paced)
+	p.catchUp = true
+	return p
+}
+
 type paced struct {
-	src   Source
-	speed float64
-	last  float64
-	due   time.Time
+	src     Source
+	speed   float64
+	catchUp bool
+	last    float64
+	due     time.Time
 	// pending is the update that a cancelled Next was waiting to deliver.
 	pending *Update
 }
@@ -31,9 +40,10 @@ func (p *paced) Next(ctx context.Context) (Update, error) {
 		if err != nil {
 			return u, err
 		}
-		if step := u.Frame.Time - p.last; p.due.IsZero() || step < 0 || step > 60 || time.Since(p.due) > time.Second {
+		switch step := u.Frame.Time - p.last; {
+		case p.due.IsZero(), !p.catchUp && time.Since(p.due) > time.Second:
 			p.due = time.Now()
-		} else {
+		case step >= 0 && step <= 60:
 			p.due = p.due.Add(time.Duration(step / p.speed * float64(time.Second)))
 		}
 		p.last, p.pending = u.Frame.Time, &u

@@ -29,6 +29,7 @@ func (f *framesAt) Next(context.Context) (sim.Update, error) {
 func TestPaced(t *testing.T) {
 	for name, c := range map[string]struct {
 		speed  float64
+		feed   bool
 		frames framesAt
 		busy   []float64 // seconds that the reader spends on each frame
 		want   []float64 // seconds on the wall clock
@@ -45,6 +46,9 @@ func TestPaced(t *testing.T) {
 		"a busy reader adds no drift": {
 			speed: 1, frames: framesAt{0, 0.5, 1, 1.5}, busy: []float64{0.25, 0.75}, want: []float64{0, 0.5, 1.25, 1.5},
 		},
+		"a feed catches up after a stall, and no further": {
+			speed: 1, feed: true, frames: framesAt{0, 1, 2, 3, 0, 1, 2}, busy: []float64{3.5}, want: []float64{0, 3.5, 3.5, 3.5, 3.5, 4, 5},
+		},
 		"a stalled reader gets no burst": {
 			speed: 1, frames: framesAt{0, 1, 2, 3}, busy: []float64{10}, want: []float64{0, 10, 11, 12},
 		},
@@ -53,6 +57,9 @@ func TestPaced(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				frames := slices.Clone(c.frames)
 				src, start := sim.Paced(&frames, c.speed), time.Now()
+				if c.feed {
+					src = sim.PacedFeed(&frames, c.speed)
+				}
 				var got []float64
 				for i, want := range c.frames {
 					if u, err := src.Next(t.Context()); err != nil || u.Frame.Time != want {

@@ -31,6 +31,10 @@ func (m *Model) refused(response *http.Response, body []byte) error {
 	case http.StatusUnauthorized:
 		// The body would show the ends of the key.
 		return errors.New("openai: the server refused the key; check OPENAI_API_KEY")
+	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+		if complaint := m.complaint(body); strings.Contains(complaint, "max_tokens") || strings.Contains(complaint, "max_completion_tokens") {
+			return fmt.Errorf("openai: %w; set a lower one: %s", llm.ErrCapRefused, complaint)
+		}
 	case http.StatusNotFound:
 		return fmt.Errorf("openai: status 404: %s; check the model id and the base URL", m.complaint(body))
 	}

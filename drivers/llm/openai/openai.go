@@ -32,11 +32,13 @@ type Options struct {
 	BaseURL string
 	// APIKey is empty for OPENAI_API_KEY. Local servers seldom need one.
 	APIKey string
+	// ReasoningEffort, such as "low" or "none", is for a reasoning model; others may refuse it. Empty sends none.
+	ReasoningEffort string
 }
 
 // A Model is an [llm.Model]. It cannot read links.
 type Model struct {
-	id, endpoint, key string
+	id, endpoint, key, effort string
 	// hosted is set for OpenAI itself.
 	hosted bool
 	client *http.Client
@@ -54,6 +56,7 @@ func New(model string, o *Options) (*Model, error) {
 	base.Path = cmp.Or(root, "/v1") + "/chat/completions"
 	m := &Model{
 		id:       strings.TrimSpace(model),
+		effort:   strings.ToLower(strings.TrimSpace(o.ReasoningEffort)),
 		endpoint: base.String(),
 		key:      strings.TrimSpace(cmp.Or(o.APIKey, os.Getenv("OPENAI_API_KEY"))),
 		hosted:   strings.HasSuffix(strings.ToLower(base.Hostname()), ".openai.com"),
@@ -75,7 +78,8 @@ func (m *Model) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
 	if len(p.Links) > 0 {
 		return llm.Reply{}, llm.ErrNoLinks
 	}
-	question, err := json.Marshal(m.chat(p))
+	asked := m.chat(p)
+	question, err := json.Marshal(asked)
 	if err != nil {
 		return llm.Reply{}, fmt.Errorf("openai: the schema is not JSON: %w", err)
 	}
@@ -101,5 +105,5 @@ func (m *Model) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, error) {
 	case len(body) > maxResponse:
 		return llm.Reply{}, fmt.Errorf("openai: the response is larger than the limit of %d MiB", maxResponse>>20)
 	}
-	return m.reply(body)
+	return m.reply(asked, body)
 }

@@ -62,11 +62,11 @@ func TestGenerateCarriesThePromptAndCountsTokens(t *testing.T) {
 
 func TestOpenAIItselfGetsItsOwnTokenCap(t *testing.T) {
 	t.Setenv("OPENAI_BASE_URL", "")
-	model, err := New("large", &Options{APIKey: key})
+	model, err := New("large", &Options{APIKey: key, ReasoningEffort: " Low"})
 	must(t, err)
 	got, err := json.Marshal(model.chat(llm.Prompt{Text: "Go.", MaxTokens: 50}))
 	must(t, err)
-	if want := `{"model":"large","messages":[{"role":"user","content":"Go."}],"max_completion_tokens":50}`; string(got) != want {
+	if want := `{"model":"large","messages":[{"role":"user","content":"Go."}],"max_completion_tokens":50,"reasoning_effort":"low"}`; string(got) != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -83,6 +83,9 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		{status: 200, body: `{"choices":[null]}`, want: "empty"},
 		{status: 200, body: `<html>`, want: "check the base URL"},
 		{status: 200, body: strings.Repeat(" ", maxResponse+1), want: "limit of 4 MiB"},
+		{status: 200, body: `{"choices":[{"finish_reason":"length"}],"usage":{"completion_tokens":400}}`, is: llm.ErrTruncated, want: "all 400 tokens went on reasoning"},
+		{status: 400, body: `{"error":{"message":"max_tokens is too large: 32000."}}`, is: llm.ErrCapRefused, want: "too large: 32000"},
+		{status: 400, body: `{"error":{"message":"Unknown role"}}`, want: "status 400: Unknown role"},
 		{status: 307, header: "Location=/elsewhere", want: "status 307"},
 		{status: 401, body: `{"error":{"message":"Incorrect key: sk-te***4d1c"}}`, want: "check OPENAI_API_KEY"},
 		{status: 404, body: `{"error":{"message":"model \"small\" not found"}}`, want: `"small" not found; check the model id`},
@@ -106,6 +109,17 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "4d1c") ||
 			c.is != nil && !errors.Is(err, c.is) || limited != (c.status == 429) || calls.Load() != 1 {
 			t.Errorf("%d %s %.60s: got %v after %d calls", c.status, c.header, c.body, err, calls.Load())
+		}
+	}
+}
+
+func TestAPromptThatTheServerCutIsAFailure(t *testing.T) {
+	for tokens, cut := range map[int]bool{0: false, 2048: true, 2051: true, 2200: true, 4095: true, 4096: true, 4300: false, 5000: false, 8192: false} {
+		reply, err := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":"{}"}}],"usage":{"prompt_tokens":%d}}`, tokens)
+		}).Generate(t.Context(), llm.Prompt{Prefix: strings.Repeat("word ", 3000), Text: strings.Repeat("word ", 1000)})
+		if errors.Is(err, llm.ErrPromptCut) != cut || cut && !strings.Contains(err.Error(), "OLLAMA_CONTEXT_LENGTH") || reply.Usage.Input != tokens {
+			t.Errorf("20 kB counted as %d tokens: %+v, %v", tokens, reply, err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/director/director/drivers/llm"
 )
@@ -13,8 +14,9 @@ type chat struct {
 	Messages []message `json:"messages"`
 	Format   format    `json:"response_format,omitzero"`
 	// OpenAI's newer models refuse max_tokens, and many other servers know nothing else.
-	MaxTokens           int `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
+	MaxTokens           int    `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int    `json:"max_completion_tokens,omitempty"`
+	ReasoningEffort     string `json:"reasoning_effort,omitempty"`
 }
 
 type message struct {
@@ -47,7 +49,7 @@ type completion struct {
 }
 
 func (m *Model) chat(p llm.Prompt) chat {
-	c := chat{Model: m.id}
+	c := chat{Model: m.id, ReasoningEffort: m.effort}
 	if m.hosted {
 		c.MaxCompletionTokens = p.MaxTokens
 	} else {
@@ -64,7 +66,7 @@ func (m *Model) chat(p llm.Prompt) chat {
 	return c
 }
 
-func (m *Model) reply(body []byte) (llm.Reply, error) {
+func (m *Model) reply(asked chat, body []byte) (llm.Reply, error) {
 	var c completion
 	if json.Unmarshal(body, &c) != nil || len(c.Choices) == 0 {
 		return llm.Reply{}, fmt.Errorf("openai: the response is not a chat completion; check the base URL: %s", m.complaint(body))
@@ -75,12 +77,32 @@ func (m *Model) reply(body []byte) (llm.Reply, error) {
 		Usage: llm.Usage{Input: c.Usage.Prompt, Cached: c.Usage.Details.Cached, Output: c.Usage.Completion},
 	}
 	switch {
+	case !m.hosted && looksCut(asked, reply.Usage):
+		return reply, fmt.Errorf("%w, to %d tokens; give the model a context of 32768 (in Ollama, set OLLAMA_CONTEXT_LENGTH)", llm.ErrPromptCut, reply.Usage.Input)
 	case choice.FinishReason == "content_filter", choice.Message.Refusal != "":
 		return reply, llm.ErrBlocked
+	case choice.FinishReason == "length" && reply.Text == "":
+		return reply, fmt.Errorf("%w: all %d tokens went on reasoning; lower its reasoning effort, or raise the cap on its tokens", llm.ErrTruncated, reply.Usage.Output)
 	case choice.FinishReason == "length":
-		return reply, llm.ErrTruncated
+		return reply, fmt.Errorf("%w at %d tokens; raise the cap on its tokens, or its context", llm.ErrTruncated, reply.Usage.Output)
 	case reply.Text == "":
 		return reply, errors.New("openai: the answer is empty")
 	}
 	return reply, nil
+}
+
+// looksCut reports whether the server read only part of the prompt. Ollama does
+// so in silence, and then counts its whole context, or half of it and a few.
+// A token of English or JSON is three to five bytes.
+func looksCut(asked chat, usage llm.Usage) bool {
+	const smallestContext = 2048
+	size, tokens := 0, usage.Input
+	for _, m := range asked.Messages {
+		size += len(m.Content)
+	}
+	if tokens < smallestContext-1 {
+		return false
+	}
+	powerOfTwo := 1 << (bits.Len(uint(tokens+1)) - 1)
+	return tokens-powerOfTwo <= 3 && size > 3*tokens || usage.Cached == 0 && size > 8*tokens
 }

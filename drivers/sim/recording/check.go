@@ -78,6 +78,9 @@ func checkFrame(f *timing.Frame, roster []timing.Entry) error {
 			return fmt.Errorf("car %q: %w", text.Line(roster[i].Number, 40), err)
 		}
 	}
+	if f.Time > maxSeconds {
+		return fmt.Errorf("t is %g; give it in seconds, not milliseconds", f.Time)
+	}
 	return cmp.Or(
 		within("t", f.Time, -maxSeconds, maxSeconds),
 		oneOf("state", f.State, phase.Grid, phase.Pacing, phase.Racing, phase.Checkered, phase.Cooldown),
