@@ -125,6 +125,26 @@ func (f followed) wantNoStop() {
 	f.wantNever("stopping", func(_ float64, c phase.Car) bool { return c.Stops > 0 || c.Status == phase.PitStop })
 }
 
+// wantSlowPhaseUntil checks for one slow phase without racing, whose end is seen within 2.5 s of the leader's going.
+func (f followed) wantSlowPhaseUntil(restart float64) {
+	f.Helper()
+	cautions := eventsOf(f.events, phase.EventCaution, "")
+	if len(cautions) != 1 {
+		f.Fatalf("got %+v, want one caution", cautions)
+	}
+	for _, r := range f.snapshots {
+		slowed := r.Time > cautions[0].Time+1 && r.Time < restart
+		if slowed && (!r.Slowed || len(r.Battles) > 0) || r.Time > restart+2.5 && r.Slowed {
+			f.Fatalf("at %.1f s Slowed is %t, with %d battles", r.Time, r.Slowed, len(r.Battles))
+		}
+	}
+	for _, e := range eventsOf(f.events, phase.EventPass, "") {
+		if e.Time > cautions[0].Time && e.Time < restart {
+			f.Errorf("a pass in the slow phase: %+v", e)
+		}
+	}
+}
+
 func TestReferenceCases(t *testing.T) {
 	const eight = "1 2 3 4 5 6 7 8"
 	for name, check := range map[string]func(followed){
@@ -164,7 +184,13 @@ func TestReferenceCases(t *testing.T) {
 			f.wantNever("in the pits", func(_ float64, c phase.Car) bool { return c.Status.InPits() })
 		},
 		"cases/jittery-clock.jsonl.gz": func(f followed) { f.wantAtMost(1, phase.EventIncident) },
-		"races/indy-pro.jsonl.gz":      func(f followed) { f.wantFinish(1073.8, "11 5 17") },
+		"races/bathurst.jsonl.gz":      func(f followed) { f.wantSlowPhaseUntil(2745.5) },
+		"races/miami.jsonl.gz":         func(f followed) { f.wantSlowPhaseUntil(1620) },
+		"races/spielberg.jsonl.gz": func(f followed) {
+			f.wantSlowPhaseUntil(3013.5)
+			f.wantAtMost(0, phase.EventIncident)
+		},
+		"races/indy-pro.jsonl.gz": func(f followed) { f.wantFinish(1073.8, "11 5 17") },
 	} {
 		t.Run(name, func(t *testing.T) { check(followShared(t, name)) })
 	}

@@ -42,6 +42,15 @@ func (c *car) gridKey() float64 {
 	return c.dist
 }
 
+// holdHiddenPlaces keeps a car that telemetry loses on a pace lap ahead of the car that followed it.
+func (t *Tracker) holdHiddenPlaces() {
+	for i := len(t.order) - 2; i >= 0; i-- {
+		if c := t.order[i]; c.known && !c.sample.Present && c.Grid <= 0 && c.speed > crawlSpeed {
+			c.key = max(c.key, t.order[i+1].key)
+		}
+	}
+}
+
 // besideGrid gives a distance near the other cars', since lap counters mean nothing before the start.
 func (t *Tracker) besideGrid(pct float64) float64 {
 	for _, c := range t.cars {

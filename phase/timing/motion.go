@@ -69,7 +69,7 @@ func (t *Tracker) move(c *car, s Sample) {
 	if !s.Present {
 		s.Pit, s.OffTrack, s.Pct = c.sample.Pit, false, c.sample.Pct
 		c.sample, c.glitchAt = s, now
-		if laps, ok := c.officialLaps(); ok {
+		if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
 			c.reachLine(laps, now)
 		}
 		return
@@ -139,6 +139,34 @@ func (t *Tracker) place(c *car) {
 // nearLine reports whether the lap counter may be a lap out at this fraction:
 // counter and fraction roll over on different frames.
 func nearLine(pct float64) bool { return pct < 0.02 || pct > 0.98 }
+
+// settleLaps corrects, in the first frame, a car by the line whose lap counter has
+// rolled over before or after its fraction, by the simulator's own positions.
+func (t *Tracker) settleLaps() {
+	for _, c := range t.cars {
+		if !c.lapUnsure || c.sample.Position <= 0 || t.frame.State.BeforeStart() {
+			continue
+		}
+		// Before the line the counter can only be early, and after it late.
+		laps, misplaced, ifShifted := -math.Copysign(1, c.sample.Pct-0.5), 0, 0
+		for _, other := range t.cars {
+			if !other.known || other.lapUnsure || other.sample.Position <= 0 {
+				continue
+			}
+			better := other.sample.Position < c.sample.Position
+			if (other.dist > c.dist) != better {
+				misplaced++
+			}
+			if (other.dist > c.dist+laps) != better {
+				ifShifted++
+			}
+		}
+		// Positions are up to a lap old, so the evidence must be strong.
+		if 3*ifShifted < misplaced {
+			c.shift(laps)
+		}
+	}
+}
 
 // resync follows the lap counter once it has disagreed for a while away from the
 // line, or at once for a car that was placed by the line and has now passed it.

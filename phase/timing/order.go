@@ -49,6 +49,8 @@ func (t *Tracker) rankKey(c *car) float64 {
 		return c.finishKey()
 	case t.frame.State.BeforeStart():
 		return c.gridKey()
+	case t.finish.won && c.lineAt >= t.finish.wonAt:
+		return c.line // home, and waiting to be given its place
 	}
 	if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
 		return t.officialKey(c, laps)
@@ -58,11 +60,12 @@ func (t *Tracker) rankKey(c *car) float64 {
 		return never
 	case c.towed:
 		return min(c.towedFrom, c.dist)
-	case t.finish.won && c.lineAt >= t.finish.wonAt:
-		return c.line // home, and waiting to be given its place
 	case c.sample.Pct >= 1:
 		// Past the finish, and not yet on the next lap.
 		return math.Round(c.dist) - hair*(maxPct-c.sample.Pct)
+	case t.finish.won:
+		// Only a crossing that was seen may put it among the finishers.
+		return min(t.position(c), math.Floor(c.dist)+1-hair)
 	}
 	return t.position(c)
 }
@@ -100,6 +103,9 @@ func (t *Tracker) enlist() {
 func (t *Tracker) rank(dt float64) {
 	for _, c := range t.order {
 		c.lastKey, c.key = c.key, t.rankKey(c)
+	}
+	if t.frame.State.BeforeStart() && t.session.Type.IsRace() {
+		t.holdHiddenPlaces()
 	}
 	for i := 1; i < len(t.order) && t.frame.Time-t.progress.startAt > gridHoldSec; i++ {
 		for j := i; j > 0 && t.order[j].key > t.order[j-1].key; j-- {
@@ -142,7 +148,7 @@ func (t *Tracker) noteSwap(winner, loser *car, dt float64) {
 	if behind, ahead := loser.lastKey-winner.lastKey, winner.key-loser.key; behind >= 0 && ahead > 0 {
 		now -= dt * ahead / (ahead + behind)
 	}
-	fought := t.open() && t.fighting(winner, now) && t.fighting(loser, now)
+	fought := t.green() && t.fighting(winner, now) && t.fighting(loser, now)
 	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist, fought: fought})
 }
 
@@ -158,7 +164,7 @@ func (t *Tracker) settleSwaps() {
 		}
 		// A car that slows for pit road is passed without a fight.
 		pitting := t.nearPitEntry(s.loser) && s.loser.pace < racingPace
-		if s.fought && !pitting && t.fighting(s.winner, s.time) && t.fighting(s.loser, s.time) {
+		if s.fought && !pitting && !t.field.slowed && t.fighting(s.winner, s.time) && t.fighting(s.loser, s.time) {
 			t.zones.add(s.dist)
 			t.emit(phase.Event{Kind: phase.EventPass, Time: s.time, Car: s.winner.Number, Other: s.loser.Number, Place: s.winner.classPlace})
 		}

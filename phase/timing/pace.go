@@ -13,17 +13,6 @@ const (
 	// paceMemorySec smooths a car's pace.
 	paceMemorySec = 1.2
 	usualSpeed    = 45 // m/s, until the track has been learnt
-
-	slowPace = 0.62
-	fullPace = 0.8
-	// A field is slowed when most of it is slow, and racing again when most is at full pace.
-	slowedShare, slowedAfterSec = 0.6, 3
-	resumedAfterSec             = 0.7
-	slowedMinCars               = 4
-	// launchSec lets a field get up to speed after a green flag.
-	launchSec = 20
-	outLapSec = 10
-	frontCars = 3
 )
 
 // A class holds what is learnt from cars of one kind.
@@ -118,63 +107,4 @@ func (t *Tracker) measurePace(c *car, dt float64) {
 		c.pace = c.speed / usual
 	}
 	c.smoothPace += (c.pace - c.smoothPace) * dt / (paceMemorySec + dt)
-}
-
-// field is how the cars on track are moving as a whole.
-type field struct {
-	slowed bool
-	// steadyAt is the last time that the field agreed with slowed.
-	steadyAt float64
-	// stillAt is the last time that no car moved.
-	stillAt float64
-	// heldAt is the last time that the cars at the front were slow.
-	heldAt float64
-	// rolling is set while most cars are moving.
-	rolling bool
-}
-
-func (t *Tracker) watchField() {
-	now, f := t.frame.Time, &t.field
-	var active, onTrack, moving, slow, fast float64
-	frontFast := true
-	for _, c := range t.order {
-		if c.sample.Present && c.status != phase.Parked {
-			active++
-		}
-		// A car just out of the pits is slow for reasons of its own.
-		if c.sample.Present && c.stoodSec < parkedSec && now-c.pitAt > outLapSec {
-			onTrack++
-			if math.Abs(c.speed) > crawlSpeed {
-				moving++
-			}
-			if c.smoothPace < slowPace {
-				slow++
-			} else if c.pace > fullPace {
-				fast++
-			}
-			frontFast = frontFast && (onTrack > frontCars || c.pace > slowPace)
-		}
-	}
-	if moving == 0 {
-		f.stillAt = now
-	}
-	if !frontFast {
-		f.heldAt = now
-	}
-	f.rolling = moving > onTrack*0.7
-	flagged := t.frame.Flags.Caution || t.frame.Flags.Red
-	if flagged || !t.session.Type.IsRace() || t.frame.State.BeforeStart() || t.finish.won {
-		f.slowed, f.steadyAt = false, now
-		return
-	}
-	flip := slow >= onTrack*slowedShare && onTrack >= max(slowedMinCars, active/2) && now-t.progress.greenAt > launchSec
-	afterSec := float64(slowedAfterSec)
-	if f.slowed {
-		flip, afterSec = fast > onTrack*slowedShare, resumedAfterSec
-	}
-	if !flip {
-		f.steadyAt = now
-	} else if now-f.steadyAt >= afterSec {
-		f.slowed, f.steadyAt = !f.slowed, now
-	}
 }

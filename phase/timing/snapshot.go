@@ -141,7 +141,7 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 
 func (t *Tracker) battles(cars []phase.Car) []phase.Battle {
 	battles := []phase.Battle{}
-	if !t.session.Type.IsRace() || !t.open() {
+	if !t.session.Type.IsRace() || !t.green() {
 		return battles
 	}
 	limit := t.battleGap(cars)

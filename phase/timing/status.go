@@ -23,7 +23,7 @@ const (
 	repeatSec = 20
 	parkedSec = 12
 	repairSec = 38
-	// pitEntryM before pit road, cars slow on purpose, but not below pitEntrySpeed.
+	// Cars slow on purpose within pitEntryM of pit road, and to join a queue, but not below pitEntrySpeed.
 	pitEntrySpeed  = 10
 	pitEntryM      = 250
 	pitDebounceSec = 0.5
@@ -121,7 +121,7 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 	var slow bool
 	if now-c.racingAt < fallSec {
 		limit := min(strickenSpeed, hairpinShare*c.class.slowestNear(slot(c.dist, profileSlots)))
-		slow = c.pace < strickenPace && c.speed < limit && c.speed > -strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c))
+		slow = c.pace < strickenPace && c.speed < limit && c.speed > -strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c) && !t.field.queueing)
 	} else {
 		// Behind the pace car, only a stop while the rest drive on means trouble.
 		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown

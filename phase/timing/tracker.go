@@ -158,6 +158,7 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	if first {
 		before, t.analysedAt, t.progress = f, f.Time, progress{startAt: never, greenAt: never, redAt: never}
 		t.finish.joinedAt = f.Time
+		t.settleLaps()
 	}
 	if first || f.Time-t.analysedAt >= analysisSec || f.Flags != before.Flags || f.State != before.State {
 		t.analyse(before)
@@ -172,7 +173,7 @@ func (t *Tracker) analyse(before Frame) {
 	for _, c := range t.cars {
 		t.measurePace(c, dt)
 	}
-	t.watchField()
+	t.watchField(dt)
 	t.watchFlags(before)
 	for _, c := range t.cars {
 		t.judge(c, dt)
@@ -199,12 +200,7 @@ func (t *Tracker) dropOldestEvent() {
 
 // green reports whether cars may race each other.
 func (t *Tracker) green() bool {
-	return t.open() && !t.field.slowed
-}
-
-// open reports whether no flag forbids racing. In a field that has slowed by itself, cars still at speed may fight.
-func (t *Tracker) open() bool {
-	return !t.frame.State.BeforeStart() && t.frame.State != phase.Cooldown && !t.frame.Flags.Caution && !t.frame.Flags.Red
+	return !t.frame.State.BeforeStart() && t.frame.State != phase.Cooldown && !t.neutralised()
 }
 
 func (t *Tracker) neutralised() bool {

@@ -28,7 +28,7 @@ func TestOrderAndResultsMatchTheTruth(t *testing.T) {
 			a.checkResult()
 			a.checkEvents()
 			if t.Failed() {
-				t.Logf("%+v", a.options)
+				t.Logf("%+v\nthe winner is %+v", a.options, a.truth[0])
 			}
 		})
 	}
@@ -61,6 +61,9 @@ func drawRace(seed uint64) synthetic.Options {
 	return o
 }
 
+// pitJumpM is how far ahead of itself the generator reports a car at the pit entry.
+const pitJumpM = 45
+
 // An audit checks one race, and reports the first fault of each kind.
 type audit struct {
 	*testing.T
@@ -84,6 +87,8 @@ type carAudit struct {
 	pitAt    float64
 	// hazy is set if it crossed the finish hidden or by the pit entry, where its reported position is off.
 	hazy bool
+	// earlyLap is set if its lap counter was early in its first frame, and nothing else told its place.
+	earlyLap bool
 	// finalPlace is the class position that it had when first called final.
 	finalPlace int
 }
@@ -153,6 +158,9 @@ func (a *audit) observe(roster []timing.Entry, u *sim.Update) {
 		if s.FinishedAt > 0 && now > s.FinishedAt+5*float64(s.Grid) {
 			sample.Present = false
 		}
+		// A car that is lost on track and found in the pits looks just like one that was towed.
+		c.towed = c.towed || c.seen && !c.present && sample.Present && sample.Pit
+		c.earlyLap = !c.seen && sample.Position == 0 && sample.Pct > 0.98 && float64(sample.Laps) > s.Distance
 		c.present, c.seen = sample.Present, c.seen || sample.Present
 		c.towed = s.Away || c.towed && (s.InPits || !c.present || now < c.pitAt+2)
 		if !c.present && !s.Away {
@@ -185,8 +193,7 @@ func (a *audit) checkGrid(kind string) {
 
 // checkOrder compares each pair of cars that are clearly apart.
 func (a *audit) checkOrder(kind string) {
-	// A car is reported 45 m ahead of itself at the pit entry, and the order may be 0.3 s old.
-	const clearM = 70
+	const clearM = pitJumpM + 25 // the order may be 0.3 s old
 	for i, ahead := range a.truth {
 		for _, behind := range a.truth[i+1:] {
 			x, y := a.now.Car(ahead.Car), a.now.Car(behind.Car)
@@ -201,7 +208,7 @@ func (a *audit) checkOrder(kind string) {
 // doubt is how many laps out a fair estimate of a car's distance may be.
 func (a *audit) doubt(s synthetic.Standing) float64 {
 	switch c := a.cars[s.Car]; {
-	case c.hazy, !c.seen && !a.options.Official:
+	case c.hazy, c.earlyLap, !c.seen && !a.options.Official:
 		return math.Inf(1)
 	case s.FinishedAt > 0 && !c.hiddenBetween(s.FinishedAt-1, s.FinishedAt+1):
 		return 0
@@ -234,11 +241,17 @@ func (a *audit) checkCar(s synthetic.Standing, first bool) {
 	if got.Out && !s.Retired && (!s.Away || a.truth[0].FinishedAt == 0) && s.FinishedAt == 0 && a.now.State != phase.Cooldown {
 		a.fail("out too soon", "#%s is Out, but will come back: %+v", s.Car, s)
 	}
-	finished := got.Status == phase.Finished
+	finished, waitSec := got.Status == phase.Finished, 1.0
+	for _, other := range a.cars {
+		if other.hiddenBetween(s.FinishedAt, s.FinishedAt+1) {
+			waitSec = 5 // for a hidden car that may have crossed first
+		}
+	}
+	byTheLine := (math.Ceil(s.Distance)-s.Distance)*a.now.Session.TrackLengthM < pitJumpM
 	switch {
-	case finished && s.FinishedAt == 0 && !c.towed && c.pitAt < now-10 && c.present:
+	case finished && s.FinishedAt == 0 && !c.towed && !byTheLine && c.pitAt < now-10 && c.present:
 		a.fail("finished too soon", "#%s is Finished: %+v", s.Car, s)
-	case !finished && s.FinishedAt > 0 && now > s.FinishedAt+1 && !c.hazy && !a.cars[a.truth[0].Car].hazy:
+	case !finished && s.FinishedAt > 0 && now > s.FinishedAt+waitSec && !c.hazy && !a.cars[a.truth[0].Car].hazy:
 		a.fail("not finished", "#%s is %s, but took the flag at %.1f s", s.Car, got.Status, s.FinishedAt)
 	case finished && got.Out:
 		a.fail("out after finishing", "#%s is both Finished and Out", s.Car)

@@ -24,6 +24,7 @@ type control struct {
 	white     bool
 	flaggedAt float64 // when the checkered flag came out
 	won       bool
+	wonAt     float64
 	endsAt    float64
 	retired   int
 	paceCar   paceCar
@@ -137,14 +138,16 @@ func (r *Race) watchForFinish() {
 
 // crossLine times a car's lap and, once the session is won, finishes it.
 func (r *Race) crossLine(c *car, at float64) {
-	r.won = r.won || r.state == phase.Checkered && c.laps >= r.lastLap
 	if r.opts.Type.IsRace() {
+		if r.state == phase.Checkered && c.laps >= r.lastLap && (!r.won || at < r.wonAt) {
+			r.win(at)
+		}
 		// The first lap counts only for a car that began it by crossing the line.
 		if !c.finished && c.laps > c.scoredLaps && c.scoredAt > 0 && !r.state.BeforeStart() {
 			c.timeLap(at - c.scoredAt)
 		}
 		r.score(c, at)
-		c.finished = r.won
+		c.finished = c.finished || r.won && at >= r.wonAt
 		return
 	}
 	c.finished = r.won
@@ -154,6 +157,15 @@ func (r *Race) crossLine(c *car, at float64) {
 		r.scoreboardStale = true
 	}
 	c.crossedAt, c.flying = at, c.mode == running && c.runLaps > 0 && !c.finished && !c.pitting
+}
+
+// win ends the race at a time within this step, in which other cars may already have been moved over the line.
+func (r *Race) win(at float64) {
+	r.won, r.wonAt = true, at
+	for i := range r.cars {
+		c := &r.cars[i]
+		c.finished = c.finished || c.scoredAt >= at
+	}
 }
 
 func (r *Race) allHome() bool {
