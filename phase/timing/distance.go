@@ -6,6 +6,8 @@ const (
 	// A flag is for the crossing just made if it shows within lateFlagSec of it,
 	// or within expectedFlagSec when the white flag has announced that crossing.
 	lateFlagSec, expectedFlagSec = 3, 8
+	// retimeSec spaces the estimates of the leader's lap time.
+	retimeSec = 2
 )
 
 // A distance is where a race will end, by what the simulator says now.
@@ -15,6 +17,8 @@ type distance struct {
 	source  distanceSource
 	// lapsRemain is the simulator's count at the analysis before.
 	lapsRemain int
+	// timedAt is when the leader's lap time was last worked out.
+	timedAt float64
 }
 
 // A distanceSource is what gave a lastLap.
@@ -69,7 +73,10 @@ func (t *Tracker) limit(leader *car) (lastLap float64, source distanceSource) {
 	}
 	byTime := 0.0
 	if f.TimeRemainSec > 0 {
-		leader.class.timeLap(t.length)
+		if d := &t.finish.distance; f.Time-d.timedAt >= retimeSec || leader.class.lapSec == 0 {
+			d.timedAt = f.Time
+			leader.class.timeLap(t.length)
+		}
 		lapSec := leader.class.lapSec
 		if math.Abs(leader.lastSec/lapSec-1) < 0.1 {
 			lapSec = leader.lastSec

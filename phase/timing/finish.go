@@ -35,6 +35,8 @@ type result struct {
 	finishedLaps, finishedAt float64
 	// finishedPlace orders the finishers of one lap; lower is better.
 	finishedPlace int
+	// stranded is set once it has parked or left since the race was won. Nobody waits for it after that.
+	stranded bool
 }
 
 // reachLine records a crossing, whether it was seen, worked out after an absence, or reported by the simulator.
@@ -58,6 +60,9 @@ func (t *Tracker) watchFinish() {
 	if !f.won {
 		t.measureDistance(leader)
 	}
+	if !f.won && f.source < fromLapCount {
+		return
+	}
 	var home []*car
 	for _, c := range t.order {
 		if !c.finished && c.lineAt > never && (f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap) {
@@ -75,6 +80,9 @@ func (t *Tracker) watchFinish() {
 		}
 		c.finished, c.finishedLaps, c.finishedAt = true, min(c.line, f.lastLap), c.lineAt
 		c.status, c.statusAt = phase.Finished, t.frame.Time
+	}
+	for _, c := range t.order {
+		c.stranded = c.stranded || f.won && (c.status == phase.Gone || c.status == phase.Parked)
 	}
 	if len(home) == 0 {
 		return
@@ -173,7 +181,7 @@ func (t *Tracker) addResults(cars []phase.Car) {
 			cars[i].Provisional = stillRacing || t.inDoubt(c.finishedLaps, c.finishedAt)
 		case c.key > never:
 			cars[i].LapsDown = int(first.key - c.key)
-			onItsWay := c.status != phase.Gone && c.status != phase.Parked && t.frame.State != phase.Cooldown
+			onItsWay := !c.stranded && t.frame.State != phase.Cooldown
 			stillRacing = stillRacing || onItsWay
 		}
 		cars[i].LapsDown = max(0, cars[i].LapsDown)

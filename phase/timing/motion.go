@@ -56,6 +56,7 @@ type fix struct{ time, dist float64 }
 
 func newCar() *car {
 	c := &car{seenAt: never, glitchAt: never}
+	c.trail.times = new([checkpoints]float64)
 	c.status, c.racingAt, c.movingAt, c.pitAt, c.incidentAt = phase.Gone, never, never, never, never
 	c.crossedAt, c.lineAt, c.stumbledAt, c.troubleAt = never, never, never, never
 	return c
@@ -199,9 +200,9 @@ func (c *car) jump(laps float64) {
 }
 
 // measureSpeed records a fix and updates the speed from the newest one that is old enough.
-func (t *Tracker) measureSpeed(c *car) {
+func (t *Tracker) measureSpeed(c *car, windowSec float64) {
 	for i := len(c.fixes) - 1; i >= 0; i-- {
-		if dt := c.seenAt - c.fixes[i].time; dt >= t.clock.speedWindowSec() {
+		if dt := c.seenAt - c.fixes[i].time; dt >= windowSec {
 			c.speed, c.speedKnown = (c.dist-c.fixes[i].dist)*t.length/dt, true
 			break
 		}

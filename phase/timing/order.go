@@ -93,10 +93,11 @@ func (t *Tracker) enlist() {
 		takesPart := c.known || c.sample.Position > 0 || c.sample.BestLapSec > 0 || c.bestSec > 0 || c.Grid > 0 && t.frame.State.BeforeStart()
 		if takesPart && !c.listed {
 			t.order = append(t.order, c)
+		} else if c.listed && !takesPart {
+			t.order = slices.DeleteFunc(t.order, func(listed *car) bool { return listed == c })
 		}
 		c.listed = takesPart
 	}
-	t.order = slices.DeleteFunc(t.order, func(c *car) bool { return !c.listed })
 }
 
 // rank sorts by insertion, so that each change of places between two cars is seen.

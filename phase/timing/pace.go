@@ -86,11 +86,11 @@ func (k *class) secondsToLine(dist float64) float64 {
 	return k.toLine[part] + done*(k.toLine[part+1]-k.toLine[part])
 }
 
-func (t *Tracker) measurePace(c *car, dt float64) {
+func (t *Tracker) measurePace(c *car, dt, windowSec float64) {
 	if !c.sample.Present {
 		return
 	}
-	t.measureSpeed(c)
+	t.measureSpeed(c, windowSec)
 	if !c.speedKnown {
 		c.pace, c.smoothPace = 1, 1
 		return

@@ -120,8 +120,9 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 	}
 	var slow bool
 	if now-c.racingAt < fallSec {
-		limit := min(strickenSpeed, hairpinShare*c.class.slowestNear(slot(c.dist, profileSlots)))
-		slow = c.pace < strickenPace && c.speed < limit && c.speed > -strickenSpeed && (c.speed < pitEntrySpeed || !t.nearPitEntry(c) && !t.field.queueing)
+		slow = c.pace < strickenPace && math.Abs(c.speed) < strickenSpeed &&
+			c.speed < hairpinShare*c.class.slowestNear(slot(c.dist, profileSlots)) &&
+			(c.speed < pitEntrySpeed || !t.nearPitEntry(c) && !t.field.queueing)
 	} else {
 		// Behind the pace car, only a stop while the rest drive on means trouble.
 		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown

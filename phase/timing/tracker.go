@@ -170,8 +170,9 @@ func (t *Tracker) analyse(before Frame) {
 	dt := t.frame.Time - t.analysedAt
 	t.analysedAt = t.frame.Time
 	t.enlist()
+	windowSec := t.clock.speedWindowSec()
 	for _, c := range t.cars {
-		t.measurePace(c, dt)
+		t.measurePace(c, dt, windowSec)
 	}
 	t.watchField(dt)
 	t.watchFlags(before)

@@ -7,7 +7,8 @@ const checkpoints = 400
 
 // A trail holds when a car reached each checkpoint of its last lap.
 type trail struct {
-	times [checkpoints]float64
+	// times is kept apart, so that the cars themselves fit the processor's cache.
+	times *[checkpoints]float64
 	// The checkpoints from first to last, counted from the start line, have been reached.
 	first, last int
 }

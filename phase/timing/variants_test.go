@@ -256,3 +256,29 @@ func TestAnAccidentThatTheSimulatorReportsIsOneIncident(t *testing.T) {
 		t.Errorf("got %+v, want one for car 2 at 100 s and one for car 4", got)
 	}
 }
+
+func TestUnixTimesServeAsSessionTimes(t *testing.T) {
+	const epoch = 1.8e9
+	f := scripted(t, map[string]func(float64) float64{"3": racetest.Ramp(90, 130, 200)}, func(f *timing.Frame) {
+		sevenLaps(f, 7)
+		f.Time += epoch
+	})
+	f.wantFinish(epoch+wonAt, "1 3 2 4 5 6")
+	if got := eventsOf(f.events, phase.EventPass, "3"); len(got) != 1 || math.Abs(got[0].Time-epoch-120) > 0.1 {
+		t.Errorf("got %+v, want one pass 120 s in", got)
+	}
+}
+
+func TestASlowedFieldDoesNotRaceUntilItsLeadersGo(t *testing.T) {
+	// The cars run 30 m apart. They slow to 20 m/s at 100 s, and go again from the front at 160 s, half a second apart.
+	s := racetest.NewScript(20, 200)
+	for i, entry := range s.Session.Cars {
+		closeUp := func(float64) float64 { return 120 * float64(i) }
+		goes := 160 + float64(i)/2
+		s.Gain[entry.Number] = racetest.Sum(closeUp, racetest.Ramp(100, goes, -30*(goes-100)))
+	}
+	s.Gain["8"] = racetest.Sum(s.Gain["8"], racetest.Ramp(120, 130, 45))
+	f := follow(t, s)
+	f.wantSlowPhaseUntil(161)
+	f.wantAtMost(0, phase.EventIncident)
+}
