@@ -42,8 +42,9 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 	director, center := ours.as(made.text("token")), ours.send("GET /api/center", nil).text("id")
 	client := join(ours, session, "d_inst_1")
 	client.next(race("green", "4", "33")).want(200)
-	// The walk asks for a new plan, and must change nothing else.
+	// The walk asks for a new plan and removes the entry list, and must change nothing else.
 	before, _, _ := strings.Cut(ours.send("GET /api/sessions/"+session, nil).Body.String(), `"expiresAt"`)
+	before = strings.Replace(before, `"version":1`, `"version":2`, 1)
 
 	_, theirToken, err := ours.handler.AddCenter(t.Context(), "Next door")
 	check(t, err)

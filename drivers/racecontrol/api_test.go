@@ -46,7 +46,7 @@ func TestSessions(t *testing.T) {
 			time.Sleep(time.Second)
 			ids = append(ids, s.newSession(object{"name": fmt.Sprint("Race ", i)}))
 		}
-		s.send("GET /api/sessions/"+ids[0], nil).want(200, `"drivers":[]`, "go run ./examples/rig -server http://example.com -session "+ids[0])
+		s.send("GET /api/sessions/"+ids[0], nil).want(200, `"drivers":[]`, "./rig -sim iracing -server http://example.com -session "+ids[0])
 		s.send("GET http://a;b$(c)/api/sessions/"+ids[0], nil).want(200, "-server URL -session")
 
 		c := join(s, ids[2], "d_inst_1")
@@ -191,6 +191,7 @@ func TestRepliesMatchTheOpenAPIDocument(t *testing.T) {
 	c := join(s, session, "d_inst_1")
 	c.play(c.next(field("green")))
 	c.play(c.next(field("green")))
+	s.send("POST /api/sessions/"+session+"/history", object{"broadcast": object{"id": "b"}, "scorecard": object{}, "page": "<p>"}).want(204)
 	compiler := jsonschema.NewCompiler()
 	check(t, compiler.AddResource("mem://api", s.send("GET /openapi.json", nil).want(200, `"openapi":"3.1.0"`, "directorNotes").Body))
 	for _, op := range s.operations() {
@@ -200,7 +201,7 @@ func TestRepliesMatchTheOpenAPIDocument(t *testing.T) {
 		}
 		schema, err := compiler.Compile("mem://api#/paths/" + strings.ReplaceAll(path, "/", "~1") + "/get/responses/200/content/application~1json/schema")
 		check(t, err)
-		reply := s.send(strings.NewReplacer("{raceSessionId}", session, "{sequenceId}", "x").Replace(op), nil).want(200)
+		reply := s.send(strings.NewReplacer("{raceSessionId}", session, "{sequenceId}", "x", "{broadcastId}", "b").Replace(op), nil).want(200)
 		if err := schema.Validate(read[any](reply)); err != nil || schema.Validate("text") == nil {
 			t.Errorf("%s: %#v", op, err)
 		}
@@ -237,6 +238,7 @@ func TestAStoreThatFailsIsLoggedAndNotShown(t *testing.T) {
 func TestOptionsAreChecked(t *testing.T) {
 	for _, opts := range []racecontrol.Options{
 		{OIDCIssuer: "https://login.example"}, {OIDCIssuer: "login.example", OIDCAudience: "a"}, {PublicURL: "control.example"}, {Retention: -1},
+		{OIDCIssuer: "https://login.microsoftonline.com/common/v2.0", OIDCAudience: "a"},
 	} {
 		if _, err := racecontrol.NewHandler(memory.New(), &opts); err == nil {
 			t.Errorf("%+v is accepted", opts)

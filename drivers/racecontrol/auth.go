@@ -35,6 +35,8 @@ type user struct {
 	CenterID    string     `json:"centerId"`
 	Roles       []string   `json:"roles"`
 	Center      centerName `json:"center"`
+
+	fromIssuer bool
 }
 
 type centerName struct {
@@ -90,7 +92,7 @@ func (h *Handler) authenticateOIDC(ctx context.Context, secret string) (user, er
 	if err != nil {
 		return user{}, refusef(http.StatusUnauthorized, "the token is refused: %s", text.Line(err.Error(), maxName))
 	}
-	u := user{UserID: verified.Subject, DisplayName: cmp.Or(claims.Name, claims.Username, verified.Subject), Username: claims.Username, CenterID: claims.CenterID}
+	u := user{UserID: verified.Subject, DisplayName: cmp.Or(claims.Name, claims.Username, verified.Subject), Username: claims.Username, CenterID: claims.CenterID, fromIssuer: true}
 	for _, name := range claims.Roles {
 		// An issuer may have roles for other programs, so these are matched exactly.
 		if name == roleAdmin || name == roleDirector {

@@ -40,21 +40,26 @@ type centerEdit struct {
 	Version       int                `json:"version,omitempty" doc:"The version that was read. Needed to replace notes."`
 }
 
-func (h *Handler) getCenter(_ context.Context, c *call, _ none) (center, error) {
+type centerView struct {
+	center
+	Warnings []string `json:"warnings,omitempty" doc:"Cameras, scenes and roles that match nothing."`
+}
+
+func (h *Handler) getCenter(_ context.Context, c *call, _ none) (centerView, error) {
 	return c.center.shown(), nil
 }
 
-func (c center) shown() center {
+func (c center) shown() centerView {
 	if c.OBSScenes == nil {
 		c.OBSScenes = map[string]string{}
 	}
 	if c.SceneRoles == nil {
 		c.SceneRoles = map[string]string{}
 	}
-	return c
+	return centerView{c, c.warnings()}
 }
 
-func (h *Handler) editCenter(ctx context.Context, c *call, in centerEdit) (center, error) {
+func (h *Handler) editCenter(ctx context.Context, c *call, in centerEdit) (centerView, error) {
 	stored, err := h.centers().Update(ctx, c.center.ID, func(s *storedCenter, _ bool) error {
 		before := s.DirectorNotes
 		set(&s.Name, in.Name)

@@ -74,6 +74,9 @@ func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (c
 	}
 	added := command{h.newID("cmd"), c.session.ID, in, time.Now().UTC()}
 	_, err := c.change(ctx, func(st *state, _ *writes) error {
+		if err := c.holderCanRun(ctx, st, &in); err != nil {
+			return err
+		}
 		st.Commands = slices.DeleteFunc(st.Commands, queuedCommand.expired)
 		waiting := 0
 		for _, q := range st.Commands {
@@ -91,6 +94,28 @@ func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (c
 		return nil
 	})
 	return added, err
+}
+
+// holderCanRun refuses a command that the director would drop without a word. With nobody checked in, any may wait.
+func (b *scope) holderCanRun(ctx context.Context, st *state, in *commandRequest) error {
+	holder := st.holder()
+	if holder == nil {
+		return nil
+	}
+	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
+	graphic := in.Intent == sequence.IntentShowOverlay || in.Intent == sequence.IntentHideOverlay
+	switch who := cmp.Or(holder.DisplayName, holder.DirectorID); {
+	case err != nil:
+		return err
+	case graphic && st.Lease.Original:
+		// That client runs these itself, and need not list them.
+		if in.Payload.Text("extensionId") == "" {
+			return refusef(http.StatusUnprocessableEntity, "%s shows only the graphics of its extensions; add an extensionId to the payload", who)
+		}
+	case !brief.Rig.Serves(in.Intent):
+		return refusef(http.StatusUnprocessableEntity, "%s cannot run %s: the device that serves it is missing, off or not connected", who, in.Intent)
+	}
+	return nil
 }
 
 // deliver leaves in the queue only the commands that go with this delivery, and reports whether it changed anything.

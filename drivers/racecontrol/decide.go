@@ -11,7 +11,6 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/executor"
-	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
 )
 
@@ -22,7 +21,7 @@ const (
 )
 
 // complete adds to a request all that the server knows. Its Style outranks the plan's.
-func (b *broadcast) complete(ctx context.Context, st *state, r *executor.Request) error {
+func (b *scope) complete(ctx context.Context, st *state, r *executor.Request) error {
 	p, err := b.plan(ctx, st)
 	if err != nil {
 		return err
@@ -32,31 +31,26 @@ func (b *broadcast) complete(ctx context.Context, st *state, r *executor.Request
 		style = style.Over(p.Plan.Style)
 	}
 	r.Plan.Style, r.Notes, r.Summary = style, b.center.DirectorNotes, b.session.Summary
-	r.Feedback, err = b.history().Feedback(ctx, recentFeedback)
+	r.Feedback, err = b.history(st.Lease.Demo).Feedback(ctx, recentFeedback)
 	return err
 }
 
 // decide asks the session's executor within a deadline, and the rules if that fails. Either answer has passed the gate.
-func (b *broadcast) decide(ctx context.Context, r executor.Request, within time.Duration) (d sequence.Decision, err error) {
-	asked := b.h.opts.NewExecutor != nil
-	if asked {
-		d, err = b.askExecutor(ctx, r, within)
+func (b *scope) decide(ctx context.Context, r executor.Request, within time.Duration) (d sequence.Decision, err error) {
+	if b.h.opts.NewExecutor == nil {
+		d, err = executor.Rules{}.Next(ctx, r)
+	} else if d, err = b.askExecutor(ctx, r, within); err != nil {
+		d, err = executor.Fallback(ctx, r, d, err)
 	}
-	if !asked || err != nil {
-		usage, cause := d.Usage, err
-		if d, err = (executor.Rules{}).Next(ctx, r); err != nil {
-			return d, err
-		}
-		if d.Usage = usage; cause != nil {
-			d.Fallback = text.Line(cause.Error(), 500)
-		}
+	if err != nil {
+		return d, err
 	}
 	d.Sequence.ID = r.ID
 	b.h.metrics.decided(&d)
 	return d, nil
 }
 
-func (b *broadcast) askExecutor(ctx context.Context, r executor.Request, within time.Duration) (sequence.Decision, error) {
+func (b *scope) askExecutor(ctx context.Context, r executor.Request, within time.Duration) (sequence.Decision, error) {
 	if err := b.h.spend(ctx, b.center.ID, b.session.ID, "model decisions", decisionsPerMinute); err != nil {
 		return sequence.Decision{}, err
 	}
@@ -73,7 +67,7 @@ func (b *broadcast) askExecutor(ctx context.Context, r executor.Request, within 
 	return d, err
 }
 
-func (b *broadcast) executorKey() string { return b.center.ID + "/" + b.session.ID }
+func (b *scope) executorKey() string { return b.center.ID + "/" + b.session.ID }
 
 // executors are this server's, one for each session that asks it. Losing one loses only a model's cache.
 type executors struct {

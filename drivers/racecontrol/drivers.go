@@ -47,7 +47,7 @@ func tidyDrivers(drivers []sessionDriver) error {
 			}
 		}
 		if d.CarNumber == "" && d.Account == "" && d.RigID == "" {
-			return fmt.Errorf("driver %d needs a carNumber, an account or a rigId", i+1)
+			return fmt.Errorf("driver %d needs a car number, a rig or an account id", i+1)
 		}
 		if d.CarNumber != "" && slices.ContainsFunc(drivers[:i], func(o sessionDriver) bool { return o.CarNumber == d.CarNumber }) {
 			return fmt.Errorf("two drivers have car %q; keep one", d.CarNumber)
@@ -56,8 +56,8 @@ func tidyDrivers(drivers []sessionDriver) error {
 	return nil
 }
 
-// config is all that the centre and the session set, with scenes by name.
-func (b *broadcast) config() director.Config {
+// config is all that the centre and the session set, with scenes by name, but for the league.
+func (b *scope) config() director.Config {
 	c := director.Config{Style: b.session.Style.Over(b.center.Style)}
 	for role, scene := range b.center.SceneRoles {
 		if c.Scenes == nil {
@@ -114,7 +114,7 @@ func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) 
 	if err != nil {
 		return seated, err
 	}
-	err = c.edit(ctx, func(s *session) error {
+	err = c.edit(ctx, func(s *session, _ *writes) error {
 		at := slices.IndexFunc(s.Drivers, func(d sessionDriver) bool { return strings.EqualFold(d.RigID, rig) })
 		if at < 0 {
 			at, s.Drivers = len(s.Drivers), append(s.Drivers, sessionDriver{RigID: rig})

@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -57,13 +58,14 @@ type Voice interface {
 
 // A Handler serves the API. It is safe for concurrent use.
 type Handler struct {
-	store     store.Store
+	store     counting
 	opts      Options
 	mux       *http.ServeMux
 	spec      *huma.OpenAPI
 	metrics   *metrics
 	issuer    issuer
 	plans     planCache
+	standings standings
 	executors executors
 	ids       atomic.Uint64
 
@@ -79,7 +81,7 @@ const tidyEvery = time.Minute
 // NewHandler returns a handler over s, which it does not close. On an empty
 // store, nobody can use it before [Handler.Bootstrap].
 func NewHandler(s store.Store, opts *Options) (*Handler, error) {
-	h := &Handler{store: s, mux: http.NewServeMux(), spec: newSpec(), metrics: newMetrics()}
+	h := &Handler{store: counting{s}, mux: http.NewServeMux(), spec: newSpec(), metrics: newMetrics()}
 	if opts != nil {
 		h.opts = *opts
 	}
@@ -104,6 +106,9 @@ func (o *Options) complete() error {
 		return errors.New("OIDC needs both an issuer and an audience")
 	case o.OIDCIssuer != "" && !isWebURL(o.OIDCIssuer):
 		return errors.New("the OIDC issuer must be a URL such as https://login.example.com")
+	case anyTenant.MatchString(o.OIDCIssuer):
+		return errors.New("an Entra ID issuer must name one tenant: https://sts.windows.net/TENANT/ for v1.0 tokens, " +
+			"which it gives by default, or https://login.microsoftonline.com/TENANT/v2.0")
 	case o.PublicURL != "" && !isWebURL(o.PublicURL):
 		return errors.New("the public URL must look like https://control.example.com")
 	case o.Retention < 0 || o.Lease < 0 || o.ReplanEvery < 0:
@@ -113,6 +118,9 @@ func (o *Options) complete() error {
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	return nil
 }
+
+// anyTenant matches Entra ID's shared addresses, which no token names as its issuer.
+var anyTenant = regexp.MustCompile(`(?i)^https://(login\.microsoftonline\.com|sts\.windows\.net)/(common|organizations|consumers)(/|$)`)
 
 func isWebURL(s string) bool {
 	u, err := url.Parse(s)
@@ -158,6 +166,10 @@ func (h *Handler) tidy(ctx context.Context) {
 		case <-ticker.C:
 		}
 		h.executors.closeIdle()
+		h.standings.forgetIdle()
+		if err := h.sumUp(ctx); err != nil && ctx.Err() == nil {
+			h.opts.Logger.Warn("some history is not in the lessons yet", "cause", err)
+		}
 		if err := h.store.Sweep(ctx); err != nil && ctx.Err() == nil {
 			h.opts.Logger.Warn("expired records were not swept", "cause", err)
 		}

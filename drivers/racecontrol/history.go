@@ -9,25 +9,62 @@ import (
 	"slices"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
-	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
 
-// The kinds under which a store.History keeps a session's records.
-const kindAired, kindFeedback = "aired", "feedback"
-
-func (b *broadcast) aired() store.Table[sequence.Aired] {
-	return store.Table[sequence.Aired]{Store: b.h.store, Kind: kindAired, Center: b.center.ID, Session: b.session.ID}
+// history is the session's real one, or that of its demos, which teaches no lessons.
+func (b *scope) history(demo bool) store.History {
+	h := store.History{Store: b.h.store, Center: b.center.ID, Session: b.session.ID, Retention: b.h.opts.Retention}
+	if demo {
+		h.Session += "/demo"
+	}
+	return h
 }
 
-func (h *Handler) getHistory(ctx context.Context, c *call, _ none) ([]sequence.Aired, error) {
+// A record is a sequence of a history, with what the server knows besides.
+type record struct {
+	sequence.Aired
+	Broadcast string `json:"broadcast,omitempty" doc:"The id of the broadcast that it was part of."`
+}
+
+// records are the documents of a history's sequences.
+func (b *scope) records(demo bool) store.Table[record] {
+	h := b.history(demo)
+	return store.Table[record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
+}
+
+// keepReport adds the writes of a report. A sequence that is reported twice keeps its later record.
+func (b *scope) keepReport(ctx context.Context, w *writes, broadcast string, demo bool, r director.Report) error {
+	written := map[string]bool{}
+	for _, a := range slices.Backward(r.Aired) {
+		if id := a.Sequence.ID; !written[id] {
+			written[id] = true
+			write(w, b.records(demo), id, store.AnyVersion, record{a, broadcast})
+		}
+	}
+	history := b.history(demo)
+	history.Store = w
+	return history.Report(ctx, nil, r.Feedback)
+}
+
+// propose keeps a decision as unconfirmed, unless it has been reported already.
+func (b *scope) propose(ctx context.Context, l *lease, d sequence.Decision) error {
+	a := sequence.Aired{Decision: d, Start: d.Time, End: d.Time, Unconfirmed: true}
+	if err := b.records(l.Demo).Put(ctx, d.Sequence.ID, 0, record{a, l.Broadcast}); !errors.Is(err, store.ErrConflict) {
+		return err
+	}
+	return nil
+}
+
+func (h *Handler) getHistory(ctx context.Context, c *call, _ none) ([]record, error) {
 	limit, err := c.limit()
 	if err != nil {
 		return nil, err
 	}
-	history, err := c.aired().List(ctx, store.Query{Descending: true, Limit: limit, After: c.URL.Query().Get("before")})
+	history, err := c.records(c.flag("demo")).List(ctx, store.Query{Descending: true, Limit: limit, After: c.URL.Query().Get("before")})
 	slices.Reverse(history)
 	return orEmpty(history), err
 }
@@ -54,46 +91,29 @@ func checkFeedback(f *sequence.Feedback) error {
 		atMost("a story's cars", len(f.Story.Cars), timing.MaxCars), fits("story", fmt.Sprint(f.Story), maxProse/10))
 }
 
-func (h *Handler) uploadHistory(ctx context.Context, c *call, in director.Report) (none, error) {
-	if err := invalid(checkReport(&in)); err != nil {
+func (h *Handler) uploadHistory(ctx context.Context, c *call, in wire.Upload) (_ none, err error) {
+	if err := invalid(checkReport(&in.Report)); err != nil {
 		return none{}, err
 	}
-	return none{}, c.record(ctx, in)
-}
-
-// record keeps a report. With no wrap to come, it sums the broadcast up at once.
-func (b *broadcast) record(ctx context.Context, r director.Report) error {
-	if err := b.history().Report(ctx, r.Aired, r.Feedback); err != nil {
-		return err
+	w, of := h.writes(), wire.Broadcast{}
+	if in.Broadcast.ID != "" {
+		if of, err = c.admitUpload(ctx, in.Broadcast); err != nil {
+			return none{}, err
+		}
+		if in.Scorecard != nil {
+			write(w, c.scorecards(), of.ID, store.AnyVersion, *in.Scorecard)
+		}
+		if in.Page != "" {
+			write(w, c.reportPages(), of.ID, store.AnyVersion, in.Page)
+		}
 	}
-	st, _, err := getOrZero(ctx, b.states(), b.session.ID)
-	if err != nil || st.holder() != nil {
-		return err
+	if !of.Demo {
+		write(w, h.unsummed(), c.session.ID, store.AnyVersion, unsummed{c.center.ID, c.session.ID})
 	}
-	return b.history().Conclude(ctx)
-}
-
-// scoredSequences is about a day's racing.
-const scoredSequences = 10_000
-
-type scorecardView struct {
-	scorecard.Scorecard
-	Figures []figure `json:"figures" doc:"The same, worded for people."`
-}
-
-type figure struct {
-	Group string `json:"group"`
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
-
-func (h *Handler) getScorecard(ctx context.Context, c *call, _ none) (scorecardView, error) {
-	history, err := c.history().Aired(ctx, scoredSequences)
-	view := scorecardView{Scorecard: scorecard.Of(history), Figures: []figure{}}
-	for _, f := range view.Scorecard.Figures() {
-		view.Figures = append(view.Figures, figure(f))
+	if err := c.keepReport(ctx, w, of.ID, of.Demo, in.Report); err != nil {
+		return none{}, err
 	}
-	return view, err
+	return none{}, w.commit(ctx)
 }
 
 func (h *Handler) getFeedback(ctx context.Context, c *call, _ none) ([]sequence.Feedback, error) {
@@ -101,7 +121,7 @@ func (h *Handler) getFeedback(ctx context.Context, c *call, _ none) ([]sequence.
 	if err != nil {
 		return nil, err
 	}
-	feedback, err := c.history().Feedback(ctx, limit)
+	feedback, err := c.history(false).Feedback(ctx, limit)
 	return orEmpty(feedback), err
 }
 
@@ -115,7 +135,7 @@ type feedbackRequest struct {
 func (h *Handler) addFeedback(ctx context.Context, c *call, in feedbackRequest) (sequence.Feedback, error) {
 	f := sequence.Feedback{ID: h.newID("seq"), Kind: in.Kind, TemplateID: in.TemplateID, Wanted: carNumber(in.Wanted)}
 	if in.SequenceID != "" {
-		a, _, err := c.aired().Get(ctx, in.SequenceID)
+		a, _, err := c.records(false).Get(ctx, in.SequenceID)
 		if errors.Is(err, store.ErrNotFound) {
 			return f, refusef(http.StatusNotFound, "the session's history has no such sequence")
 		} else if err != nil {
@@ -128,10 +148,6 @@ func (h *Handler) addFeedback(ctx context.Context, c *call, in feedbackRequest) 
 	if err := invalid(checkFeedback(&f)); err != nil {
 		return f, err
 	}
-	return f, c.record(ctx, director.Report{Feedback: []sequence.Feedback{f}})
-}
-
-func (h *Handler) getLessons(ctx context.Context, c *call, _ none) ([]sequence.Lesson, error) {
-	lessons, err := c.history().Lessons(ctx)
-	return orEmpty(lessons), err
+	_, err := h.uploadHistory(ctx, c, wire.Upload{Report: director.Report{Feedback: []sequence.Feedback{f}}})
+	return f, err
 }

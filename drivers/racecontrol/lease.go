@@ -31,10 +31,14 @@ type state struct {
 	Lease lease `json:"lease,omitzero"`
 	// Former are check-ins that wrapped or were taken over.
 	Former []string `json:"former,omitempty"`
+	// Raced is set once a director has checked in with a race that is no demo.
+	Raced bool `json:"raced,omitempty"`
 	// Brief is the fingerprint of the holder's brief. Session and RedFlag are newer than it for the original client.
 	Brief   string        `json:"brief,omitempty"`
 	Session phase.Session `json:"session,omitzero"`
 	RedFlag bool          `json:"redFlag,omitempty"`
+	// RigHasLeague saves reading the brief to learn that it has none.
+	RigHasLeague bool `json:"rigHasLeague,omitempty"`
 	// Stage is kept for the original client, which does not send it with each request.
 	Stage    wire.Stage      `json:"stage,omitzero"`
 	Plan     planHead        `json:"plan,omitzero"`
@@ -47,6 +51,8 @@ type lease struct {
 	wire.Holder
 	ID       string `json:"id"`
 	Original bool   `json:"original,omitempty"`
+	// Broadcast is the id of the one that the holder is making.
+	Broadcast string `json:"broadcast,omitempty"`
 }
 
 // holder returns who directs the session, or nil.
@@ -68,7 +74,7 @@ func (st *state) release() {
 var errUnchanged = errors.New("unchanged")
 
 // change edits the session's state and writes it with whatever else edit adds. Edit may run more than once.
-func (b *broadcast) change(ctx context.Context, edit func(*state, *writes) error) (st state, err error) {
+func (b *scope) change(ctx context.Context, edit func(*state, *writes) error) (st state, err error) {
 	err = retrying(func() error {
 		var version int64
 		if st, version, err = getOrZero(ctx, b.states(), b.session.ID); err != nil {
@@ -100,9 +106,10 @@ func taken(status int, holder *wire.Holder) error {
 	return r
 }
 
-// checkIn gives the lease to a director, if it is free, theirs already or forced, and plans for their brief.
+// checkIn gives the lease to a director, and plans for their brief. The lease must be free, theirs
+// already or forced, except that a race always takes it from a demo.
 func (c *call) checkIn(ctx context.Context, who lease, brief planner.Brief) (state, error) {
-	err := invalid(required("directorId", who.DirectorID, maxName), checkBrief(&brief))
+	err := invalid(required("directorId", who.DirectorID, maxName), fits("broadcastId", who.Broadcast, maxName), checkBrief(&brief))
 	if err = cmp.Or(err, c.errOver(http.StatusGone)); err != nil {
 		return state{}, err
 	}
@@ -110,19 +117,27 @@ func (c *call) checkIn(ctx context.Context, who lease, brief planner.Brief) (sta
 	who.DisplayName = text.Line(cmp.Or(who.DisplayName, c.user.DisplayName), maxName)
 	st, err := c.change(ctx, func(st *state, w *writes) error {
 		now := time.Now().UTC()
-		if st.Lease.DirectorID != who.DirectorID || st.Lease.Original != who.Original {
-			if holder := st.holder(); holder != nil && !forced {
-				return taken(http.StatusConflict, holder)
+		holder := st.holder()
+		newcomer := st.Lease.DirectorID != who.DirectorID || st.Lease.Original != who.Original || st.Lease.Demo != who.Demo
+		if newcomer && holder != nil && !forced && (!holder.Demo || who.Demo) {
+			return taken(http.StatusConflict, holder)
+		}
+		// A director that does not name its broadcasts begins another when it comes back after a lapse.
+		if newcomer || who.Broadcast != st.Lease.Broadcast && (who.Broadcast != "" || holder == nil) {
+			if err := c.endBroadcast(ctx, st, w); err != nil {
+				return err
 			}
+			st.Lease.Broadcast = who.Broadcast
+		}
+		if newcomer {
 			st.release()
 			st.Lease = who
 			st.Lease.ID, st.Lease.CheckedInAt = uuid.NewString(), now
 			w.erase(c.memories().Key(c.session.ID))
 		}
-		st.Lease.ExpiresAt = now.Add(c.h.leaseLife(who.Original))
+		c.h.renew(st)
 		st.Session, st.RedFlag = brief.Session.Session, brief.RedFlag
-		c.keepBrief(st, w, brief)
-		return nil
+		return c.keepBrief(ctx, st, w, brief)
 	})
 	if err != nil {
 		return st, err
@@ -132,7 +147,7 @@ func (c *call) checkIn(ctx context.Context, who lease, brief planner.Brief) (sta
 
 func checkBrief(b *planner.Brief) error {
 	return cmp.Or(checkCapabilities(&b.Rig.Capabilities), atMost("the roster", len(b.Session.Cars), timing.MaxCars),
-		atMost("the setup's drivers", len(b.Rig.Setup.Drivers), timing.MaxCars), fits("the track's name", b.Session.Track, maxName))
+		atMost("the setup's drivers", len(b.Rig.Setup.Drivers), timing.MaxCars), fits("the track's name", b.Session.Track, maxName), b.Rig.Setup.League.Validate())
 }
 
 func checkCapabilities(c *sequence.Capabilities) error {
@@ -140,12 +155,13 @@ func checkCapabilities(c *sequence.Capabilities) error {
 		atMost("cameraGroups", len(c.CameraGroups), maxScenes), atMost("drivers", len(c.Drivers), timing.MaxCars))
 }
 
-func (b *broadcast) keepBrief(st *state, w *writes, brief planner.Brief) {
-	st.Stage = wire.Stage{}
+func (b *scope) keepBrief(ctx context.Context, st *state, w *writes, brief planner.Brief) error {
+	st.Stage, st.RigHasLeague = wire.Stage{}, brief.Rig.Setup.League != nil
 	if st.Lease.Original {
 		st.Stage = wire.StageOf(brief.Rig.Capabilities)
 	}
 	st.Brief = digest(write(w, b.briefs(), b.session.ID, store.AnyVersion, brief).Body)[:24]
+	return b.keepBroadcast(ctx, st, w, &brief)
 }
 
 // checkinID returns the id that a request claims.
@@ -166,14 +182,13 @@ func (c *call) holds(st *state) error {
 	return refusef(http.StatusNotFound, "there is no such check-in; check in again")
 }
 
-// renew extends the holder's lease, and reports whether that is worth a write yet.
-func (c *call) renew(st *state) bool {
-	life := c.h.leaseLife(st.Lease.Original)
-	if time.Until(st.Lease.ExpiresAt) > life*2/3 {
-		return false
-	}
-	st.Lease.ExpiresAt = time.Now().UTC().Add(life)
-	return true
+// renewalDue spares the store a write for each request: a lease is renewed once a third of it has gone.
+func (h *Handler) renewalDue(st *state) bool {
+	return time.Until(st.Lease.ExpiresAt) <= h.leaseLife(st.Lease.Original)*2/3
+}
+
+func (h *Handler) renew(st *state) {
+	st.Lease.ExpiresAt = time.Now().UTC().Add(h.leaseLife(st.Lease.Original))
 }
 
 func (h *Handler) wrap(ctx context.Context, c *call, _ none) (none, error) {
@@ -184,8 +199,11 @@ func (h *Handler) wrap(ctx context.Context, c *call, _ none) (none, error) {
 		if err := c.holds(st); err != nil {
 			return err
 		}
+		if err := c.endBroadcast(ctx, st, w); err != nil {
+			return err
+		}
 		st.release()
-		st.Brief, st.Stage = "", wire.Stage{}
+		st.Brief, st.Stage, st.RigHasLeague = "", wire.Stage{}, false
 		w.erase(c.briefs().Key(c.session.ID), c.memories().Key(c.session.ID))
 		return nil
 	})
@@ -193,14 +211,6 @@ func (h *Handler) wrap(ctx context.Context, c *call, _ none) (none, error) {
 		c.conclude(ctx)
 	}
 	return none{}, err
-}
-
-// conclude closes the session's executor and keeps what the broadcast teaches.
-func (b *broadcast) conclude(ctx context.Context) {
-	b.h.executors.release(b.executorKey())
-	if err := b.history().Conclude(context.WithoutCancel(ctx)); err != nil {
-		b.h.opts.Logger.Warn("a broadcast's lessons were not kept", "session", b.session.ID, "cause", err)
-	}
 }
 
 // wasHolder reports whether the request comes from a check-in that has ended.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -40,7 +41,7 @@ func joinLibraries(first, second library) library {
 }
 
 // editLibrary keeps the library small enough to be exported and imported whole.
-func (b *broadcast) editLibrary(ctx context.Context, edit func(library) (library, error)) error {
+func (b *scope) editLibrary(ctx context.Context, edit func(library) (library, error)) error {
 	return retrying(func() error {
 		center, centerVersion, err := b.h.centers().Get(ctx, b.center.ID)
 		if err != nil {
@@ -88,11 +89,13 @@ func (sequenceFiles) Schema(r huma.Registry) *huma.Schema {
 }
 
 type importReply struct {
-	Imported int `json:"imported"`
-	Total    int `json:"total"`
+	Imported int      `json:"imported"`
+	Total    int      `json:"total"`
+	Replaced []string `json:"replaced,omitempty" doc:"The ids of sequences that were there already, and differed."`
+	Warnings []string `json:"warnings,omitempty" doc:"What may be a mistake."`
 }
 
-// importLibrary takes all or none.
+// importLibrary takes all or none. A dry run answers as an import would, and changes nothing.
 func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) (importReply, error) {
 	var imported library
 	for i, data := range in {
@@ -105,12 +108,27 @@ func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) 
 		}
 		imported = append(imported, s)
 	}
-	reply := importReply{Imported: len(imported)}
-	err := c.editLibrary(ctx, func(sequences library) (library, error) {
-		sequences = joinLibraries(imported, sequences)
-		reply.Total = len(sequences)
-		return sequences, nil
+	warnings, err := vetAll(imported, c.flag("unchecked"))
+	if err != nil {
+		return importReply{}, err
+	}
+	var reply importReply
+	err = c.editLibrary(ctx, func(sequences library) (library, error) {
+		joined := joinLibraries(imported, sequences)
+		reply = importReply{Imported: len(imported), Total: len(joined), Warnings: warnings}
+		for _, old := range sequences {
+			if at := indexOf(imported, old.ID); at >= 0 && fingerprint(old) != fingerprint(imported[at]) {
+				reply.Replaced = append(reply.Replaced, old.ID)
+			}
+		}
+		if c.flag("dryRun") {
+			return nil, errUnchanged
+		}
+		return joined, nil
 	})
+	if errors.Is(err, errUnchanged) {
+		err = nil
+	}
 	return reply, err
 }
 
@@ -143,6 +161,9 @@ func (h *Handler) putSequence(ctx context.Context, c *call, in rawJSON[sequence.
 	if err != nil {
 		return s, invalid(err)
 	}
+	if _, err := vetAll(library{s}, c.flag("unchecked")); err != nil {
+		return s, err
+	}
 	return s, c.editLibrary(ctx, func(sequences library) (library, error) { return joinLibraries(library{s}, sequences), nil })
 }
 
@@ -159,20 +180,20 @@ func (h *Handler) deleteSequence(ctx context.Context, c *call, _ none) (none, er
 func (h *Handler) originalLibrary(ctx context.Context, c *call, _ none) (library, error) {
 	sequences, err := h.exportLibrary(ctx, c, none{})
 	category := c.URL.Query().Get("category")
-	return slices.DeleteFunc(sequences, func(s sequence.PortableSequence) bool {
+	sequences = slices.DeleteFunc(sequences, func(s sequence.PortableSequence) bool {
 		return category != "" && !strings.EqualFold(s.Category, category)
-	}), err
+	})
+	for i := range sequences {
+		s := &sequences[i]
+		s.Steps, s.Variables = original.Fillable(s.Steps, s.Variables)
+	}
+	return sequences, err
 }
 
-// originalSequence fills what it can, since the client runs the sequence with no values and never fills ${name}.
+// originalSequence fills what it can, since the client runs the sequence with no values.
 func (h *Handler) originalSequence(ctx context.Context, c *call, _ none) (sequence.PortableSequence, error) {
 	stored, err := h.getSequence(ctx, c, none{})
-	s, missing := sequence.Resolve(stored, nil)
-	s.Steps = original.Steps(s.Steps, nil)
-	for _, v := range stored.Variables {
-		if slices.Contains(missing, v.Name) {
-			s.Variables = append(s.Variables, v)
-		}
-	}
+	s, _ := sequence.Resolve(stored, nil)
+	s.Steps, s.Variables = original.Fillable(original.Steps(s.Steps, nil), stored.Variables)
 	return s, err
 }

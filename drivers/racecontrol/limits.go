@@ -42,8 +42,14 @@ func readBody[In any](req *http.Request, r route) (in In, err error) {
 		limit = maxLargeBody
 	}
 	data, err := text.ReadAll(req.Body, limit)
-	if err != nil {
+	if errors.Is(err, text.ErrEncoding) {
+		return in, invalid(err)
+	} else if err != nil {
 		return in, refusef(http.StatusRequestEntityTooLarge, "the body is not read: %v", err)
+	}
+	if file, isFile := any(&in).(*csvFile); isFile {
+		*file = data
+		return in, nil
 	}
 	if err := checkShape(data); err != nil {
 		return in, invalid(err)
@@ -129,6 +135,12 @@ func (c *call) limit() (int, error) {
 		return 0, refusef(http.StatusBadRequest, "limit must be a number from 1 to %d", maxItems)
 	}
 	return n, nil
+}
+
+// flag reads a query parameter that is true or absent.
+func (c *call) flag(name string) bool {
+	set, _ := strconv.ParseBool(c.URL.Query().Get(name))
+	return set
 }
 
 // An allowance counts calls until its minute is over. It is in the store, so servers share it.

@@ -87,7 +87,7 @@ type speechRequest struct {
 }
 
 // voices are keyed by the digest of a user's id, which an issuer may make of any length.
-func (b *broadcast) voices() store.Table[voiceChoice] { return table[voiceChoice](b, "voice", 0) }
+func (b *scope) voices() store.Table[voiceChoice] { return table[voiceChoice](b, "voice", 0) }
 
 func (h *Handler) setVoice(ctx context.Context, c *call, in voiceChoice) (voiceChoice, error) {
 	if err := invalid(fits("voice", in.Voice, maxName)); err != nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
@@ -73,9 +74,9 @@ func (h *Handler) originalCheckIn(ctx context.Context, c *call, in checkinReques
 	if err != nil {
 		return reply, err
 	}
-	config, s := c.config(), &c.session
-	brief.Rig.Setup = config.Setup
-	reply.CheckinID, reply.Warnings = st.Lease.ID, append(reply.Warnings, config.Misfits(brief.Rig)...)
+	warnings, err := c.sessionWarnings(ctx, &st)
+	s := &c.session
+	reply.CheckinID, reply.Warnings = st.Lease.ID, append(reply.Warnings, warnings...)
 	reply.SessionConfig = sessionConfig{
 		openSession: openSession{s.ID, s.CenterID, s.Name, s.Status}, Simulator: "iRacing", Drivers: []configuredDriver{},
 		OBSScenes: orEmpty(c.assumed(st.Stage).Scenes), TimingConfig: timingConfig{2000, 2000},
@@ -83,7 +84,7 @@ func (h *Handler) originalCheckIn(ctx context.Context, c *call, in checkinReques
 	for _, d := range s.Drivers {
 		reply.SessionConfig.Drivers = append(reply.SessionConfig.Drivers, configuredDriver{d.id(), d.CarNumber, d.RigID, c.center.sceneName(d.OBSSceneID), d.DisplayName})
 	}
-	return reply, nil
+	return reply, err
 }
 
 func equip(brief *planner.Brief, c original.ClientCapabilities) {
@@ -109,9 +110,11 @@ func (h *Handler) originalRefresh(ctx context.Context, c *call, in refreshReques
 		}
 		brief, _, err := getOrZero(ctx, c.briefs(), c.session.ID)
 		equip(&brief, in.Capabilities)
-		c.renew(st)
-		c.keepBrief(st, w, brief)
-		return cmp.Or(err, invalid(checkBrief(&brief)))
+		if err = cmp.Or(err, invalid(checkBrief(&brief))); err != nil {
+			return err
+		}
+		h.renew(st)
+		return c.keepBrief(ctx, st, w, brief)
 	})
 	if err == nil {
 		st, err = c.keepPlanned(ctx, st)
@@ -164,7 +167,7 @@ func (h *Handler) originalNext(ctx context.Context, c *call, in nextRequest) (s 
 
 // heardFrom renews the lease, and keeps the plan in step with the race.
 func (c *call) heardFrom(ctx context.Context, sample *original.ClientContext) (state, error) {
-	st, err := c.change(ctx, func(st *state, _ *writes) error {
+	st, err := c.change(ctx, func(st *state, w *writes) error {
 		if c.wasHolder(st) {
 			// Any other refusal would be asked again for ever.
 			return refusef(http.StatusGone, "this check-in has wrapped or been taken over")
@@ -172,13 +175,15 @@ func (c *call) heardFrom(ctx context.Context, sample *original.ClientContext) (s
 		if err := c.holds(st); err != nil {
 			return err
 		}
-		changed := !sample.Empty() && (st.Session != sample.Session() || st.RedFlag != sample.Red())
-		if changed {
+		switch {
+		case !sample.Empty() && (st.Session != sample.Session() || st.RedFlag != sample.Red()):
 			st.Session, st.RedFlag = sample.Session(), sample.Red()
-		}
-		if !c.renew(st) && !changed {
+		case c.h.renewalDue(st):
+			w.routine(c.h)
+		default:
 			return errUnchanged
 		}
+		c.h.renew(st)
 		return nil
 	})
 	if err != nil {
@@ -218,10 +223,9 @@ func (c *call) directOriginal(ctx context.Context, st *state, id string, in *nex
 			return s, err
 		}
 	}
-	w, history := c.h.writes(), c.history()
-	history.Store = w
+	w := c.h.writes()
 	write(w, c.memories(), c.session.ID, store.AnyVersion, memory)
-	return s, cmp.Or(history.Report(ctx, aired, nil), w.commit(ctx))
+	return s, cmp.Or(c.keepReport(ctx, w, st.Lease.Broadcast, false, director.Report{Aired: aired}), w.commit(ctx))
 }
 
 func (h *Handler) originalTemplates(ctx context.Context, c *call, _ none) ([]original.ClientTemplate, error) {

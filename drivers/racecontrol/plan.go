@@ -34,7 +34,7 @@ type storedPlan struct {
 }
 
 // adopt makes a plan the session's next revision.
-func (b *broadcast) adopt(st *state, w *writes, plan sequence.Plan, library []sequence.PortableSequence, byPlanner bool) {
+func (b *scope) adopt(st *state, w *writes, plan sequence.Plan, library []sequence.PortableSequence, byPlanner bool) {
 	plan.Revision, plan.SessionType, plan.Templates = 0, st.Session.Type, orEmpty(plan.Templates)
 	if !slices.ContainsFunc(plan.Templates, func(t sequence.Template) bool {
 		return slices.ContainsFunc(t.Steps, func(s sequence.Step) bool { return s.Intent == sequence.IntentExecuteSequence })
@@ -50,7 +50,7 @@ func (b *broadcast) adopt(st *state, w *writes, plan sequence.Plan, library []se
 }
 
 // plan returns the current plan, which is shared and must not be modified. It has no templates when there is none.
-func (b *broadcast) plan(ctx context.Context, st *state) (storedPlan, error) {
+func (b *scope) plan(ctx context.Context, st *state) (storedPlan, error) {
 	if !st.Plan.live() {
 		return storedPlan{Plan: sequence.Plan{Revision: st.Plan.Revision, Templates: []sequence.Template{}}}, nil
 	}
@@ -114,15 +114,16 @@ type planView struct {
 	Planning  bool      `json:"planning" doc:"A model's plan is being made, or is waiting its turn."`
 	Trouble   string    `json:"trouble,omitempty" doc:"Why the last attempt at one failed."`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+	Expired   bool      `json:"expired,omitempty" doc:"There was a plan, and its templates are no longer kept."`
 }
 
-func (b *broadcast) planView(ctx context.Context, st state) (planView, error) {
+func (b *scope) planView(ctx context.Context, st state) (planView, error) {
 	st, err := b.keepPlanned(ctx, st)
 	if err != nil {
 		return planView{}, err
 	}
 	p, err := b.plan(ctx, &st)
-	return planView{p.Plan, b.awaitsPlanner(&st), st.Planning.Trouble, st.Plan.ExpiresAt}, err
+	return planView{p.Plan, b.awaitsPlanner(&st), st.Planning.Trouble, st.Plan.ExpiresAt, st.Plan.Revision > 0 && !st.Plan.live()}, err
 }
 
 func (h *Handler) getPlan(ctx context.Context, c *call, _ none) (planView, error) {

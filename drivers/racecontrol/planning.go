@@ -43,29 +43,29 @@ type planning struct {
 	NotBefore    time.Time `json:"notBefore,omitzero"`
 }
 
-func (b *broadcast) revisions(st *state) string {
+func (b *scope) revisions(st *state) string {
 	return fingerprint(st.Brief, st.Session, st.RedFlag, st.Planning.AskedAt, b.center.Version, b.center.LibraryRevision, b.session.Version)
 }
 
-func (b *broadcast) directed(st *state) bool { return st.Lease.ID != "" && !b.session.over() }
+func (b *scope) directed(st *state) bool { return st.Lease.ID != "" && !b.session.over() }
 
-func (b *broadcast) awaitsPlanner(st *state) bool {
+func (b *scope) awaitsPlanner(st *state) bool {
 	return b.h.opts.Planner != nil && b.directed(st) && st.Planning.Wanted != st.Planning.Settled
 }
 
-func (b *broadcast) mayAskPlanner(st *state) bool {
+func (b *scope) mayAskPlanner(st *state) bool {
 	now := time.Now()
 	return b.awaitsPlanner(st) && now.After(st.Planning.ClaimedUntil) && !now.Before(st.Planning.NotBefore)
 }
 
-func (b *broadcast) planIsDue(st *state) bool {
+func (b *scope) planIsDue(st *state) bool {
 	return b.directed(st) && (!st.Plan.live() || st.Planning.Seen != b.revisions(st) || b.mayAskPlanner(st))
 }
 
 // keepPlanned leaves the session with a plan that can go on air, and starts on
 // a better one if that is due. Every request of a director calls it, so no
 // server has to watch for edits or outlive its own work.
-func (b *broadcast) keepPlanned(ctx context.Context, st state) (state, error) {
+func (b *scope) keepPlanned(ctx context.Context, st state) (state, error) {
 	if !b.planIsDue(&st) {
 		return st, nil
 	}
@@ -112,8 +112,8 @@ func (b *broadcast) keepPlanned(ctx context.Context, st state) (state, error) {
 }
 
 // brief joins the director's brief with all that the server knows.
-func (b *broadcast) brief(ctx context.Context, st *state) (planner.Brief, error) {
-	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
+func (b *scope) brief(ctx context.Context, st *state) (planner.Brief, error) {
+	brief, err := b.rigBrief(ctx, st)
 	if err != nil {
 		return brief, err
 	}
@@ -124,6 +124,16 @@ func (b *broadcast) brief(ctx context.Context, st *state) (planner.Brief, error)
 	brief.Library = joinLibraries(library, brief.Library)
 	brief.Session.Session, brief.RedFlag = st.Session, st.RedFlag
 	brief.Notes, brief.Summary = b.center.DirectorNotes, b.session.Summary
+	brief.Lessons, err = b.lessons(ctx)
+	return brief, err
+}
+
+// rigBrief is the director's brief under the settings of the centre and the session.
+func (b *scope) rigBrief(ctx context.Context, st *state) (planner.Brief, error) {
+	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
+	if err != nil {
+		return brief, err
+	}
 	if st.Lease.Original {
 		stage := b.assumed(st.Stage)
 		brief.Rig.Capabilities.Scenes, brief.Rig.Capabilities.CameraGroups = stage.Scenes, stage.Cameras
@@ -135,14 +145,14 @@ func (b *broadcast) brief(ctx context.Context, st *state) (planner.Brief, error)
 			d.Number = brief.Session.Cars[at].Number
 		}
 	}
+	config.League, err = b.league(ctx)
 	config = config.Over(director.Config{Setup: brief.Rig.Setup, Style: brief.Style})
 	brief.Rig.Setup, brief.Style = config.Setup, config.Style
-	brief.Lessons, err = b.history().Lessons(ctx)
 	return brief, err
 }
 
 // assumed fills in what the original client has not reported.
-func (b *broadcast) assumed(stage wire.Stage) wire.Stage {
+func (b *scope) assumed(stage wire.Stage) wire.Stage {
 	if len(stage.Cameras) == 0 {
 		stage.Cameras = sim.UsualCameras()
 	}
@@ -161,7 +171,7 @@ func essence(b *planner.Brief, askedAt time.Time) string {
 
 // A planJob is one call of the Planner.
 type planJob struct {
-	broadcast
+	scope
 	brief         planner.Brief
 	claim, wanted string
 }

@@ -23,46 +23,50 @@ const (
 	passingLife = 24 * time.Hour
 )
 
-// A broadcast is a centre and one of its sessions as a request found them. Every key that it makes holds the centre.
-type broadcast struct {
+// The kinds of document that more than one place must name. A store.History chooses the last two.
+const kindToken, kindCenter, kindSession, kindState, kindAired, kindFeedback = "token-hash", "center", "session", "state", "aired", "feedback"
+
+// A scope is a centre and one of its sessions as a request found them. Every key that it makes holds the centre.
+type scope struct {
 	h       *Handler
 	center  storedCenter
 	session session
 }
 
 func (h *Handler) centers() store.Table[storedCenter] {
-	return store.Table[storedCenter]{Store: h.store, Kind: "center"}
+	return store.Table[storedCenter]{Store: h.store, Kind: kindCenter}
 }
 
 // table returns one of the centre's tables. Those below are keyed by session id.
-func table[T any](b *broadcast, kind string, life time.Duration) store.Table[T] {
+func table[T any](b *scope, kind string, life time.Duration) store.Table[T] {
 	return store.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, TTL: life}
 }
 
-func (b *broadcast) sessions() store.Table[session]     { return table[session](b, "session", 0) }
-func (b *broadcast) states() store.Table[state]         { return table[state](b, "state", 0) }
-func (b *broadcast) briefs() store.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
-func (b *broadcast) plans() store.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }
+// sessionTable returns a table of which each session has its own.
+func sessionTable[T any](b *scope, kind string, life time.Duration) store.Table[T] {
+	return store.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, Session: b.session.ID, TTL: life}
+}
 
-func (b *broadcast) memories() store.Table[original.Memory] {
+func (b *scope) sessions() store.Table[session]     { return table[session](b, kindSession, 0) }
+func (b *scope) states() store.Table[state]         { return table[state](b, kindState, 0) }
+func (b *scope) briefs() store.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
+func (b *scope) plans() store.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }
+
+func (b *scope) memories() store.Table[original.Memory] {
 	return table[original.Memory](b, "memory", passingLife)
 }
 
-func (b *broadcast) inboxes() store.Table[original.Inbox] {
+func (b *scope) inboxes() store.Table[original.Inbox] {
 	return table[original.Inbox](b, "inbox", passingLife)
 }
 
 // libraries holds one document, under the centre's id.
-func (b *broadcast) libraries() store.Table[[]sequence.PortableSequence] {
+func (b *scope) libraries() store.Table[[]sequence.PortableSequence] {
 	return table[[]sequence.PortableSequence](b, "library", 0)
 }
 
-func (b *broadcast) history() store.History {
-	return store.History{Store: b.h.store, Center: b.center.ID, Session: b.session.ID, Retention: b.h.opts.Retention}
-}
-
 // find reads a session. Another centre's is as unknown as one that never was.
-func (b *broadcast) find(ctx context.Context, id string) (err error) {
+func (b *scope) find(ctx context.Context, id string) (err error) {
 	b.session, _, err = b.sessions().Get(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || b.session.Status == statusDeleted {
 		return errNoSession()
@@ -91,6 +95,9 @@ type writes struct {
 }
 
 func (h *Handler) writes() *writes { return &writes{Store: h.store} }
+
+// routine marks writes that renew a lease and change nothing else in its state, so that no rig's standing need be read again.
+func (w *writes) routine(h *Handler) { w.Store = h.store.Store }
 
 func (w *writes) Put(_ context.Context, docs ...store.Document) error {
 	w.docs = append(w.docs, docs...)

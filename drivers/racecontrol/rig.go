@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/store"
 	"github.com/director/director/executor"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
@@ -18,7 +19,8 @@ import (
 const rigDecisionWithin = 12 * time.Second
 
 func (h *Handler) rigCheckIn(ctx context.Context, c *call, in wire.RigCheckin) (wire.Admission, error) {
-	st, err := c.checkIn(ctx, lease{Holder: wire.Holder{DirectorID: in.DirectorID, DisplayName: in.DisplayName}}, in.Brief)
+	who := wire.Holder{DirectorID: in.DirectorID, DisplayName: in.DisplayName, Demo: in.Demo}
+	st, err := c.checkIn(ctx, lease{Holder: who, Broadcast: in.BroadcastID}, in.Brief)
 	if err != nil {
 		return wire.Admission{}, err
 	}
@@ -33,11 +35,12 @@ func (h *Handler) rigNext(ctx context.Context, c *call, in wire.Question) (d seq
 	if err = cmp.Or(err, c.errOver(http.StatusGone)); err != nil {
 		return d, err
 	}
-	st, _, err := getOrZero(ctx, c.states(), c.session.ID)
-	if err = cmp.Or(err, c.holds(&st)); err != nil {
+	st := &c.standing.state
+	if err := c.holds(st); err != nil {
 		return d, err
 	}
-	if err := c.complete(ctx, &st, &r); err != nil {
+	r.Rig.Setup.League = c.standing.league
+	if err := c.complete(ctx, st, &r); err != nil {
 		return d, err
 	}
 	if d, err = c.decide(ctx, r, rigDecisionWithin); errors.Is(err, executor.ErrNothingToShow) {
@@ -45,37 +48,33 @@ func (h *Handler) rigNext(ctx context.Context, c *call, in wire.Question) (d seq
 	} else if err != nil {
 		return d, err
 	}
-	// The rig reports the decision if it airs, so a failure here must not cost it.
-	if err := c.history().Propose(ctx, d); err != nil && ctx.Err() == nil {
-		h.opts.Logger.Warn("a decision was not recorded", "session", c.session.ID, "cause", err)
+	// The rig reports the decision if it airs, so neither a slow disk nor a failure here may cost it.
+	c.afterwards = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rigDecisionWithin)
+		defer cancel()
+		if err := c.propose(ctx, &st.Lease, d); err != nil {
+			h.opts.Logger.Warn("a decision was not recorded", "session", c.session.ID, "cause", err)
+		}
 	}
 	return d, nil
 }
 
 // rigReport still takes the history of a session that is over.
 func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (news wire.News, err error) {
-	if err := invalid(checkReport(&in.Report)); err != nil {
+	st := c.standing.state
+	if err := cmp.Or(invalid(checkReport(&in.Report)), c.holds(&st)); err != nil {
 		return news, err
 	}
-	st, err := c.change(ctx, func(st *state, _ *writes) error {
-		if err := c.holds(st); err != nil {
-			return err
+	if len(in.Aired)+len(in.Feedback)+len(st.Commands) > 0 || in.Scorecard != nil || h.renewalDue(&st) {
+		if st, err = c.keepHeartbeat(ctx, &in); err != nil {
+			return news, err
 		}
-		if renewed, delivered := c.renew(st), st.deliver(fmt.Sprint(st.Lease.ID, "/", in.Serial)); !renewed && !delivered {
-			return errUnchanged
-		}
-		return nil
-	})
-	if err != nil {
-		return news, err
+		c.remember(st)
 	}
 	for _, q := range st.Commands {
 		news.Orders.Commands = append(news.Orders.Commands, sequence.PortableSequence{
 			ID: q.ID, Steps: []sequence.Step{q.step()}, Metadata: sequence.Metadata{Source: sequence.SourceCommands},
 		})
-	}
-	if err := c.history().Report(ctx, in.Aired, in.Feedback); err != nil {
-		return news, err
 	}
 	if st, err = c.keepPlanned(ctx, st); err != nil {
 		return news, err
@@ -83,6 +82,9 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 	news.Have = wire.Revisions{Plan: st.Plan.Revision, Config: fmt.Sprint(c.center.Version, ".", c.session.Version), Library: c.center.LibraryRevision}
 	if news.Have.Config != in.Have.Config {
 		news.Orders.Config = new(c.config())
+		if news.Orders.Config.League, err = c.league(ctx); err != nil {
+			return news, err
+		}
 	}
 	if news.Have.Library != in.Have.Library {
 		if news.Orders.Library, err = h.exportLibrary(ctx, c, none{}); err != nil {
@@ -95,4 +97,21 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 		news.Orders.Plan = &p.Plan
 	}
 	return news, err
+}
+
+// keepHeartbeat renews the lease, takes the waiting commands and stores what the rig sent, all in one write.
+func (c *call) keepHeartbeat(ctx context.Context, in *wire.Heartbeat) (state, error) {
+	return c.change(ctx, func(st *state, w *writes) error {
+		if err := c.holds(st); err != nil {
+			return err
+		}
+		l := &st.Lease
+		if c.h.renew(st); !st.deliver(fmt.Sprint(l.ID, "/", in.Serial)) {
+			w.routine(c.h)
+		}
+		if in.Scorecard != nil && l.Broadcast != "" {
+			write(w, c.scorecards(), l.Broadcast, store.AnyVersion, *in.Scorecard)
+		}
+		return c.keepReport(ctx, w, l.Broadcast, l.Demo, in.Report)
+	})
 }

@@ -26,6 +26,8 @@ type route struct {
 	typed, large bool
 	// buried lets a session that was lately deleted be found.
 	buried bool
+	// frequent is set where a checked-in rig calls every few seconds. Such a call has a standing.
+	frequent bool
 	// status is that of success. Zero means 200, or 204 with no body.
 	status         int
 	query, headers []string
@@ -41,8 +43,11 @@ type (
 type call struct {
 	*http.Request
 	user user
-	// The broadcast has a session when the path names one.
-	*broadcast
+	// The scope has a session when the path names one.
+	*scope
+	standing *standing
+	// afterwards, if set, is work that the caller need not wait for. It runs once the reply is sent.
+	afterwards func()
 }
 
 // handle adds a route. It authorizes the caller and finds the path's session,
@@ -54,11 +59,15 @@ func handle[In, Out any](h *Handler, r route, do func(ctx context.Context, c *ca
 	r.status = cmp.Or(r.status, http.StatusOK)
 	describe[In, Out](h.spec, r)
 	seconds := h.metrics.requests.WithLabelValues(r.on)
+	admit := h.admit
+	if r.frequent {
+		admit = h.admitRig
+	}
 	h.mux.HandleFunc(r.on, func(w http.ResponseWriter, req *http.Request) {
 		began := time.Now()
+		var c *call
 		out, err := guarded(func() (out Out, err error) {
-			c, err := h.admit(req, r)
-			if err != nil {
+			if c, err = admit(req, r); err != nil {
 				return out, err
 			}
 			in, err := readBody[In](req, r)
@@ -73,11 +82,16 @@ func handle[In, Out any](h *Handler, r route, do func(ctx context.Context, c *ca
 			h.reply(w, req, r.status, out)
 		}
 		seconds.Observe(time.Since(began).Seconds())
+		if err == nil && c.afterwards != nil {
+			// A writer that cannot be flushed sends the reply a little later.
+			_ = http.NewResponseController(w).Flush()
+			c.afterwards()
+		}
 	})
 }
 
 func (h *Handler) admit(req *http.Request, r route) (*call, error) {
-	c, ctx := &call{Request: req, broadcast: &broadcast{h: h}}, req.Context()
+	c, ctx := &call{Request: req, scope: &scope{h: h}}, req.Context()
 	if r.public {
 		return c, nil
 	}

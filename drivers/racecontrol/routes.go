@@ -35,24 +35,29 @@ func (h *Handler) addCenterRoutes() {
 	handle(h, route{on: "DELETE /api/tokens/{tokenId}", does: "Revoke a token", admin: true}, h.revokeToken)
 
 	handle(h, route{on: "GET /api/library", does: "Export the library"}, h.exportLibrary)
-	handle(h, route{on: "POST /api/library", does: "Import one sequence or a list, replacing those with the same ids", admin: true, large: true}, h.importLibrary)
+	handle(h, route{on: "POST /api/library", does: "Import one sequence or a list, replacing those with the same ids", admin: true, large: true, query: []string{"dryRun", "unchecked"}}, h.importLibrary)
 	handle(h, route{on: "GET /api/library/{sequenceId}", does: "Read a sequence"}, h.getSequence)
-	handle(h, route{on: "PUT /api/library/{sequenceId}", does: "Add or replace a sequence", admin: true}, h.putSequence)
+	handle(h, route{on: "PUT /api/library/{sequenceId}", does: "Add or replace a sequence", admin: true, query: []string{"unchecked"}}, h.putSequence)
 	handle(h, route{on: "DELETE /api/library/{sequenceId}", does: "Delete a sequence", admin: true}, h.deleteSequence)
 }
 
 func (h *Handler) addSessionRoutes() {
 	page := []string{"limit", "before"}
-	handle(h, route{on: "GET /api/sessions", does: "List the race sessions, newest first", query: page}, h.listSessions)
-	handle(h, route{on: "POST /api/sessions", does: "Make a race session", typed: true, status: http.StatusCreated}, h.createSession)
+	handle(h, route{on: "GET /api/sessions", does: "List the race sessions, newest first, that hold each word of q", query: append(page, "q")}, h.listSessions)
+	handle(h, route{on: "POST /api/sessions", does: "Make a race session, or copy one", typed: true, headers: []string{repeatHeader}, status: http.StatusCreated}, h.createSession)
 	handle(h, route{on: "GET " + sessionPath, does: "Read a session"}, h.getSession)
 	handle(h, route{on: "PATCH " + sessionPath, does: "Change the given fields of a session, live or not", typed: true}, h.editSession)
 	handle(h, route{on: "DELETE " + sessionPath, does: "Delete a session and its history", admin: true}, h.deleteSession)
 	handle(h, route{on: "GET " + sessionPath + "/plan", does: "Read the current plan"}, h.getPlan)
 	handle(h, route{on: "POST " + sessionPath + "/replan", does: "Ask for a new plan", status: http.StatusAccepted}, h.replan)
-	handle(h, route{on: "GET " + sessionPath + "/history", does: "Read the latest of what was decided and aired, oldest first", query: page}, h.getHistory)
+	handle(h, route{on: "GET " + sessionPath + "/history", does: "Read the latest of what was decided and aired, oldest first", query: append(page, "demo")}, h.getHistory)
 	handle(h, route{on: "POST " + sessionPath + "/history", does: "Upload what aired; doing so twice changes nothing", large: true}, h.uploadHistory)
-	handle(h, route{on: "GET " + sessionPath + "/scorecard", does: "Score what aired"}, h.getScorecard)
+	handle(h, route{on: "GET " + sessionPath + "/scorecard", does: "Score a broadcast, by default the longest real one", query: []string{"broadcast"}}, h.getScorecard)
+	handle(h, route{on: "GET " + sessionPath + "/broadcasts", does: "List the session's broadcasts, latest first"}, h.listBroadcasts)
+	handle(h, route{on: "GET " + sessionPath + "/broadcasts/{broadcastId}/report", does: "Fetch the report that the rig wrote"}, h.getReportPage)
+	handle(h, route{on: "GET " + sessionPath + "/entries", does: "Read the entry list"}, h.getEntries)
+	handle(h, route{on: "PUT " + sessionPath + "/entries", does: "Replace the entry list with a spreadsheet's CSV file"}, h.putEntries)
+	handle(h, route{on: "DELETE " + sessionPath + "/entries", does: "Remove the entry list"}, h.deleteEntries)
 	handle(h, route{on: "GET " + sessionPath + "/feedback", does: "Read the latest feedback, oldest first", query: page[:1]}, h.getFeedback)
 	handle(h, route{on: "POST " + sessionPath + "/feedback", does: "Like, skip or override a sequence or a template", typed: true, status: http.StatusCreated}, h.addFeedback)
 }
@@ -60,8 +65,8 @@ func (h *Handler) addSessionRoutes() {
 func (h *Handler) addDirectorRoutes() {
 	force, checkin, checkinID := []string{wire.ForceHeader}, []string{wire.CheckinHeader}, []string{"checkinId"}
 	handle(h, route{on: "POST " + sessionPath + "/rig/checkin", does: "Check a rig in, or update its brief", large: true, headers: force}, h.rigCheckIn)
-	handle(h, route{on: "POST " + sessionPath + "/rig/next", does: "Decide a rig's next sequence", headers: checkin}, h.rigNext)
-	handle(h, route{on: "POST " + sessionPath + "/rig/report", does: "Report what aired, renew the lease and fetch orders", large: true, headers: checkin}, h.rigReport)
+	handle(h, route{on: "POST " + sessionPath + "/rig/next", does: "Decide a rig's next sequence", frequent: true, headers: checkin}, h.rigNext)
+	handle(h, route{on: "POST " + sessionPath + "/rig/report", does: "Report what aired, renew the lease and fetch orders", frequent: true, large: true, headers: checkin}, h.rigReport)
 
 	handle(h, route{on: "GET /api/director/v1/sessions", does: "List the sessions that can be joined", query: []string{"centerId"}}, h.listOpenSessions)
 	handle(h, route{on: "POST " + directorPath + "/checkin", does: "Check the original client in", large: true, headers: force}, h.originalCheckIn)

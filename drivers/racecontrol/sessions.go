@@ -3,6 +3,7 @@ package racecontrol
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,44 +12,66 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
 // A session's statuses. A deleted one is kept for a day, to tell the original client to stop.
 const statusPlanned, statusActive, statusCompleted, statusCanceled, statusDeleted = "planned", "active", "completed", "canceled", "deleted"
 
+const simIRacing, simACC = "iracing", "acc"
+
 type session struct {
 	ID        string          `json:"raceSessionId"`
 	CenterID  string          `json:"centerId"`
 	Name      string          `json:"name"`
+	RaceDate  string          `json:"raceDate,omitempty" doc:"The day of the race, such as 2027-03-19."`
+	Simulator string          `json:"simulator,omitempty" enum:"iracing,acc" doc:"What the join command directs. iracing when absent."`
 	Summary   string          `json:"summary" doc:"Markdown, read only by models."`
-	Status    string          `json:"status" enum:"planned,active,completed,canceled"`
+	Status    string          `json:"status" enum:"planned,active,completed,canceled" doc:"Reads active while a rig directs a race, and completed after it."`
 	Drivers   []sessionDriver `json:"drivers"`
 	Style     sequence.Style  `json:"style" doc:"Outranks the centre's, which outranks the rig's."`
+	Entries   int             `json:"entries,omitempty" doc:"How many drivers the entry list has."`
+	Points    []float64       `json:"points,omitempty" doc:"What each place scores, the winner first. It needs an entry list."`
 	CreatedAt time.Time       `json:"createdAt"`
 	Version   int             `json:"version" doc:"Rises with each edit."`
 }
 
+// over reports whether a person has closed the session, which then admits no rig.
 func (s *session) over() bool { return s.Status != statusPlanned && s.Status != statusActive }
 
 type sessionEdit struct {
-	Name    *string          `json:"name,omitempty" doc:"All that a new session needs."`
-	Summary *string          `json:"summary,omitempty"`
-	Status  *string          `json:"status,omitempty" enum:"planned,active,completed,canceled"`
-	Drivers *[]sessionDriver `json:"drivers,omitempty"`
-	Style   *sequence.Style  `json:"style,omitempty"`
-	Version int              `json:"version,omitempty" doc:"The version that was read. Needed to replace a summary."`
+	Name      *string          `json:"name,omitempty" doc:"All that a new session needs."`
+	RaceDate  *string          `json:"raceDate,omitempty"`
+	Simulator *string          `json:"simulator,omitempty" enum:"iracing,acc"`
+	Summary   *string          `json:"summary,omitempty"`
+	Status    *string          `json:"status,omitempty" enum:"planned,active,completed,canceled" doc:"completed and canceled close the session to rigs."`
+	Points    *[]float64       `json:"points,omitempty"`
+	Drivers   *[]sessionDriver `json:"drivers,omitempty"`
+	Style     *sequence.Style  `json:"style,omitempty"`
+	Version   int              `json:"version,omitempty" doc:"The version that was read. Needed to replace a summary."`
 }
 
 func (in *sessionEdit) apply(s *session) error {
 	before := s.Summary
 	set(&s.Name, in.Name)
+	set(&s.RaceDate, in.RaceDate)
+	set(&s.Simulator, in.Simulator)
+	set(&s.Points, in.Points)
 	set(&s.Summary, in.Summary)
 	set(&s.Status, in.Status)
 	set(&s.Drivers, in.Drivers)
 	set(&s.Style, in.Style)
 	s.Name, s.Summary, s.Status = strings.TrimSpace(s.Name), prose(s.Summary), strings.ToLower(strings.TrimSpace(s.Status))
 	faults := []error{required("name", s.Name, maxName), fits("summary", s.Summary, maxProse), tidyDrivers(s.Drivers), tidyStyle(&s.Style)}
+	s.RaceDate, s.Simulator = strings.TrimSpace(s.RaceDate), strings.ToLower(strings.TrimSpace(s.Simulator))
+	if _, err := time.Parse(time.DateOnly, s.RaceDate); err != nil && s.RaceDate != "" {
+		faults = append(faults, errors.New("the race date must be a day written as 2027-03-19"))
+	}
+	if !slices.Contains([]string{"", simIRacing, simACC}, s.Simulator) {
+		faults = append(faults, fmt.Errorf("the simulator must be %s or %s", simIRacing, simACC))
+	}
+	faults = append(faults, (&league.League{Points: s.Points}).Validate())
 	if statuses := []string{statusPlanned, statusActive, statusCompleted, statusCanceled}; !slices.Contains(statuses, s.Status) {
 		faults = append(faults, fmt.Errorf("status must be one of %s", strings.Join(statuses, ", ")))
 	}
@@ -58,8 +81,10 @@ func (in *sessionEdit) apply(s *session) error {
 type sessionView struct {
 	session
 	Checkin      *wire.Holder `json:"checkin,omitempty" doc:"Who directs it now."`
+	Closed       bool         `json:"closed,omitempty" doc:"A person has ended it, so it admits no rig. One that is only completed can be joined again."`
 	PlanRevision int          `json:"planRevision"`
-	RigCommand   string       `json:"rigCommand" doc:"Joins a rig to the session, with a token in DIRECTOR_TOKEN."`
+	Warnings     []string     `json:"warnings,omitempty" doc:"Cameras, cars, scenes and roles that match nothing. Lists leave this out."`
+	RigCommand   string       `json:"rigCommand" doc:"Joins a rig from the folder of a release archive, with a token in DIRECTOR_TOKEN."`
 }
 
 // shellSafe matches a URL that needs no quoting in any shell, but for an IPv6 address's brackets.
@@ -76,66 +101,102 @@ func (c *call) view(s session, st *state) sessionView {
 		base = `"` + base + `"`
 	}
 	s.Drivers = orEmpty(s.Drivers)
-	return sessionView{s, st.holder(), st.Plan.Revision, fmt.Sprintf("go run ./examples/rig -server %s -session %s", base, s.ID)}
-}
-
-func (h *Handler) createSession(ctx context.Context, c *call, in sessionEdit) (sessionView, error) {
-	s := session{ID: h.newID("ses"), CenterID: c.center.ID, Status: statusPlanned, CreatedAt: time.Now().UTC()}
-	in.Version = 0
-	if err := in.apply(&s); err != nil {
-		return sessionView{}, err
+	view := sessionView{
+		session: s, Checkin: st.holder(), Closed: s.over(), PlanRevision: st.Plan.Revision,
+		RigCommand: fmt.Sprintf("./rig -sim %s -server %s -session %s", cmp.Or(s.Simulator, simIRacing), base, s.ID),
 	}
-	return c.view(s, &state{}), c.sessions().Put(ctx, s.ID, 0, s)
+	// The status follows the lease, and is not stored, so that a rig that is killed leaves nothing to put right.
+	if st.Raced && !s.over() {
+		if view.Status = statusCompleted; view.Checkin != nil && !view.Checkin.Demo {
+			view.Status = statusActive
+		}
+	}
+	return view
 }
 
 func (h *Handler) getSession(ctx context.Context, c *call, _ none) (sessionView, error) {
 	st, _, err := getOrZero(ctx, c.states(), c.session.ID)
-	return c.view(c.session, &st), err
+	if err != nil {
+		return sessionView{}, err
+	}
+	view := c.view(c.session, &st)
+	view.Warnings, err = c.sessionWarnings(ctx, &st)
+	return view, err
+}
+
+// matches reports whether each word is somewhere in the session's name, date, summary or drivers.
+func (s *session) matches(words []string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	parts := []string{s.Name, s.RaceDate, s.Summary}
+	for _, d := range s.Drivers {
+		parts = append(parts, d.DisplayName, "#"+d.CarNumber)
+	}
+	all := strings.ToLower(strings.Join(parts, "\n"))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
 
 func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]sessionView, error) {
 	limit, err := c.limit()
-	if err != nil {
+	search := c.URL.Query().Get("q")
+	if err = cmp.Or(err, invalid(fits("the search", search, maxName))); err != nil {
 		return nil, err
 	}
-	views := []sessionView{}
-	for q := (store.Query{Descending: true, After: c.URL.Query().Get("before")}); len(views) < limit; {
-		q.Limit = limit - len(views)
+	views, words := []sessionView{}, strings.Fields(strings.ToLower(search))
+	for q := (store.Query{Descending: true, After: c.URL.Query().Get("before"), Limit: max(limit, 50)}); ; {
 		sessions, err := c.sessions().List(ctx, q)
 		if err != nil || len(sessions) == 0 {
 			return views, err
 		}
 		for _, s := range sessions {
-			if q.After = s.ID; s.Status == statusDeleted {
+			if q.After = s.ID; s.Status == statusDeleted || !s.matches(words) {
 				continue
 			}
 			st, _, err := getOrZero(ctx, c.states(), s.ID)
-			if err != nil {
-				return nil, err
+			if views = append(views, c.view(s, &st)); err != nil || len(views) == limit {
+				return views, err
 			}
-			views = append(views, c.view(s, &st))
 		}
 	}
-	return views, nil
 }
 
-// edit changes the session, unless it has been deleted meanwhile.
-func (b *broadcast) edit(ctx context.Context, change func(*session) error) error {
-	s, err := b.sessions().Update(ctx, b.session.ID, func(s *session, exists bool) error {
-		if !exists || s.Status == statusDeleted {
+// edit changes the session, unless it has been deleted meanwhile, and writes it with whatever else change adds.
+func (b *scope) edit(ctx context.Context, change func(*session, *writes) error) error {
+	return retrying(func() error {
+		s, version, err := getOrZero(ctx, b.sessions(), b.session.ID)
+		if err != nil {
+			return err
+		} else if version == 0 || s.Status == statusDeleted {
 			return errNoSession()
 		}
-		return change(s)
+		w := b.h.writes()
+		if err := change(&s, w); err != nil {
+			return err
+		}
+		write(w, b.sessions(), s.ID, version, s)
+		if err = w.commit(ctx); err == nil {
+			b.session = s
+		}
+		return err
 	})
-	if err == nil {
-		b.session = s
-	}
-	return err
 }
 
 func (h *Handler) editSession(ctx context.Context, c *call, in sessionEdit) (sessionView, error) {
 	wasOver := c.session.over()
-	if err := c.edit(ctx, in.apply); err != nil {
+	err := c.edit(ctx, func(s *session, w *writes) error {
+		if err := in.apply(s); err != nil || in.Status == nil || s.Status != statusPlanned {
+			return err
+		}
+		// A session that was only tried out can be put back to planned.
+		st, version, err := getOrZero(ctx, c.states(), s.ID)
+		if st.Raced && st.holder() == nil {
+			st.Raced = false
+			write(w, c.states(), s.ID, version, st)
+		}
+		return err
+	})
+	if err != nil {
 		return sessionView{}, err
 	}
 	if c.session.over() && !wasOver {
@@ -145,17 +206,24 @@ func (h *Handler) editSession(ctx context.Context, c *call, in sessionEdit) (ses
 }
 
 func (h *Handler) deleteSession(ctx context.Context, c *call, _ none) (none, error) {
-	id := c.session.ID
+	id, demos := c.session.ID, c.history(true).Session
+	if err := h.sumUpOne(ctx, unsummed{c.center.ID, id}); err != nil {
+		return none{}, err
+	}
 	// The history goes first, so that a deletion that fails can be tried again.
-	for _, kind := range []string{kindAired, kindFeedback} {
-		if err := h.eraseAll(ctx, store.Query{Kind: kind, Center: c.center.ID, Session: id, Limit: 200}); err != nil {
+	for _, page := range []store.Query{
+		{Kind: kindAired, Session: id}, {Kind: kindFeedback, Session: id}, {Kind: kindAired, Session: demos}, {Kind: kindFeedback, Session: demos},
+		{Kind: c.scorecards().Kind, Session: id}, {Kind: c.reportPages().Kind, Session: id}, {Kind: c.broadcasts().Kind, Session: id},
+	} {
+		page.Center, page.Limit = c.center.ID, 200
+		if err := h.eraseAll(ctx, page); err != nil {
 			return none{}, err
 		}
 	}
 	w, graves := h.writes(), c.sessions()
 	graves.TTL = passingLife
 	write(w, graves, id, store.AnyVersion, session{ID: id, Status: statusDeleted})
-	w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id))
+	w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id), c.entryLists().Key(id))
 	h.executors.release(c.executorKey())
 	return none{}, w.commit(ctx)
 }
@@ -178,7 +246,7 @@ func (h *Handler) eraseAll(ctx context.Context, page store.Query) error {
 }
 
 // errOver refuses to direct a session that has ended.
-func (b *broadcast) errOver(status int) error {
+func (b *scope) errOver(status int) error {
 	if !b.session.over() {
 		return nil
 	}

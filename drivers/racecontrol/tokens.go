@@ -40,7 +40,7 @@ type newToken struct {
 }
 
 func (h *Handler) tokensByHash() store.Table[storedToken] {
-	return store.Table[storedToken]{Store: h.store, Kind: "token-hash"}
+	return store.Table[storedToken]{Store: h.store, Kind: kindToken}
 }
 
 func (h *Handler) tokens(center string) store.Table[storedToken] {

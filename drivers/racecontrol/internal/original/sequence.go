@@ -63,6 +63,25 @@ func padded(number string) string {
 	return strconv.Itoa(n + 1000*len(number))
 }
 
+// Fillable returns steps whose placeholders the client can fill when a person runs them, and their
+// variables. It fills only the form $var(name), and only for a variable that is declared.
+func Fillable(steps []sequence.Step, declared []sequence.Variable) ([]sequence.Step, []sequence.Variable) {
+	variables, rewritten := []sequence.Variable{}, sequence.Values{}
+	for _, name := range sequence.Placeholders(steps...) {
+		v := sequence.Variable{Type: "text", Required: true}
+		if at := slices.IndexFunc(declared, func(d sequence.Variable) bool { return d.Name == name }); at >= 0 {
+			v = declared[at]
+		}
+		v.Name, v.Label = plainName.Replace(name), cmp.Or(v.Label, name)
+		variables, rewritten[name] = append(variables, v), "$var("+v.Name+")"
+	}
+	s, _ := sequence.Resolve(sequence.PortableSequence{Steps: steps}, rewritten)
+	return s.Steps, variables
+}
+
+// plainName keeps a name such as target.name to the characters that the client's own variables have.
+var plainName = strings.NewReplacer(".", "_", "-", "_")
+
 // A ClientTemplate is a template as the client lists it.
 type ClientTemplate struct {
 	ID            string                 `json:"id"`
@@ -98,9 +117,10 @@ func Template(t sequence.Template, rig *sequence.Rig, cameras []timing.CameraGro
 	if t.Source == sequence.SourceBuiltin || t.Source == "" {
 		t.Source = sequence.SourcePlanner
 	}
+	steps, variables := Fillable(Steps(steps, cameras), t.Variables)
 	return ClientTemplate{
 		ID: t.ID, Name: t.Name, Description: t.Description, Applicability: cmp.Or(t.Applicability.Description, t.Name),
-		Priority: cmp.Or(t.Priority, sequence.PriorityNormal), DurationRange: t.DurationRange, Steps: Steps(steps, cameras),
-		Variables: append([]sequence.Variable{}, t.Variables...), Source: t.Source,
+		Priority: cmp.Or(t.Priority, sequence.PriorityNormal), DurationRange: t.DurationRange, Steps: steps,
+		Variables: variables, Source: t.Source,
 	}
 }

@@ -16,7 +16,7 @@ const MaxHistory = 80
 const maxEvents = 1000
 
 // A Question is an executor's Request without what the server has already:
-// templates, library, feedback, notes and summary.
+// templates, library, league, feedback, notes and summary.
 type Question struct {
 	ID       string            `json:"id"`
 	Race     phase.RaceContext `json:"race"`
@@ -39,6 +39,7 @@ func Ask(r executor.Request) Question {
 		ID: r.ID, Race: r.Race, Ahead: r.Ahead, AheadSec: r.AheadSec, Style: r.Plan.Style, Stage: StageOf(r.Rig.Capabilities),
 		Setup: r.Rig.Setup, DelaySec: r.Rig.DelaySec, Scene: r.Rig.Scene, Story: r.Story, MaxMs: r.MaxMs, Seed: r.Seed,
 	}
+	q.Setup.League = nil
 	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
 		q.History = append(q.History, PastOf(a))
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -30,6 +31,8 @@ type Holder struct {
 	DisplayName string    `json:"displayName,omitempty"`
 	CheckedInAt time.Time `json:"checkedInAt"`
 	ExpiresAt   time.Time `json:"expiresAt"`
+	// Demo is set while the director shows a made-up race.
+	Demo bool `json:"demo,omitempty"`
 }
 
 // A RigCheckin asks for a session's lease, or updates the holder's brief.
@@ -37,6 +40,9 @@ type RigCheckin struct {
 	DirectorID  string        `json:"directorId"`
 	DisplayName string        `json:"displayName,omitempty"`
 	Brief       planner.Brief `json:"brief"`
+	// BroadcastID is the rig's own name for the Broadcast. Empty lets the server choose.
+	BroadcastID string `json:"broadcastId,omitempty"`
+	Demo        bool   `json:"demo,omitempty"`
 }
 
 // An Admission grants it.
@@ -55,7 +61,9 @@ type Revisions struct {
 // A Heartbeat renews the lease and reports what aired.
 type Heartbeat struct {
 	director.Report
-	Have Revisions `json:"have"`
+	// Scorecard, sent now and then, replaces the broadcast's last.
+	Scorecard *scorecard.Scorecard `json:"scorecard,omitempty"`
+	Have      Revisions            `json:"have"`
 	// Serial rises once a reply has been read. Repeating it fetches the commands of a reply that was lost.
 	Serial int `json:"serial"`
 }

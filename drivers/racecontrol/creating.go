@@ -1,0 +1,97 @@
+package racecontrol
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/text"
+)
+
+// repeatHeader names a request, so that sending it again makes nothing twice.
+const repeatHeader = "Idempotency-Key"
+
+type newSession struct {
+	sessionEdit
+	CopyOf string `json:"copyOf,omitempty" doc:"A session whose setup, Style and entry list fill whatever is not given. Its date and history are not copied."`
+}
+
+// A creation is what came of a request that had a repeatHeader.
+type creation struct {
+	Session string `json:"session"`
+	// Request is the fingerprint of the body that was last applied.
+	Request string `json:"request"`
+}
+
+func (b *scope) creations() store.Table[creation] { return table[creation](b, "creation", passingLife) }
+
+// createSession answers a repeated request with the session that the first made. If the
+// caller changed something before trying again, that is applied to the same session.
+func (h *Handler) createSession(ctx context.Context, c *call, in newSession) (sessionView, error) {
+	key, request := c.Header.Get(repeatHeader), fingerprint(in)
+	name := fingerprint(c.user.UserID, key)
+	err := retrying(func() error {
+		earlier, version, err := getOrZero(ctx, c.creations(), name)
+		if err != nil {
+			return err
+		}
+		if c.session, _, err = getOrZero(ctx, c.sessions(), earlier.Session); err != nil {
+			return err
+		}
+		switch {
+		case c.session.ID == "" || c.session.Status == statusDeleted:
+			w := h.writes()
+			if err := c.makeSession(ctx, w, in); err != nil {
+				return err
+			}
+			if key != "" {
+				// Of two requests that race, this write lets one through.
+				write(w, c.creations(), name, version, creation{c.session.ID, request})
+			}
+			return w.commit(ctx)
+		case earlier.Request == request:
+			return nil
+		}
+		return c.edit(ctx, func(s *session, w *writes) error {
+			write(w, c.creations(), name, store.AnyVersion, creation{s.ID, request})
+			edit := in.sessionEdit
+			edit.Version = s.Version
+			return edit.apply(s)
+		})
+	})
+	if err != nil {
+		return sessionView{}, err
+	}
+	return h.getSession(ctx, c, none{})
+}
+
+// makeSession adds the writes of a new session, which becomes the scope's.
+func (b *scope) makeSession(ctx context.Context, w *writes, in newSession) error {
+	const suffix = " (copy)"
+	id := b.h.newID("ses")
+	var s session
+	if in.CopyOf != "" {
+		if err := b.find(ctx, in.CopyOf); err != nil {
+			return err
+		}
+		entries, _, err := getOrZero(ctx, b.entryLists(), in.CopyOf)
+		if err != nil {
+			return err
+		}
+		write(w, b.entryLists(), id, 0, entries)
+		s = b.session
+		s.Name, s.RaceDate, s.Drivers, s.Entries = text.Line(s.Name, maxName-len(suffix))+suffix, "", slices.Clone(s.Drivers), len(entries)
+	}
+	s.ID, s.CenterID, s.Status, s.CreatedAt, s.Version = id, b.center.ID, statusPlanned, time.Now().UTC(), 0
+	if in.Version = 0; in.Summary != nil {
+		// A new session has no words that could be replaced unread.
+		s.Summary = ""
+	}
+	if err := in.apply(&s); err != nil {
+		return err
+	}
+	b.session = s
+	write(w, b.sessions(), id, 0, s)
+	return nil
+}

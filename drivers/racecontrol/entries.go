@@ -1,0 +1,61 @@
+package racecontrol
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/director/director/drivers/store"
+	"github.com/director/director/phase/league"
+)
+
+// entryLists are apart from their sessions, which are read far more often.
+func (b *scope) entryLists() store.Table[[]league.Entry] {
+	return table[[]league.Entry](b, "entries", 0)
+}
+
+// league returns the session's entry list and points table, or nil if it has no entry list.
+func (b *scope) league(ctx context.Context) (*league.League, error) {
+	if b.session.Entries == 0 {
+		return nil, nil
+	}
+	entries, _, err := getOrZero(ctx, b.entryLists(), b.session.ID)
+	return &league.League{Entries: entries, Points: b.session.Points}, err
+}
+
+// leagueInForce is the session's league, or else the one that the rig checked in with.
+func (b *scope) leagueInForce(ctx context.Context, st *state) (*league.League, error) {
+	if b.session.Entries > 0 || !st.RigHasLeague {
+		return b.league(ctx)
+	}
+	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
+	return brief.Rig.Setup.League, err
+}
+
+func (h *Handler) getEntries(ctx context.Context, c *call, _ none) ([]league.Entry, error) {
+	entries, _, err := getOrZero(ctx, c.entryLists(), c.session.ID)
+	return orEmpty(entries), err
+}
+
+// csvFile is a body that is a spreadsheet's file.
+type csvFile []byte
+
+func (h *Handler) putEntries(ctx context.Context, c *call, in csvFile) ([]league.Entry, error) {
+	read, err := league.Read(bytes.NewReader(in), "the entry list")
+	if err != nil {
+		return nil, invalid(err)
+	}
+	return orEmpty(read.Entries), c.replaceEntries(ctx, read.Entries)
+}
+
+func (h *Handler) deleteEntries(ctx context.Context, c *call, _ none) (none, error) {
+	return none{}, c.replaceEntries(ctx, nil)
+}
+
+// replaceEntries counts as an edit of the session, which is how a live rig hears of it.
+func (b *scope) replaceEntries(ctx context.Context, entries []league.Entry) error {
+	return b.edit(ctx, func(s *session, w *writes) error {
+		s.Entries, s.Version = len(entries), s.Version+1
+		write(w, b.entryLists(), s.ID, store.AnyVersion, entries)
+		return nil
+	})
+}

@@ -1,0 +1,78 @@
+package racecontrol
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/sequence"
+)
+
+const noScenesWarning = "the director sent no list of OBS scenes and the centre has none, so no scene is switched; list them under Centre, Name and scenes"
+
+// usualRig is what the centre's settings are checked against while no rig has said what it has.
+func (c *center) usualRig() sequence.Capabilities {
+	return sequence.Capabilities{Scenes: slices.Sorted(maps.Values(c.OBSScenes)), CameraGroups: sim.UsualCameras()}
+}
+
+func (c *center) warnings() []string {
+	config := (&scope{center: storedCenter{center: *c}}).config()
+	return misfits(config, sequence.Rig{Capabilities: c.usualRig(), Setup: config.Setup}, false)
+}
+
+// sessionWarnings checks the session's settings, and the centre's, against the rig that is checked in.
+// Without one it checks them against the centre's scenes and the session's entry list.
+func (b *scope) sessionWarnings(ctx context.Context, st *state) ([]string, error) {
+	if holder := st.holder(); holder != nil && !holder.Demo {
+		brief, err := b.rigBrief(ctx, st)
+		warnings := misfits(b.config(), brief.Rig, true)
+		if st.Lease.Original && len(brief.Rig.Capabilities.Scenes) == 0 && brief.Rig.Serves(sequence.IntentSwitchScene) {
+			warnings = append(warnings, noScenesWarning)
+		}
+		return warnings, err
+	}
+	config := b.config()
+	rig := sequence.Rig{Capabilities: b.center.usualRig(), Setup: config.Setup}
+	if b.session.Simulator == simACC {
+		rig.Capabilities.CameraGroups = nil
+	}
+	// An entry list has no accounts, so only numbers can be checked.
+	rig.Setup.Drivers = slices.DeleteFunc(slices.Clone(config.Drivers), func(d sequence.Driver) bool { return d.Number == "" })
+	entered, err := b.league(ctx)
+	if entered != nil {
+		for _, e := range entered.Entries {
+			// A spreadsheet drops the zeros of "07".
+			for _, zeros := range []string{"", "0", "00"} {
+				rig.Capabilities.Drivers = append(rig.Capabilities.Drivers, sequence.Competitor{CarNumber: zeros + e.Number})
+			}
+		}
+	}
+	return misfits(config, rig, false), err
+}
+
+// misfits gives the warnings of a rig's terminal in the terms of Race Control.
+// Unless a real rig is live, they say what stood in for it.
+func misfits(config director.Config, rig sequence.Rig, live bool) []string {
+	warnings, cars := config.Misfits(rig), rig.Capabilities.Drivers
+	featured := rig.Featured(&config.Style)
+	for _, d := range config.Drivers {
+		if d.Number != "" && len(cars) > 0 && d.Account == "" && !slices.Contains(featured, d.Number) &&
+			!slices.ContainsFunc(cars, func(c sequence.Competitor) bool { return c.CarNumber == d.Number }) {
+			warnings = append(warnings, fmt.Sprintf("car %q is not in this session", d.Number))
+		}
+	}
+	terms := []string{`set main = "NAME" under [scenes]`, "give a scene the role main under Centre, Name and scenes", "[scenes]", "the scene roles"}
+	if !live {
+		terms = append(terms, "OBS has no scene", "the centre lists no scene", "this track has no camera", "iRacing's usual cameras have no",
+			"is not in this session", "is not on the entry list")
+	}
+	reword := strings.NewReplacer(terms...)
+	for i := range warnings {
+		warnings[i] = reword.Replace(warnings[i])
+	}
+	return warnings
+}
