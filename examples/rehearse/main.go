@@ -99,7 +99,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	out := bufio.NewWriter(stdout)
-	err = s.rehearse(ctx, stdin, out, cli.NewLogger(stderr, slog.LevelWarn))
+	err = s.rehearse(ctx, stdin, out, cli.NewLogger(stderr, slog.LevelInfo))
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}

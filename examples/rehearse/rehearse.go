@@ -37,19 +37,28 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 	defer race.Close()
 
 	notes := newNotes(opts.Library, log)
-	opts.OnPlan = notes.plan
+	waiting := newProgress(log, !s.json)
+	opts.OnPlan = func(p sequence.Plan) {
+		waiting.planned()
+		notes.plan(p)
+	}
 	opts.OnAired = func(a sequence.Aired) {
+		waiting.aired(a.End)
 		if notes.aired(&a); !s.json {
 			printSequence(out, &a, notes.sequences == 1)
-			// A model takes minutes, so show progress. The writer keeps its error for the last Flush.
-			if a.Usage != (sequence.Usage{}) {
+			// A model takes minutes, so each line is shown at once. The writer keeps its error for the last Flush.
+			if s.model.Service != "" {
 				_ = out.Flush()
 			}
 		}
 	}
 	source, ours := &saver{Source: race, to: saved}, &scorecard.Recorder{Drivers: opts.Config.Drivers}
 	finish := results.Follow(ours, nil)
+	if s.model.Service != "" {
+		waiting.start()
+	}
 	rules, err := s.direct(ctx, source, *opts, ours)
+	waiting.stop()
 	// What was rehearsed before a Ctrl-C is worth having, but not what came of a race that cannot be read.
 	if err = errors.Join(err, source.finish(), finish(err == nil || ctx.Err() != nil)); err != nil {
 		return err

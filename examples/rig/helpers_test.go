@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -162,6 +163,15 @@ func (r *running) awaitSequences(n int) {
 	eventually(r.t, fmt.Sprintf("sequence %d", n), func() bool { return count() >= n })
 }
 
+// reached returns when the latest sequence that was printed began.
+func (r *running) reached() float64 {
+	lines := sequenceLine.FindAllString(r.stdout.String(), -1)
+	var hours, minutes, seconds float64
+	_, err := fmt.Sscanf(lines[len(lines)-1], "%f:%f:%f", &hours, &minutes, &seconds)
+	must(r.t, err)
+	return hours*3600 + minutes*60 + seconds
+}
+
 func (r *running) desk() deskAt { return findDesk(r.t, r.stdout.String) }
 
 // deskAt is a desk's address, and the query that holds its token.
@@ -188,6 +198,23 @@ func (d deskAt) call(method, path string) (status int, body string) {
 	data, err := io.ReadAll(response.Body)
 	must(d.t, err)
 	return response.StatusCode, string(data)
+}
+
+// awaitText follows the stream that feeds the desk's page, until some text is in it.
+func (d deskAt) awaitText(text string) {
+	d.t.Helper()
+	ctx, cancel := context.WithTimeout(d.t.Context(), patience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.base+"/events/desk"+d.query, nil)
+	must(d.t, err)
+	response, err := http.DefaultClient.Do(request)
+	must(d.t, err)
+	defer response.Body.Close()
+	for events, line := bufio.NewReader(response.Body), ""; !strings.Contains(line, text); {
+		if line, err = events.ReadString('\n'); err != nil {
+			d.t.Fatalf("the desk never showed %q: %v", text, err)
+		}
+	}
 }
 
 // press works a control, and tries again for as long as the director refuses.

@@ -26,7 +26,7 @@ import (
 // but names no file: the rig chooses where uploads and races are kept.
 var (
 	pageKeys = []string{"sim", "acc", "obs", "speech", "voice", "delay", "replays", "discord"}
-	fileKeys = []string{"entries", "record"}
+	fileKeys = []string{"entries", "library", "record"}
 )
 
 // A change is what one control of the page asks for. What it leaves out stays as it is, and an empty value is removed.

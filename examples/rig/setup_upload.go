@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path"
@@ -15,10 +16,12 @@ import (
 	"github.com/director/director/drivers/desk"
 	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/phase/league"
+	"github.com/director/director/sequence"
 )
 
 const (
-	maxUploadBytes = 2 << 20
+	// maxUploadBytes admits the largest library that Race Control exports.
+	maxUploadBytes = 4 << 20
 	// uploadsFolder is beside the config file.
 	uploadsFolder = "uploads"
 )
@@ -50,6 +53,14 @@ var uploadKinds = map[string]uploadKind{
 		},
 		func(s *cli.Settings, file string) { put(s.Rig, "entries", file) },
 	},
+	"library": {
+		[]string{".json"},
+		func(file string) error {
+			_, err := sequence.LoadLibrary(file)
+			return err
+		},
+		func(s *cli.Settings, file string) { put(s.Rig, "library", file) },
+	},
 }
 
 // upload keeps the request's body under a name of the rig's own, and puts it to use.
@@ -58,7 +69,7 @@ func (s *setup) upload(r *http.Request) (string, error) {
 	kind, known := uploadKinds[of]
 	extension := strings.ToLower(path.Ext(name))
 	if !known {
-		return "", errors.New("the kind of upload is logo, stylesheet or entries")
+		return "", errors.New("the kind of upload is one of " + quoted(slices.Sorted(maps.Keys(uploadKinds))))
 	} else if !slices.Contains(kind.extensions, extension) {
 		return "", fmt.Errorf("%.100q will not do; save it as one of %s", name, strings.Join(kind.extensions, " "))
 	}
