@@ -29,6 +29,8 @@ type broadcast struct {
 	// trouble is why this broadcast only stands in for the one that was set up.
 	trouble error
 
+	// errands are done one at a time beside the Director, and end before the rig is closed.
+	errands       chan func(context.Context)
 	libraryFaults atomic.Pointer[[]string]
 	ended         atomic.Bool
 }
@@ -39,6 +41,7 @@ func (r *rig) prepare(files *cli.Files, memory *operatorMemory, out io.Writer) (
 		return nil, err
 	}
 	b = &broadcast{rig: r, memory: memory, score: &scorecard.Recorder{Drivers: r.options.Config.Drivers}}
+	b.errands = make(chan func(context.Context))
 	b.libraryFaults.Store(new([]string))
 	if b.outputs, err = r.claim(files); err != nil {
 		return nil, err
@@ -67,7 +70,7 @@ func (b *broadcast) run(ctx context.Context) error {
 	finish := b.results.Follow(b.score, b.onAir)
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
-	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary} {
+	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary, b.doErrands} {
 		watchers.Go(func() { watch(watching) })
 	}
 	if b.local != nil {
@@ -79,6 +82,17 @@ func (b *broadcast) run(ctx context.Context) error {
 	stop()
 	watchers.Wait()
 	return errors.Join(err, finish(true))
+}
+
+func (b *broadcast) doErrands(ctx context.Context) {
+	for {
+		select {
+		case errand := <-b.errands:
+			errand(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // onAir returns the sequence that viewers are watching, or nil.

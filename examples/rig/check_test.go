@@ -67,17 +67,25 @@ func TestCheckNamesMisfitsAndWarnsOfDelay(t *testing.T) {
 	}
 }
 
+// silentGame takes what is meant for ACC, and never answers.
+func silentGame(t testing.TB) net.PacketConn {
+	t.Helper()
+	game, err := net.ListenPacket("udp", anyPort)
+	must(t, err)
+	t.Cleanup(func() { game.Close() })
+	must(t, game.SetReadDeadline(time.Now().Add(patience)))
+	return game
+}
+
 func TestCheckSaysHowToMendWhatIsMissing(t *testing.T) {
 	t.Setenv("ACC_PASSWORD", "watch-secret")
 	t.Setenv("ACC_COMMAND_PASSWORD", "steer-secret")
-	silentGame, err := net.ListenPacket("udp", anyPort)
-	must(t, err)
-	defer silentGame.Close()
+	game := silentGame(t)
 	noOBS, err := net.Listen("tcp", anyPort)
 	must(t, err)
 	must(t, noOBS.Close())
 
-	check := start(t, "-check", "-acc", silentGame.LocalAddr().String(), "-obs", noOBS.Addr().String(), "-delay", "5s").succeeds()
+	check := start(t, "-check", "-acc", game.LocalAddr().String(), "-obs", noOBS.Addr().String(), "-delay", "5s").succeeds()
 	said := check.stderr.String()
 	wantText(t, said, "MISSING  timing", "MISSING  acc", "MISSING  obs", "cannot reach OBS", "cannot hold its picture back", "Missing: 4.")
 	has := decodeCapabilities(t, check.stdout.String())
@@ -88,8 +96,7 @@ func TestCheckSaysHowToMendWhatIsMissing(t *testing.T) {
 	}
 
 	datagram := make([]byte, 512)
-	must(t, silentGame.SetReadDeadline(time.Now().Add(patience)))
-	_, _, err = silentGame.ReadFrom(datagram)
+	_, _, err = game.ReadFrom(datagram)
 	must(t, err)
 	if watch, steer := strings.Index(string(datagram), "watch-secret"), strings.Index(string(datagram), "steer-secret"); watch < 0 || steer < watch {
 		t.Errorf("the game was sent %q, want the connection password and then the command password", datagram)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -31,6 +30,8 @@ type setup struct {
 	// flags hold the settings as last saved.
 	flags   atomic.Pointer[flags]
 	visited atomic.Bool
+	// trial is nil before the first self-test.
+	trial atomic.Pointer[trial]
 	// busy admits one action at a time.
 	busy sync.Mutex
 }
@@ -48,7 +49,8 @@ func newSetup(station *station, f *flags) *setup {
 	s.HandleFunc("GET /setup/voices", serveVoices)
 	s.HandleFunc("POST /setup/sample", s.serveSample)
 	for name, do := range map[string]action{
-		"save": s.save, "upload": s.upload, "overlay": s.addOverlay, "speech": s.addSpeech, "live": s.goLive,
+		"save": s.save, "upload": s.upload, "overlay": s.addOverlay, "speech": s.addSpeech,
+		"selftest": s.startTrial, "live": s.goLive,
 	} {
 		s.HandleFunc("POST /setup/"+name, s.serveAction(do))
 	}
@@ -63,7 +65,10 @@ func (s *setup) serveAction(do action) http.HandlerFunc {
 		r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
 		s.busy.Lock()
 		defer s.busy.Unlock()
-		done, err := do(r)
+		done, err := "", errTesting
+		if !s.testing() {
+			done, err = do(r)
+		}
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			http.Error(w, fmt.Sprintf("that is larger than the limit of %d MiB", maxUploadBytes>>20), http.StatusRequestEntityTooLarge)
 		} else if err != nil {
@@ -142,14 +147,20 @@ func sceneFinder(b *broadcast, f *flags) *sequence.Rig {
 
 // goLive hands the picture to the director.
 func (s *setup) goLive(*http.Request) (string, error) {
+	b, err := s.revive()
+	if err != nil {
+		return "", err
+	}
+	return "", b.director.SetMode(director.Auto)
+}
+
+// revive returns the live broadcast, having started it again if it has ended or could not start.
+func (s *setup) revive() (*broadcast, error) {
 	if b := s.station.live.Load(); b.trouble != nil || b.ended.Load() {
-		if err := s.station.restart(s.flags.Load(), func(context.Context) {}); err != nil {
-			return "", err
+		if err := s.station.restart(s.flags.Load(), func() {}); err != nil {
+			return nil, err
 		}
 	}
 	b := s.station.live.Load()
-	if b.trouble != nil {
-		return "", b.trouble
-	}
-	return "The director is live.", b.director.SetMode(director.Auto)
+	return b, b.trouble
 }

@@ -119,7 +119,7 @@ func (s *setup) use(was, f *flags, config director.Config) error {
 		_ = b.pages.SetLook(f.settings.LocatedLook())
 		return b.director.Configure(config)
 	}
-	return s.station.restart(f, func(context.Context) {
+	return s.station.restart(f, func() {
 		// A simulator or an OBS that has only just been connected is left alone until the operator goes live.
 		if was.sim != f.sim {
 			s.station.memory.set(director.Operator{Mode: director.Off})

@@ -41,6 +41,7 @@ type setupState struct {
 	Graphics []string `json:"graphics"`
 	// Overlay is the address to give to OBS.
 	Overlay string `json:"overlay"`
+	Trial   *trial `json:"trial,omitempty"`
 }
 
 func (s *setup) state() setupState {
@@ -51,7 +52,7 @@ func (s *setup) state() setupState {
 		Config: f.settings.Config, Look: f.settings.Look, Folder: racesFolder(f),
 		Mode: view.Mode, Health: slices.Concat(view.Health, b.health()), Track: view.Race.Session.Track,
 		Scenes: scenes.Capabilities.Scenes, Roles: map[string]string{}, Cars: view.Rig.Capabilities.Drivers,
-		Graphics: desk.OverlayIDs(), Overlay: s.station.site.localLinks().Overlay,
+		Graphics: desk.OverlayIDs(), Overlay: s.station.site.localLinks().Overlay, Trial: s.trial.Load(),
 	}
 	if err := editable(f); err != nil {
 		state.ReadOnly = err.Error()

@@ -1,13 +1,19 @@
 package main
 
 import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/director/director"
 	"github.com/director/director/drivers/sim"
+	"github.com/director/director/examples/internal/cli"
 )
 
 func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
@@ -19,11 +25,6 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 	library := func(steps string) []string {
 		return []string{"-library", writeFile(t, "mine.json", `{"id": "mine", "steps": [`+steps+`]}`)}
 	}
-	backwards := saveRace(t, sprint(t), 0, 100, func(u *sim.Update) {
-		if u.Frame.Time > 1 {
-			u.Frame.Cars = append(slices.Clone(u.Frame.Cars), u.Frame.Cars[0])
-		}
-	})
 	for name, c := range map[string]struct {
 		args []string
 		says string
@@ -31,7 +32,6 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 		"a dead model":       {[]string{"-model", "openai", "-model-url", deadModel.URL, "-planner-model", "small"}, "404"},
 		"an unusable file":   {library(`{"intent": "obs.switchScene", "payload": {"sceneName": "Sponsor"}}`), "mine.json is not used"},
 		"an unknown graphic": {library(camera + `, {"intent": "overlay.show", "payload": {"overlayId": "sponsr"}}`), "sponsr"},
-		"skipped frames":     {[]string{"-sim", backwards}, "skipped"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -44,4 +44,45 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 			rig.desk().awaitText(c.says)
 		})
 	}
+}
+
+// twins is a simulator that gives two cars one number, which a recording cannot hold.
+type twins struct{ sim.Source }
+
+func (s twins) Next(ctx context.Context) (sim.Update, error) {
+	u, err := s.Source.Next(ctx)
+	if u.Session != nil {
+		session := *u.Session
+		session.Cars = slices.Clone(session.Cars)
+		session.Cars[1].Number, u.Session = session.Cars[0].Number, &session
+	}
+	return u, err
+}
+
+func TestSkippedFramesReachTheTerminalTheDeskAndTheCheck(t *testing.T) {
+	const cause = "two cars have the number"
+	var terminal, preflight screen
+	open := func() *rig {
+		source := twins{sprint(t)}
+		return &rig{
+			flags: &flags{sim: simACC, check: true, speed: 1}, source: sim.Paced(source, 1), unpaced: source,
+			options: &director.Options{Logger: cli.NewLogger(&terminal, slog.LevelWarn)},
+		}
+	}
+	checked := open()
+	found, err := checked.survey(t.Context())
+	must(t, err)
+	must(t, checked.check(t.Context(), found, io.Discard, &preflight))
+	if wantText(t, preflight.String(), cause); strings.Contains(preflight.String(), "Ready.") {
+		t.Errorf("the check passed:\n%s", &preflight)
+	}
+
+	memory := recall(&flags{home: t.TempDir()})
+	defer memory.close()
+	b, err := open().prepare(&cli.Files{}, memory, io.Discard)
+	must(t, err)
+	go func() { _ = b.run(t.Context()) }()
+	eventually(t, "the lamp and the warning", func() bool {
+		return strings.Contains(fmt.Sprint(b.director.View().Health), cause) && strings.Contains(terminal.String(), cause)
+	})
 }

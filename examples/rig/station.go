@@ -34,7 +34,7 @@ type station struct {
 type restart struct {
 	flags *flags
 	// between runs while no rig is open.
-	between func(context.Context)
+	between func()
 	done    chan struct{}
 }
 
@@ -80,7 +80,7 @@ func (s *station) run(ctx context.Context, b *broadcast) error {
 		} else if err != nil {
 			s.log.Warn(err.Error())
 		}
-		next.between(ctx)
+		next.between()
 		if b, err = s.open(ctx, next.flags); err != nil {
 			if b, err = s.standIn(next.flags, err); err != nil {
 				return err
@@ -116,7 +116,7 @@ func (s *station) runUntilRestart(ctx context.Context, b *broadcast) (*restart, 
 }
 
 // restart replaces the live broadcast, and returns when the new one is being served.
-func (s *station) restart(f *flags, between func(context.Context)) error {
+func (s *station) restart(f *flags, between func()) error {
 	next := restart{f, between, make(chan struct{})}
 	select {
 	case s.restarts <- next:

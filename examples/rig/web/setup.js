@@ -4,6 +4,7 @@ import { showDrivers } from './drivers.js';
 import { all, fill, offer, status, take } from './fields.js';
 import { act, address, follow, save } from './link.js';
 import { showLook } from './look.js';
+import { showTrial } from './trial.js';
 import { showVoice } from './voice.js';
 
 // changeIn makes a change of some flags and secrets. An empty secret keeps the saved one.
@@ -121,8 +122,8 @@ function showAlarm(id, lead, message) {
 }
 
 follow(state => {
-  byId('steps').disabled = Boolean(state.readOnly);
+  byId('steps').disabled = Boolean(state.readOnly || state.trial?.running);
   showAlarm('read-only', 'Nothing can be changed here', state.readOnly);
   showAlarm('trouble', 'Nothing is being directed', lampOf(state, 'set-up')?.problem);
-  for (const show of [showSettings, showSimulator, showOBS, showDrivers, showVoice, showLook, showMode]) show(state);
+  for (const show of [showSettings, showSimulator, showOBS, showDrivers, showVoice, showLook, showTrial, showMode]) show(state);
 });
