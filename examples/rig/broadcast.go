@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
@@ -57,7 +58,10 @@ func (r *rig) prepare(files *cli.Files, memory *operatorMemory, out io.Writer) (
 		b.score.Race(race)
 		b.tape.Race(race)
 	}
+	fallbacks := &fallbacks{log: r.log, toldAt: map[string]time.Time{}}
+	o.OnPlan = fallbacks.planned
 	o.OnAired = func(a sequence.Aired) {
+		fallbacks.aired(a)
 		b.score.Aired(a)
 		printAired(out, a)
 	}

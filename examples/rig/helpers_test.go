@@ -118,7 +118,7 @@ func (r *running) follow(wait func() int, end func()) {
 	r.t.Cleanup(func() {
 		end()
 		if r.wait(); r.t.Failed() {
-			r.t.Logf("the rig printed:\n%.6000s\nand said:\n%s", &r.stdout, &r.stderr)
+			r.t.Logf("the rig printed:\n%.2000s\nand said:\n%s", &r.stdout, &r.stderr)
 		}
 	})
 }

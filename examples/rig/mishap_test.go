@@ -37,10 +37,9 @@ func (n night) start(t *testing.T) *running {
 // wantUpTo checks that each file can be read, and reaches a time of the race.
 func (n night) wantUpTo(t *testing.T, reached float64) {
 	t.Helper()
-	file, err := os.Open(n.record)
+	kept, err := recording.Open(n.record, nil)
 	must(t, err)
-	defer file.Close()
-	wantRecordingUpTo(t, file, reached)
+	wantRecordingUpTo(t, kept, reached)
 	if cuts := readCuts(t, n.cuts); cuts[len(cuts)-1].T < reached {
 		t.Errorf("the cut list ends at %v, before %v", cuts[len(cuts)-1].T, reached)
 	}
@@ -48,9 +47,9 @@ func (n night) wantUpTo(t *testing.T, reached float64) {
 }
 
 // wantRecordingUpTo checks that a recording has every frame of the demo from its start to a time.
-func wantRecordingUpTo(t *testing.T, file io.Reader, reached float64) {
+func wantRecordingUpTo(t *testing.T, kept *recording.Reader, reached float64) {
 	t.Helper()
-	kept, demo := recording.NewReader(file, "the recording", nil), sprint(t)
+	demo := sprint(t)
 	defer kept.Close()
 	for last := 0.0; ; {
 		got, err := kept.Next(t.Context())
@@ -204,7 +203,7 @@ func TestAStalledDriveHoldsUpNothing(t *testing.T) {
 	rig.awaitNotice("The files are being written again.")
 	rig.stop()
 	must(t, <-copied)
-	wantRecordingUpTo(t, strings.NewReader(written.String()), reached)
+	wantRecordingUpTo(t, recording.NewReader(strings.NewReader(written.String()), "the pipe", nil), reached)
 }
 
 func TestARestartKeepsTheModeAndTheFeaturedDrivers(t *testing.T) {

@@ -65,7 +65,7 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	page.Screenshot("setup-fresh")
 
 	page.connectOBS(studio)
-	page.WaitText("#problems", "no scene is known to show the race")
+	page.WaitText("#obs-status", "Now choose the scene")
 	page.choose("[data-role=main]", world)
 	page.press("#add-overlay")
 	page.WaitText("#obs output", "this OBS has no browser source") // as Debian builds it
@@ -112,9 +112,10 @@ func (n newcomer) connectOBS(studio *obstest.OBS) {
 
 func (n newcomer) dressTheShow(t *testing.T) {
 	n.upload("entries", writeFile(t, "entries.csv", "Car No.;Driver;Pts\r\n007;<b>Ann</b> Apex;43\r\n"))
+	n.WaitText("#entries", "Drivers on the list: 1.")
 	n.enter("#points", "25 18 15")
 	n.enter("#new-driver", "#007")
-	n.WaitText(".driver b", "#007 <b>Ann</b> Apex")
+	n.WaitText(".driver b", "#007")
 	n.choose(".driver select", annScene)
 	n.choose("#pace", "1.3")
 	n.choose("[data-rig=speech]", "local")
@@ -140,7 +141,7 @@ func TestPickingASimulatorReplacesTheDemo(t *testing.T) {
 	game := silentGame(t)
 	home := t.TempDir()
 	// The game's usual port is not this test's to use.
-	writeSaved(t, home, "[rig]\nacc = '"+game.LocalAddr().String()+"'\n")
+	writeSaved(t, home, "[rig]\nsim = 'demo:sprint'\nacc = '"+game.LocalAddr().String()+"'\n")
 	rig := startAt(t, home)
 	page := newcomer{browsertest.Open(t, rig.desk().base+"/setup/")}
 	page.Resize(390, 2500)

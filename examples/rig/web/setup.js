@@ -92,7 +92,8 @@ function showSimulator(state) {
 
 function showOBS(state) {
   const lamp = lampOf(state, 'obs');
-  status(byId('obs-status'), lamp && !lamp.problem, lamp ? lamp.problem || `Connected. "${state.program}" is on air.` : 'Not in use.');
+  const problem = lamp?.problem || (!state.roles.main && 'Connected. Now choose the scene that shows the race.');
+  status(byId('obs-status'), lamp && !problem, lamp ? problem || `Connected. "${state.program}" is on air.` : 'Not in use.');
   byId('disconnect').hidden = !state.rig.obs;
   byId('scenes').hidden = !lamp?.ok;
   for (const field of all('[data-role]')) {
