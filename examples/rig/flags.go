@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"time"
 
@@ -42,6 +43,7 @@ type flags struct {
 	server, session, db string
 	record              string
 	check, init, force  bool
+	selftest            bool
 
 	directing cli.Directing
 	model     cli.Model
@@ -65,6 +67,7 @@ func (f *flags) register(set *flag.FlagSet) {
 	set.StringVar(&f.db, "db", "", "SQLite `file` that remembers broadcasts, so that likes and skips inform the next")
 	set.StringVar(&f.record, "record", "", "keep the race in this `file`, for rehearsal")
 	set.BoolVar(&f.check, "check", false, "print the capabilities as JSON and a preflight, and direct nothing")
+	set.BoolVar(&f.selftest, "selftest", false, "try a cut, a replay, slow motion, the delay, an OBS switch and a spoken line, put everything back, and write a report")
 	set.BoolVar(&f.init, "init", false, "write a commented file from the scenes and cars found, to the path in -config or to standard output")
 	set.StringVar(&f.home, "home", "", "`directory` of the saved set-up and of what a restart remembers (default: "+homeVar+", or director in your user's settings)")
 	f.directing.Register(set)
@@ -127,6 +130,8 @@ func (f *flags) with(settings cli.Settings) (*flags, error) {
 		f.sim = simIRacing
 	case lower == simACC || lower == "" && f.acc != "":
 		f.sim = simACC
+	case lower == "" && f.selftest && runtime.GOOS == "windows":
+		f.sim = simIRacing
 	default:
 		f.sim = cmp.Or(f.sim, defaultDemo)
 	}
@@ -161,11 +166,12 @@ func (f *flags) validate() error {
 		"a server keeps the history, the models, the notes and the summary; leave out their flags, or -server")
 	refuse(f.force && f.server == "", "-force needs -server and -session")
 	refuse(f.check && f.init, "run -init first, and then -check")
+	refuse(f.selftest && (f.check || f.init), "-selftest runs by itself, after -init and -check")
 	return errors.Join(faults...)
 }
 
 func (f *flags) live() bool { return f.sim == simIRacing || f.sim == simACC }
 
-func (f *flags) broadcasts() bool { return !f.check && !f.init }
+func (f *flags) broadcasts() bool { return !f.check && !f.init && !f.selftest }
 
 func (f *flags) demo() bool { return strings.HasPrefix(strings.ToLower(f.sim), "demo:") }

@@ -93,6 +93,9 @@ func inspect(ctx context.Context, f *flags, stdin io.Reader, stdout, stderr io.W
 	if err := r.open(ctx, stdin); err != nil {
 		return err
 	}
+	if f.selftest {
+		return r.printSelfTest(ctx, stdout)
+	}
 	if f.check {
 		files := &cli.Files{Log: r.log}
 		defer files.Close()

@@ -67,6 +67,9 @@ func (r *rig) openSimulator(stdin io.Reader) error {
 			return err
 		}
 		r.source, r.unpaced, r.closers = sim.Paced(race, f.speed), race, append(r.closers, race)
+		if f.sim == "-" {
+			r.source = sim.PacedFeed(race, f.speed)
+		}
 		return nil
 	}
 	var game simulator
@@ -78,6 +81,8 @@ func (r *rig) openSimulator(stdin io.Reader) error {
 		game, err = iracing.OpenDump(f.dump, nil)
 	case f.broadcasts():
 		game, err = iracing.New(&iracing.Options{Logger: r.log})
+	case f.selftest:
+		game, err = iracing.New(&iracing.Options{ShowInterface: true})
 	default:
 		game, err = iracing.New(&iracing.Options{WatchOnly: true})
 	}

@@ -3,8 +3,10 @@
 package main
 
 import (
+	"encoding/json"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +41,65 @@ func pressCtrlC(t *testing.T, rig *irtest.Process, simulator *irtest.StandIn) {
 	left = simulator.Await("a row after the rig has gone", func(r irtest.Report) bool { return r.Time > left.Time })
 	if !left.Live || left.Car == "" || !strings.HasPrefix(left.Group, "TV") {
 		t.Errorf("the simulator was left on %+v, want a car live from trackside", left.State)
+	}
+}
+
+// A landing is where a seek was sent, and where the tape first played after it.
+type landing struct{ asked, played float64 }
+
+func landings(reports []irtest.Report) (all []landing) {
+	asked := -1.0
+	for _, r := range reports {
+		if r.Command != nil && r.Command.Kind == irtest.Seek {
+			asked = float64(r.Command.N) / 1000
+		} else if asked >= 0 && !r.Seeking && r.Speed > 0 {
+			all, asked = append(all, landing{asked, r.PictureTime}), -1
+		}
+	}
+	return all
+}
+
+// replayMoments returns where each replay in a cut list starts.
+func replayMoments(t *testing.T, path string) (moments []float64) {
+	inReplay := false
+	for line := range strings.Lines(readFile(t, path)) {
+		var c struct{ ReplayOf *float64 }
+		must(t, json.Unmarshal([]byte(line), &c))
+		if c.ReplayOf != nil && !inReplay {
+			moments = append(moments, *c.ReplayOf)
+		}
+		inReplay = c.ReplayOf != nil
+	}
+	return moments
+}
+
+func TestSlowSeeksKeepOneSessionLandTheirReplaysAndEndLive(t *testing.T) {
+	t.Parallel()
+	wine := irtest.NewWine(t)
+	exe := wine.Build("examples/rig")
+	for delay, home := range map[string]func(irtest.Report) bool{"0s": live, "8s": delayed} {
+		cuts, race := filepath.Join(t.TempDir(), "cuts.jsonl"), filepath.Join(t.TempDir(), "race.jsonl")
+		simulator := wine.StartSim("sprint", 100, 1, "-seek=3")
+		rig := wine.Start(exe, "-sim", "iracing", "-listen", anyPort, "-delay", delay, "-cuts", irtest.WindowsPath(cuts), "-record", irtest.WindowsPath(race))
+		desk := findDesk(t, rig.Stdout)
+		simulator.Await("the first picture", home)
+		desk.press("replay")
+		simulator.Await("a replay", func(r irtest.Report) bool { return replaying(r) && !r.Seeking && !home(r) })
+		simulator.Await("the way back", func(r irtest.Report) bool { return home(r) && !r.Seeking })
+		pressCtrlC(t, rig, simulator)
+
+		landed, moments := landings(simulator.Reports()), replayMoments(t, cuts)
+		for _, moment := range moments {
+			if !slices.ContainsFunc(landed, func(l landing) bool { return math.Abs(l.played-moment) <= 0.5 }) {
+				t.Errorf("delay %s: the replay of %.2f s is not among the landings %.2f", delay, moment, landed)
+			}
+		}
+		ids := slices.Compact(regexp.MustCompile(`"id":"[^"]*"`).FindAllString(readFile(t, race), -1))
+		if broken := simulator.Now().BrokenSeeks; len(moments) == 0 || len(ids) != 1 || broken > 0 {
+			t.Errorf("delay %s: %d replays, the sessions %s and %d seeks ended early", delay, len(moments), ids, broken)
+		}
+		t.Logf("delay %s: replays of %.2f, landings %.2f", delay, moments, landed)
+		simulator.Kill()
 	}
 }
 

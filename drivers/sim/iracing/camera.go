@@ -64,7 +64,7 @@ func (p *picture) show(number, groupName string) error {
 	if err != nil {
 		return err
 	}
-	gone := want.slot.valid() && p.race.frame.Time-p.race.slots[want.slot].seenAt > blinkSec+p.delay()
+	gone := number != "" && p.race.frame.Time-p.race.slots[want.slot].seenAt > blinkSec+p.delay()
 	if gone && !p.tape.replaying && !p.race.info.scenic(want.group) {
 		return fmt.Errorf("car %s is not in the world, so iRacing cannot show it", number)
 	}

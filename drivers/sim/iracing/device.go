@@ -1,6 +1,7 @@
 package iracing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -163,7 +164,7 @@ func (s *Sim) publish() {
 	s.delays.Store(p.canDelay())
 	next := sequence.Status{
 		Name: deviceName, Connected: s.down == nil && (s.image || !s.race.now.inCar), Manual: p.manual,
-		CutSec: p.cuts.Seconds(), SeekSec: p.tape.replays.Seconds(),
+		CutSec: p.cuts.Seconds(), SeekSec: cmp.Or(p.tape.replays.Seconds(), p.orders.seekSec),
 	}
 	if s.down == nil {
 		next.Cameras = s.race.session.CameraGroups

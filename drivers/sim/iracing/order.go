@@ -48,6 +48,8 @@ type dispatcher struct {
 	sentAt   time.Time
 	// seekSince and seekSeen are the first and the last row of the latest seek.
 	seekSince, seekSeen time.Time
+	// seekSec is how long the latest seek took that has landed.
+	seekSec float64
 	// unsureUntil is when an order that seemed lost can no longer take effect.
 	unsureUntil time.Time
 }
@@ -60,6 +62,8 @@ func (p *picture) readBack() {
 			d.seekSince = p.now
 		}
 		d.seekSeen = p.now
+	} else if p.before.playhead.seeking && !d.seekSince.IsZero() {
+		d.seekSec = min(p.now.Sub(d.seekSince), longestSeek).Round(time.Millisecond).Seconds()
 	}
 	switch {
 	case d.underway.done == nil, p.seekRunning():

@@ -80,6 +80,17 @@ func TestSeekThatNeverLandsIsReportedAndEnded(t *testing.T) {
 	})
 }
 
+func TestSeekSecIsKnownBeforeTheFirstReplay(t *testing.T) {
+	w := newWorld("7")
+	w.SeekSec = 2
+	start(t, w, nil, func(r *rig) {
+		r.run(3)
+		if took := r.sim.Status().SeekSec; math.Abs(took-2) > 0.1 {
+			r.t.Errorf("SeekSec is %v after going live took 2 s", took)
+		}
+	})
+}
+
 func TestCutSecIsHowLongACutTakes(t *testing.T) {
 	onAir(t, func(r *rig) {
 		r.latency *= 10

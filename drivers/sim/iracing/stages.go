@@ -1,6 +1,7 @@
 package iracing
 
 import (
+	"cmp"
 	"math"
 	"time"
 )
@@ -105,7 +106,7 @@ func (p *picture) pause() {
 	p.measure(&t.commandSec)
 	if !t.replaying {
 		// Aim ahead by the time that the seek and the start will take, and hold for the rest.
-		t.mark = min(p.race.frame.Time-p.delay()+t.seekSec+t.commandSec+slackSec, p.race.tapeEnd())
+		t.mark = min(p.race.frame.Time-p.delay()+cmp.Or(t.seekSec, p.orders.seekSec)+t.commandSec+slackSec, p.race.tapeEnd())
 	}
 	p.advance(seeking)
 }

@@ -62,13 +62,15 @@ func (t *test) trySimulator(ctx context.Context) {
 	}
 }
 
-func (b *bench) connect(_ context.Context, c *Check) error {
+func (b *bench) connect(ctx context.Context, c *Check) error {
 	if b.simulator == nil {
 		return skip("there is no simulator; add -sim iracing or -sim acc")
 	}
 	if err := connected(b); err != nil {
 		return err
 	}
+	// An adapter begins by going live, which is no part of what is timed. The cut will say why, if it cannot.
+	_ = await(ctx, seekWithin, func() bool { return !b.Status().Seeking })
 	status := b.Status()
 	b.found = b.Picture()
 	c.Detail = fmt.Sprintf("%s, with %d cars in the world and %d cameras", status.Name, len(b.found.Cars), len(status.Cameras))

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/director/director/sequence"
@@ -33,12 +34,13 @@ type StandIn struct {
 
 // StartSim plays a synthetic race, by name, or a recording, by absolute path,
 // from a session time and speed times faster. It returns after the first row.
-func (w *Wine) StartSim(race string, from, speed float64) *StandIn {
+// The flags are those of the standin program, such as "-seek=3".
+func (w *Wine) StartSim(race string, from, speed float64, flags ...string) *StandIn {
 	w.t.Helper()
 	if filepath.IsAbs(race) {
 		race = WindowsPath(race)
 	}
-	s := &StandIn{wine: w, args: []string{"-race", race, "-speed", fmt.Sprint(speed), "-from"}}
+	s := &StandIn{wine: w, args: slices.Concat(flags, []string{"-race", race, "-speed", fmt.Sprint(speed), "-from"})}
 	s.Restart(from)
 	return s
 }

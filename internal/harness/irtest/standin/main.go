@@ -22,7 +22,7 @@ import (
 	"github.com/director/director/internal/harness/irtest"
 )
 
-const rowsPerSec = 60
+const rowsPerSec, savedPerSec = 60, 10
 
 // A desktop is where the simulator meets other programs.
 type desktop struct {
@@ -32,18 +32,28 @@ type desktop struct {
 	commands <-chan irtest.Command
 }
 
+type flags struct {
+	race                 string
+	speed, from, seekSec float64
+	deaf, saved          bool
+}
+
 func main() {
-	race := flag.String("race", "sprint", "a synthetic race or a recording")
-	speed := flag.Float64("speed", 1, "how many times faster than it was raced")
-	from := flag.Float64("from", 0, "the session time to start at")
+	var f flags
+	flag.StringVar(&f.race, "race", "sprint", "a synthetic race or a recording")
+	flag.Float64Var(&f.speed, "speed", 1, "how many times faster than it was raced")
+	flag.Float64Var(&f.from, "from", 0, "the session time to start at")
+	flag.Float64Var(&f.seekSec, "seek", 0.4, "the seconds on the wall clock that a long seek takes")
+	flag.BoolVar(&f.deaf, "deaf", false, "ignore every command, as when iRacing runs as administrator")
+	flag.BoolVar(&f.saved, "saved", false, "play the race as a saved replay")
 	flag.Parse()
-	if err := run(*race, *speed, *from); err != nil {
+	if err := run(f); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(race string, speed, from float64) error {
-	p, err := newPlayer(race)
+func run(f flags) error {
+	p, err := newPlayer(f.race)
 	if err != nil {
 		return err
 	}
@@ -52,15 +62,26 @@ func run(race string, speed, from float64) error {
 		return err
 	}
 	s, out, looks := irtest.NewSimulator(d.memory), json.NewEncoder(os.Stdout), readLines(os.Stdin)
+	s.SeekSec, s.Deaf = f.seekSec*f.speed, f.deaf
 	defer s.Quit()
-	ticker := time.NewTicker(time.Second / rowsPerSec)
-	defer ticker.Stop()
-	for step := from - p.ahead.Frame.Time; ; step = speed / rowsPerSec {
-		u, err := p.advance(step)
+	for f.saved && !p.ended {
+		u, err := p.advance(1.0 / savedPerSec)
 		if err != nil {
 			return err
 		}
-		s.Publish(u)
+		s.Save(u)
+	}
+	ticker := time.NewTicker(time.Second / rowsPerSec)
+	defer ticker.Stop()
+	// The race follows the wall clock, however many ticks a busy machine drops.
+	for step, last := f.from-p.ahead.Frame.Time, time.Now(); ; step, last = f.speed*time.Since(last).Seconds(), time.Now() {
+		if s.Saved {
+			s.Play(step)
+		} else if u, err := p.advance(step); err == nil {
+			s.Publish(u)
+		} else {
+			return err
+		}
 		if err := errors.Join(d.signal(), out.Encode(irtest.Report{State: s.State(), Ended: p.ended})); err != nil {
 			return err
 		}
