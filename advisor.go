@@ -97,7 +97,7 @@ func (a *Advisor) carryOut(advice *Advice) {
 			a.loop.CheckedIn(sequence.Plan{}, nil)
 			a.loop.Step()
 		case loop.Report:
-			a.loop.Reported(e.Batch, nil)
+			a.loop.Reported(e.Batch, true, nil)
 		case loop.Happened:
 			advice.Events = append(advice.Events, e.Events...)
 		}
@@ -117,8 +117,8 @@ func (a *Advisor) playShot() {
 		}
 		a.waited += step.Wait()
 		a.loop.Waiting(a.run, a.waited)
-		s := a.loop.State()
-		aired := &s.Request.History[len(s.Request.History)-1]
+		s := a.loop.State(false)
+		aired := s.OnAir
 		a.shot = Suggestion{
 			Car: s.Shot.CameraCar, Story: aired.Story, Role: s.Rig.RoleOf(s.Shot.Camera), Camera: s.Shot.Camera, Hold: step.Wait(), Reason: aired.Reason,
 		}

@@ -3,6 +3,7 @@ package director
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -115,7 +116,7 @@ func (d *Director) report(batch loop.Batch) {
 	call(d, reportWithin, func(ctx context.Context) (Orders, error) { return d.opts.Control.Report(ctx, Report(batch)) },
 		func(Orders) sequence.Usage { return sequence.Usage{} },
 		func(orders Orders, err error) {
-			if d.loop.Reported(batch, err); err == nil {
+			if d.loop.Reported(batch, err == nil || errors.Is(err, ErrNoResend), err); err == nil {
 				d.obey(orders)
 			}
 		})
@@ -157,11 +158,11 @@ func (d *Director) flush(ctx context.Context) error {
 		if batch.Empty() {
 			return nil
 		}
-		if _, err := d.opts.Control.Report(ctx, Report(batch)); err != nil {
+		if _, err := d.opts.Control.Report(ctx, Report(batch)); err != nil && !errors.Is(err, ErrNoResend) {
 			return err
 		}
 		d.mu.Lock()
-		d.loop.Reported(batch, nil)
+		d.loop.Reported(batch, true, nil)
 		d.mu.Unlock()
 	}
 }

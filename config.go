@@ -27,6 +27,9 @@ func (c Config) Validate() error {
 	if err := c.League.Validate(); err != nil {
 		faults = append(faults, fmt.Errorf("league: %w", err))
 	}
+	for _, s := range c.Segments {
+		faults = append(faults, s.Validate())
+	}
 	for i, d := range c.Drivers {
 		if d.Number == "" && d.Account == "" {
 			faults = append(faults, fmt.Errorf("driver %d needs a number or an account", i+1))
@@ -95,6 +98,10 @@ func (c Config) namedCameras() []string {
 func (c Config) Over(base Config) Config {
 	c.Style = c.Style.Over(base.Style)
 	c.Scenes, c.Cameras = joined(base.Scenes, c.Scenes), joined(base.Cameras, c.Cameras)
+	c.Wordings = joined(base.Wordings, c.Wordings)
+	if len(c.Segments) == 0 {
+		c.Segments = base.Segments
+	}
 	c.League = joinedLeagues(base.League, c.League)
 	own := c.Drivers
 	c.Drivers = slices.Clone(own)

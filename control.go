@@ -32,7 +32,13 @@ type Control interface {
 type Report struct {
 	Aired    []sequence.Aired    `json:"aired,omitempty"`
 	Feedback []sequence.Feedback `json:"feedback,omitempty"`
+	// OnAir is the sequence that has gone on air since the last report, or nil. It is in Aired once it has ended.
+	OnAir *sequence.Aired `json:"onAir,omitempty"`
 }
+
+// ErrNoResend may be wrapped in the error of [Control.Report], to say that the
+// Control has kept the report or can never take it. The error is shown, and the report is not sent again.
+var ErrNoResend = errors.New("the report will not be sent again")
 
 // Orders are a Control's news for its Director. Each is given once.
 type Orders struct {

@@ -66,34 +66,42 @@ type Health struct {
 
 // View returns the Director's state. It may be called at any time, also before and after Run.
 func (d *Director) View() View {
-	d.mu.Lock()
-	if d.ctx == nil {
-		if changed, _ := d.stage.Poll(); changed {
-			d.loop.Refit()
-			d.carryOut()
-		}
-	}
-	s, devices, misfits := d.loop.State(), slices.Clone(d.stage.Statuses), d.config.misfits
-	seeking := d.stage.Serving(sequence.IntentReplay).Seeking
-	d.mu.Unlock()
-
-	r := s.Request
-	v := View{
-		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
-		YieldSec: s.Yield.Seconds(), ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
-		Seeking: seeking, Ended: s.Stopped, Next: s.Next, Stories: executor.Stories(r), History: r.History,
-		Featured: s.Rig.Featured(&r.Plan.Style), Library: r.Library, Plan: r.Plan, Rig: s.Rig, Health: health(&s, devices, misfits),
-	}
-	if s.Playing {
-		last := len(r.History) - 1
-		v.OnAir, v.History = &r.History[last], r.History[:last]
-	}
+	v, r := d.glance(true)
+	v.Stories = executor.Stories(r)
+	v.History = slices.DeleteFunc(slices.Clone(r.History), func(a sequence.Aired) bool { return a.Unconfirmed || a.Ending == "" })
 	if v.Next == nil {
 		if next, err := (executor.Rules{}).Next(context.Background(), r); err == nil {
 			v.Next = &next
 		}
 	}
 	return v
+}
+
+// Glance is a [Director.View] that is cheap enough to draw from many times a
+// second. It has no Stories and no History, and a Next only once that is settled.
+func (d *Director) Glance() View {
+	v, _ := d.glance(false)
+	return v
+}
+
+func (d *Director) glance(withHistory bool) (View, executor.Request) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.ctx == nil {
+		if changed, _ := d.stage.Poll(); changed {
+			d.loop.Refit()
+			d.carryOut()
+		}
+	}
+	s := d.loop.State(withHistory)
+	r := s.Request
+	return View{
+		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
+		YieldSec: s.Yield.Seconds(), OnAir: s.OnAir, ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
+		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), Highlights: s.Highlights,
+		Seeking: d.stage.Serving(sequence.IntentReplay).Seeking, Ended: s.Stopped,
+		Featured: s.Rig.Featured(&r.Plan.Style), Library: r.Library, Plan: r.Plan, Rig: s.Rig, Health: health(&s, d.stage.Statuses, d.config.misfits),
+	}, r
 }
 
 func health(s *loop.State, devices []sequence.Status, misfits []string) []Health {

@@ -43,6 +43,10 @@ type Request struct {
 	Summary string `json:"summary,omitempty"`
 	// Story, when it has a Kind, is the one to tell.
 	Story sequence.Story `json:"story,omitzero"`
+	// CustomStories are the program's own, which are ranked with those that the race offers.
+	CustomStories []sequence.Story `json:"customStories,omitempty"`
+	// Guidance is that of an earlier answer, while it holds.
+	Guidance sequence.Guidance `json:"guidance,omitzero"`
 	// MaxMs caps a sequence, for a client that cannot be interrupted. Zero means no cap.
 	MaxMs int    `json:"maxMs,omitempty"`
 	Seed  uint64 `json:"seed,omitempty"`

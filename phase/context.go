@@ -32,6 +32,9 @@ type RaceContext struct {
 	Battles []Battle `json:"battles,omitzero"`
 	// Events are those of the last few minutes, oldest first.
 	Events []Event `json:"events,omitempty"`
+	// CarData holds a program's own facts about cars, by car number and then by name.
+	// A template reads the fact "tyres" of its subject as ${target.tyres}.
+	CarData map[string]map[string]string `json:"carData,omitempty"`
 }
 
 // A Session holds what does not change while a session runs.

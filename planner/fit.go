@@ -22,7 +22,7 @@ func fit(t sequence.Template, b *Brief) (sequence.Template, []sequence.Fault, er
 		return t, nil, err
 	}
 	t.Steps = withIDs(t.Steps)
-	trial, _ := sequence.Resolve(t.Sequence(), trialValues(b))
+	trial, _ := sequence.Resolve(t.Sequence(), trialValues(&t, b))
 	gate := sequence.Gate{Rig: b.Rig, Library: b.Library}
 	// Which cars are entered can change before the template is cast.
 	gate.Rig.Capabilities.Drivers = nil
@@ -82,8 +82,11 @@ func suitsSession(t *sequence.Template, s phase.Session) error {
 	case kind == phase.Qualify && (t.Priority == sequence.PriorityCaution || only(sequence.StoryCaution, sequence.StoryLineUp)):
 		return errors.New("qualifying has no cautions")
 	case !kind.IsRace() && only(sequence.StoryGrid, sequence.StoryStart, sequence.StoryRestart, sequence.StoryLineUp,
-		sequence.StoryBattle, sequence.StoryPass, sequence.StoryRejoin, sequence.StoryFinalLap, sequence.StoryVictory, sequence.StoryFinish):
+		sequence.StoryBattle, sequence.StoryPass, sequence.StoryRejoin, sequence.StoryFinalLap, sequence.StoryVictory, sequence.StoryFinish,
+		sequence.StoryCelebration, sequence.StoryRecap):
 		return errors.New("only a race has such a moment")
+	case kind != phase.Qualify && only(sequence.StoryPole):
+		return errors.New("only qualifying has such a moment")
 	}
 	return nil
 }
@@ -101,7 +104,7 @@ func withIDs(steps []sequence.Step) []sequence.Step {
 	return steps
 }
 
-func trialValues(b *Brief) sequence.Values {
+func trialValues(t *sequence.Template, b *Brief) sequence.Values {
 	values := sequence.Values{
 		sequence.VarTarget: "1", sequence.VarSecond: "2", sequence.VarThird: "3", sequence.VarCamera: sequence.CameraTrackside,
 		sequence.VarDuration: 8000, sequence.VarMessage: "Words.", sequence.VarReplayTime: 1,
@@ -114,6 +117,11 @@ func trialValues(b *Brief) sequence.Values {
 	}
 	if len(free) == 1 {
 		values[free[0]] = values[sequence.VarTargetOnboard]
+	}
+	for _, name := range sequence.Placeholders(t.Steps...) {
+		if _, given := values[name]; !given && !strings.HasSuffix(name, "Onboard") && t.Fills(name) {
+			values[name] = "1"
+		}
 	}
 	return values
 }

@@ -25,6 +25,15 @@ func quietDesigns() []design {
 		shots: []steps{shot(establish, target, aerial, 4, 8, say(), name), shot(build, target, onboard, 10, 15), shot(payOff, target, trackside, 5, 10)},
 	}, {
 		name: "Position Recap", category: "field-position-recap", when: "A lull, to go through the order",
+		stories: tells(sequence.StoryRecap), conditions: sequence.Conditions{MinCarsOnTrack: 3}, least: 20, most: 34,
+		arc: recap, strategy: "Walk down the order, one car at a time.", tts: callPlace,
+		shots: []steps{
+			shot(establish, target, trackside, 9, 12, say(), name),
+			shot(build, second, trackside, 6, 9, announce("${second.line}"), show(sequence.OverlayDriver, second)),
+			shot(build, third, trackside, 6, 9, announce("${third.line}"), show(sequence.OverlayDriver, third)),
+		},
+	}, {
+		name: "Standings", category: "field-standings", when: "A lull, to put the order on screen",
 		stories: tells(sequence.StoryField, sequence.StoryLeader), conditions: sequence.Conditions{MinCarsOnTrack: 3}, least: 12, most: 28,
 		arc: recap, strategy: "Put the order on screen over a wide shot, then come down to the car.", tts: callPlace,
 		shots: []steps{
@@ -63,10 +72,15 @@ func pitDesigns() []design {
 		arc: tension, strategy: "Time the stop, then see the whole lane from above.", tts: "Name the driver who is in the pits and the class position.",
 		shots: []steps{shot(establish, target, pitLane, 9, 16, say(), timer), shot(payOff, target, aerial, 5, 10)},
 	}, {
-		name: "Undercut", category: "undercut-overcut", when: "A car comes out of the pits, to see whether the stop paid",
+		name: "Undercut", category: "undercut-overcut", when: "A car comes out of the pits beside a rival, to see whether the stop paid",
+		stories: tells(sequence.StoryRejoin), score: 20, least: 7, most: 18,
+		arc: tension, strategy: "Go wide to see both cars as one rejoins.", tts: "Say who rejoins, in which class position, and beside whom.",
+		shots: []steps{shot(payOff, target, aerial, 5, 9, say(), show(sequence.OverlayBattle, target, second)), shot(reaction, target, trackside, 3, 7)},
+	}, {
+		name: "Pit Exit", category: "pit-exit", when: "A car comes out of the pits",
 		stories: tells(sequence.StoryRejoin), least: 7, most: 18,
 		arc: tension, strategy: "Go wide to see where the car rejoins.", tts: "Say who rejoins and in which class position.",
-		shots: []steps{shot(payOff, target, aerial, 5, 9, say(), show(sequence.OverlayStandings)), shot(reaction, target, trackside, 3, 7)},
+		shots: []steps{shot(payOff, target, aerial, 5, 9, say(), show(sequence.OverlayDriver, target)), shot(reaction, target, trackside, 3, 7)},
 	}}
 }
 

@@ -76,7 +76,12 @@ func battleDesigns() []design {
 		arc: tension, strategy: "Count the pack from above, drop into it, and look from its far end.", tts: callGap,
 		shots: []steps{shot(establish, target, aerial, 8, 14, say(), gap), shot(action, second, trackside, 7, 13), shot(build, third, trackside, 2.5, 4)},
 	}, {
-		name: "Championship Battle", category: "championship-battle", when: "A fight in the closing laps",
+		name: "Championship Battle", category: "championship-battle", when: "A fight that moves points at the top of the championship",
+		stories: fights, conditions: sequence.Conditions{RequiresContender: true}, score: 2, least: 14, most: 32,
+		arc: tension, strategy: "Show the fight, then what it does to the table.", tts: callGap,
+		shots: []steps{shot(establish, target, trackside, 7, 12, say(), gap), shot(action, target, aerial, 8, 14, show(sequence.OverlayChampionship))},
+	}, {
+		name: "Fight to the Flag", category: "closing-laps-battle", when: "A fight in the closing laps",
 		stories: fights, conditions: during(phase.ClosingLaps), score: 1.5, least: 12, most: 26,
 		arc: tension, strategy: "The quickest cuts of the race, never losing either car.", tts: "Name both drivers, the place at stake and the laps left.",
 		shots: []steps{
@@ -88,8 +93,8 @@ func battleDesigns() []design {
 		stories: tells(sequence.StoryPass), least: 6, most: 14,
 		arc: celebration, strategy: "Stay with the winner, then look back at the loser.", tts: "Say who passed whom, for which class position.",
 		shots: []steps{
-			shot(payOff, target, chase, 4, 7, say(), show(sequence.OverlayDriver, target)),
-			shot(reaction, second, trackside, 3, 6, show(sequence.OverlayDriver, second)),
+			shot(payOff, target, trackside, 4, 7, say(), gap),
+			shot(reaction, target, rear, 3, 6),
 		},
 	}, {
 		name: "Rivals Side by Side", category: "rivals", when: "Two featured drivers have met",
@@ -126,6 +131,16 @@ func finishDesigns() []design {
 			shot(reaction, target, onboard, 4, 7), shot(payOff, target, aerial, 4, 7),
 		},
 	}, {
+		name: "Victory Lap", category: "celebration", when: "A class winner after the flag",
+		stories: tells(sequence.StoryCelebration), least: 14, most: 34,
+		arc: celebration, strategy: "Ride with the winner, then pull back for the result.",
+		shots: []steps{shot(reaction, target, onboard, 5, 8), shot(payOff, target, trackside, 6, 10, say()), shot(payOff, target, aerial, 6, 12)},
+	}, {
+		name: "Photo Finish", category: "finish-replay", when: "After a finish that was too close to call",
+		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventFinish}, least: 7, most: 9,
+		arc: recap, strategy: "One shot of the run to the line.", tts: "Say whose finish this is a replay of.",
+		shots: []steps{replay(action, trackside, 7.5, 8.5, say())},
+	}, {
 		name: "Run to the Flag", category: "finish", when: "The cars behind the winner coming to the line",
 		stories: tells(sequence.StoryFinish), least: 8, most: 24,
 		arc: celebration, strategy: "See each fight home.", tts: "Name the driver and the class position.",
@@ -142,6 +157,11 @@ func lapDesigns() []design {
 			shot(establish, target, trackside, 7, 12, say(), show(sequence.OverlayDriver, target)),
 			shot(build, target, onboard, 8, 15), shot(action, target, chase, 4, 8),
 		},
+	}, {
+		name: "Pole Position", category: "pole", when: "The car that has the best time",
+		stories: tells(sequence.StoryPole), least: 10, most: 24,
+		arc: celebration, strategy: "Stay with the driver while the time comes up.", tts: "Name the driver who is on pole.",
+		shots: []steps{shot(payOff, target, trackside, 7, 10, say(), show(sequence.OverlayDriver, target)), shot(reaction, target, chase, 4, 8)},
 	}, {
 		name: "Hot Lap", category: "qualifying", when: "A lap that may top the times",
 		stories: tells(sequence.StoryFlyingLap), conditions: sequence.Conditions{SessionTypes: []phase.SessionType{phase.Qualify, phase.Practice}}, least: 16, most: 40,

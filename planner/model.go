@@ -53,7 +53,7 @@ func NewModel(model llm.Model, opts *ModelOptions) *Model {
 
 // Plan checks each of the model's templates alone, and tops the plan up from
 // the built-in library. When the model fails, it returns the built-in plan with
-// the cause in Fallback. Its only error is that of ctx.
+// the cause in Fallback. It fails only when ctx ends, or with [ErrNoTemplate].
 func (p *Model) Plan(ctx context.Context, b Brief) (sequence.Plan, error) {
 	start := time.Now()
 	plan, usage, err := p.ask(ctx, &b)
@@ -62,11 +62,12 @@ func (p *Model) Plan(ctx context.Context, b Brief) (sequence.Plan, error) {
 	}
 	if err != nil {
 		dropped, style := plan.Dropped, plan.Style
-		plan, _ = Builtin{}.Plan(ctx, b)
-		plan.Fallback, plan.Dropped, plan.Style = err.Error(), append(dropped, plan.Dropped...), style
+		cause := err.Error()
+		plan, err = Builtin{}.Plan(ctx, b)
+		plan.Fallback, plan.Dropped, plan.Style = cause, append(dropped, plan.Dropped...), style
 	}
 	plan.Usage = ask.Usage(usage, start)
-	return plan, nil
+	return plan, err
 }
 
 func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, llm.Usage, error) {
@@ -97,7 +98,7 @@ func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, llm.Usage, er
 	}
 	for _, s := range b.Library {
 		if !slices.Contains(adapted, s.ID) {
-			add(&plan, b, fromSequence(s))
+			addSequence(&plan, b, s)
 		}
 	}
 	topUp(&plan, b)

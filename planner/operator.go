@@ -9,9 +9,10 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// fromSequence makes a template of one of the operator's sequences.
-func fromSequence(s sequence.PortableSequence) sequence.Template {
-	t := sequence.Template{
+// fromSequence makes a template of one of the operator's sequences. One that neither
+// follows a car nor says when it fits, such as a sponsor's message, tells no story.
+func fromSequence(s sequence.PortableSequence) (t sequence.Template, isStory bool) {
+	t = sequence.Template{
 		ID: s.ID, Name: cmp.Or(s.Name, s.ID), Description: s.Description, Applicability: s.Metadata.Applicability,
 		Priority: sequence.PriorityNormal, DurationRange: s.Metadata.DurationRange, Variables: s.Variables,
 		Source: sequence.SourceOperator,
@@ -33,12 +34,18 @@ func fromSequence(s sequence.PortableSequence) sequence.Template {
 
 	renamed, _ := sequence.Resolve(sequence.PortableSequence{Steps: s.Steps}, standardNames(s.Variables))
 	t.Steps = renamed.Steps
+	isStory = t.SaysWhen() || slices.ContainsFunc(t.Steps, followsACar)
 	if c.Stories = t.Stories(); c.Stories[0] == sequence.StoryRestart || c.Stories[0] == sequence.StoryIncident {
 		// These can come at any point of a race, whichever phase the file is kept under.
 		c.RacePhase = nil
 	}
 	t.Category = string(c.Stories[0])
-	return t
+	return t, isStory
+}
+
+func followsACar(step sequence.Step) bool {
+	return step.Payload.Text("carNum") != "" || strings.EqualFold(step.Intent, sequence.IntentExecuteSequence) ||
+		strings.Contains(strings.ToLower(step.Payload.Text("sceneName")), "onboard")
 }
 
 // standardNames renames the variables that ask for a driver or a session time to those that an executor fills.

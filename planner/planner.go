@@ -3,7 +3,9 @@
 package planner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/director/director/phase/timing"
@@ -33,23 +35,42 @@ type Brief struct {
 	RedFlag bool `json:"redFlag,omitempty"`
 }
 
-// Builtin plans from the operator's sequences and the built-in library. It never fails.
+// Builtin plans from the operator's sequences and the built-in library.
 type Builtin struct{}
 
-// Plan fits every template to the rig and the session.
+// ErrNoTemplate means that the rig can play none of the templates. The plan's Dropped says why of each.
+var ErrNoTemplate = errors.New("no template can be played: the brief's Rig needs a connected device that serves " + sequence.IntentShowLiveCam)
+
+// Plan fits every template to the rig and the session. It fails only with [ErrNoTemplate].
 func (Builtin) Plan(_ context.Context, b Brief) (sequence.Plan, error) {
 	plan := sequence.Plan{SessionType: b.Session.Type}
 	addLibrary(&plan, &b)
 	for _, t := range builtinTemplates() {
 		add(&plan, &b, t)
 	}
-	learn(&plan, b.Lessons)
+	if learn(&plan, b.Lessons); len(plan.Templates) == 0 {
+		return plan, ErrNoTemplate
+	}
 	return plan, nil
 }
 
 func addLibrary(plan *sequence.Plan, b *Brief) {
 	for _, s := range b.Library {
-		add(plan, b, fromSequence(s))
+		addSequence(plan, b, s)
+	}
+}
+
+// addSequence adds one of the operator's sequences, unless it is a segment.
+func addSequence(plan *sequence.Plan, b *Brief, s sequence.PortableSequence) {
+	t, isStory := fromSequence(s)
+	switch {
+	case slices.ContainsFunc(b.Rig.Setup.Segments, func(segment sequence.Segment) bool { return segment.Sequence == s.ID }):
+	case isStory:
+		add(plan, b, t)
+	default:
+		plan.Dropped = append(plan.Dropped, sequence.Dropped{
+			Template: cmp.Or(s.File, t.Name), Reason: "it follows no car and names no moment, so it plays only when it is fired or scheduled as a segment",
+		})
 	}
 }
 

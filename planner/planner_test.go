@@ -34,17 +34,19 @@ func TestTheBuiltinLibraryIsComplete(t *testing.T) {
 	for _, kind := range []phase.SessionType{phase.Race, phase.Practice, phase.Qualify} {
 		b := brief()
 		b.Session.Type = kind
-		for _, template := range builtin(t, b).Templates {
+		templates := builtin(t, b).Templates
+		for _, template := range templates {
 			all[template.ID] = template
 		}
-	}
-	if len(all) < 25 || len(all) > 35 {
-		t.Errorf("%d templates", len(all))
+		// A model reads every template of a plan for each decision.
+		if len(templates) > 40 || kind == phase.Race && len(templates) < 25 {
+			t.Errorf("%d templates for a %s session", len(templates), kind)
+		}
 	}
 	missing := strings.Fields(`grid-walk field-overview race-start restart first-lap-incident solo-driver-feature field-position-recap
 		scenic-interlude closing-battle completed-pass multi-car-battle pit-entry pit-stop undercut-overcut incident-replay
 		field-under-caution restart-preparation championship-battle final-lap victory battle leader incident solo-driver field-coverage practice qualifying`)
-	untold := sequence.StoryKinds()
+	untold := slices.DeleteFunc(sequence.StoryKinds(), func(k sequence.StoryKind) bool { return k == sequence.StorySegment })
 	for _, template := range all {
 		missing = slices.DeleteFunc(missing, func(category string) bool { return category == template.Category })
 		untold = slices.DeleteFunc(untold, func(k sequence.StoryKind) bool { return slices.Contains(template.Stories(), k) })

@@ -72,8 +72,10 @@ func compose(layout sequence.Layout, first, other string) sequence.Step {
 	return sequence.Step{Intent: sequence.IntentCompose, Payload: sequence.Payload{"layout": string(layout), "first": first, "second": other}}
 }
 
-func say() sequence.Step {
-	return sequence.Step{Intent: sequence.IntentAnnounce, Payload: sequence.Payload{"message": "${" + sequence.VarMessage + "}"}}
+func say() sequence.Step { return announce("${" + sequence.VarMessage + "}") }
+
+func announce(message string) sequence.Step {
+	return sequence.Step{Intent: sequence.IntentAnnounce, Payload: sequence.Payload{"message": message}}
 }
 
 func post() sequence.Step {

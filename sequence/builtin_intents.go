@@ -117,6 +117,9 @@ type ShowOverlay struct {
 	// CarNum and OtherCarNum are the cars that the graphic is about.
 	CarNum      string `json:"carNum,omitempty"`
 	OtherCarNum string `json:"otherCarNum,omitempty"`
+	// Text and Detail are the two lines of a caption.
+	Text   string `json:"text,omitempty" jsonschema:"maxLength=200"`
+	Detail string `json:"detail,omitempty" jsonschema:"maxLength=200"`
 }
 
 // HideOverlay lowers a graphic.
@@ -127,11 +130,13 @@ type HideOverlay struct {
 
 // The graphics that built-in templates ask for.
 const (
-	OverlayStandings = "standings"
-	OverlayBattle    = "battle"
-	OverlayDriver    = "driver"
-	OverlayPitStop   = "pit-stop"
-	OverlayFlag      = "flag"
+	OverlayStandings    = "standings"
+	OverlayBattle       = "battle"
+	OverlayDriver       = "driver"
+	OverlayPitStop      = "pit-stop"
+	OverlayFlag         = "flag"
+	OverlayChampionship = "championship"
+	OverlayCaption      = "caption"
 )
 
 // The frame-based replay intents of the Sim RaceCenter client. No device here serves them.
@@ -165,7 +170,7 @@ var builtinIntents = sync.OnceValue(func() []Intent {
 		NewIntent[Compose](IntentCompose, "Show two OBS scenes as picture in picture or split screen."),
 		NewIntent[Announce](IntentAnnounce, "Speak a line."),
 		NewIntent[TalkToChat](IntentTalkToChat, "Post a line to the viewers' chat."),
-		NewIntent[ShowOverlay](IntentShowOverlay, "Raise a graphic: standings, battle, driver, pit-stop or flag."),
+		NewIntent[ShowOverlay](IntentShowOverlay, "Raise a graphic: standings, flag, driver, battle, pit-stop, grid, fastest-lap, pole, winner, results, championship or caption."),
 		NewIntent[HideOverlay](IntentHideOverlay, "Lower a graphic."),
 	}
 })

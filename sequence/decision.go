@@ -81,6 +81,10 @@ type Aired struct {
 	Shots   []Shot `json:"shots,omitempty"`
 	// Spoken holds the announcements that a device accepted.
 	Spoken []string `json:"spoken,omitempty"`
+	// SpokenAt holds the time at which each of them began.
+	SpokenAt []float64 `json:"spokenAt,omitempty"`
+	// Saw lists the passes that happened in the live picture, whichever cars the story was about.
+	Saw []phase.Event `json:"saw,omitempty"`
 	// Failed describes the steps that failed, or that the gate refused.
 	Failed []string `json:"failed,omitempty"`
 	// Ending is empty while the sequence is on air.

@@ -233,7 +233,8 @@ func (g *Gate) onboardFault(car *phase.Car) error {
 }
 
 // Suits reports whether a shot that was valid when cast still is: no pit camera
-// on a car that has left the lane, no onboard of one that has stopped or pitted.
+// on a car that has left the lane, no onboard of one that has stopped or pitted,
+// and in a fight no view that a pass has turned away from the rival.
 func (g *Gate) Suits(s Shot) bool {
 	if s.Replay() {
 		return true
@@ -243,5 +244,22 @@ func (g *Gate) Suits(s Shot) bool {
 			return false
 		}
 	}
-	return g.cameraFault(s.Camera, g.Race.Car(s.CameraCar)) == nil
+	return g.cameraFault(s.Camera, g.Race.Car(s.CameraCar)) == nil && !g.looksAwayFromRival(s)
+}
+
+func (g *Gate) looksAwayFromRival(s Shot) bool {
+	if g.Story.Kind != StoryBattle || len(g.Story.Cars) < 2 || s.Camera == "" {
+		return false
+	}
+	attacker, defender := g.Race.Car(g.Story.Cars[0]), g.Race.Car(g.Story.Cars[1])
+	if attacker == nil || defender == nil || attacker.Place() >= defender.Place() {
+		return false
+	}
+	switch g.Rig.RoleOf(s.Camera) {
+	case CameraOnboard, CameraChase:
+		return s.CameraCar == attacker.Number
+	case CameraRear:
+		return s.CameraCar == defender.Number
+	}
+	return false
 }

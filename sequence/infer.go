@@ -7,9 +7,19 @@ import (
 	"github.com/director/director/phase"
 )
 
-// Stories returns the kinds of story that the template can tell: those of its
-// conditions, or else what its steps, name, phase and description suggest.
+// Stories returns the kinds of story that the template can tell: those that its
+// conditions list, or else those that its other conditions allow and its name suggests.
 func (t *Template) Stories() []StoryKind {
+	if kinds := t.statedStories(); kinds != nil {
+		return kinds
+	}
+	return storiesOfPhase(phase.Rhythm)
+}
+
+// SaysWhen reports whether anything in the template says which moments it is for.
+func (t *Template) SaysWhen() bool { return t.statedStories() != nil }
+
+func (t *Template) statedStories() []StoryKind {
 	c := &t.Applicability.Conditions
 	if len(c.Stories) > 0 {
 		return c.Stories
@@ -17,30 +27,38 @@ func (t *Template) Stories() []StoryKind {
 	if slices.ContainsFunc(t.Steps, func(s Step) bool { return strings.EqualFold(s.Intent, IntentReplay) }) {
 		return []StoryKind{StoryReplay}
 	}
-	if kinds := storiesNamed(t.Name + " " + t.Category); kinds != nil {
+	usual, allowed := t.storiesByConditions()
+	if kinds := storiesNamed(t.Name+" "+t.Category, allowed); kinds != nil {
 		return kinds
 	}
+	if usual != nil {
+		return usual
+	}
+	return storiesNamed(t.Applicability.Description, nil)
+}
+
+// storiesByConditions returns the kinds that the conditions point to, and all that they
+// leave for the name to choose from. Nil allows any.
+func (t *Template) storiesByConditions() (usual, allowed []StoryKind) {
+	c := &t.Applicability.Conditions
 	switch {
-	case t.Priority == PriorityIncident:
-		return []StoryKind{StoryIncident}
 	case t.Priority == PriorityCaution:
-		return []StoryKind{StoryCaution}
+		return []StoryKind{StoryCaution}, []StoryKind{StoryCaution, StoryLineUp, StoryRestart, StoryIncident, StoryPit}
 	case c.RequiresBattle:
-		return []StoryKind{StoryBattle}
+		return []StoryKind{StoryBattle}, []StoryKind{StoryBattle, StoryRivals, StoryPass, StoryFinalLap}
 	case c.RequiresPitting:
-		return []StoryKind{StoryPit}
+		return []StoryKind{StoryPit}, []StoryKind{StoryPit, StoryRejoin}
+	case t.Priority == PriorityIncident:
+		// In a sequence file this priority only means "interrupt", so any name may overrule it.
+		return []StoryKind{StoryIncident}, nil
 	}
-	var kinds []StoryKind
 	for _, p := range c.RacePhase {
-		kinds = append(kinds, storiesOfPhase(p)...)
+		usual = append(usual, storiesOfPhase(p)...)
 	}
-	if kinds == nil {
-		kinds = storiesNamed(t.Applicability.Description)
+	if len(c.RacePhase) > 0 && !slices.Contains(c.RacePhase, phase.PreGreen) {
+		allowed = slices.DeleteFunc(StoryKinds(), func(k StoryKind) bool { return k == StoryGrid })
 	}
-	if kinds == nil {
-		kinds = storiesOfPhase(phase.Rhythm)
-	}
-	return kinds
+	return usual, allowed
 }
 
 func storiesOfPhase(p phase.Phase) []StoryKind {
@@ -61,8 +79,8 @@ func storiesOfPhase(p phase.Phase) []StoryKind {
 	return []StoryKind{StoryFeatured, StoryField, StoryLeader}
 }
 
-// storiesNamed takes the first clue that begins a word of the prose.
-func storiesNamed(prose string) []StoryKind {
+// storiesNamed takes the first clue that begins a word of the prose, among the allowed kinds.
+func storiesNamed(prose string, allowed []StoryKind) []StoryKind {
 	prose = " " + strings.NewReplacer("-", " ", "_", " ", "/", " ").Replace(strings.ToLower(prose)) + " "
 	for _, clue := range []struct {
 		words string
@@ -87,7 +105,7 @@ func storiesNamed(prose string) []StoryKind {
 		{"scenic", []StoryKind{StoryScenic}},
 	} {
 		for word := range strings.SplitSeq(clue.words, "|") {
-			if strings.Contains(prose, " "+word) {
+			if strings.Contains(prose, " "+word) && (allowed == nil || slices.Contains(allowed, clue.kinds[0])) {
 				return clue.kinds
 			}
 		}

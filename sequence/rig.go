@@ -15,6 +15,12 @@ type Rig struct {
 	Setup        Setup        `json:"setup,omitzero"`
 	// DelaySec is how far the picture runs behind the telemetry.
 	DelaySec float64 `json:"delaySec,omitempty"`
+	// CutSec and SeekSec are how long the simulator takes to change camera, and to jump to a replay or back.
+	CutSec  float64 `json:"cutSec,omitempty"`
+	SeekSec float64 `json:"seekSec,omitempty"`
+	// CallsNews is set when the rig announces the start, cautions and the winner by
+	// itself, as a Director does. Sequences then leave those lines out.
+	CallsNews bool `json:"callsNews,omitempty"`
 	// Scene is on program now. Empty means unknown, or a composition.
 	Scene string `json:"scene,omitempty"`
 	// Registry checks the payloads of intents that devices add.
@@ -70,7 +76,15 @@ type Setup struct {
 	Drivers []Driver            `json:"drivers,omitempty"`
 	// League is the entry list and the points table. Nil means none.
 	League *league.League `json:"league,omitempty"`
+	// Wordings replace the built-in lines and captions, topic by topic.
+	Wordings Wordings `json:"wordings,omitempty"`
+	// Segments are library sequences that air on a schedule, and whole.
+	Segments []Segment `json:"segments,omitempty"`
 }
+
+// Wordings maps a topic, such as "winner", to the ways of saying it. A topic with
+// none is never spoken. docs/words.md lists the topics and their placeholders.
+type Wordings map[string][]string
 
 // A Driver is someone that the broadcast is about.
 type Driver struct {

@@ -59,6 +59,21 @@ func usualRole(camera string) (role string, spare bool) {
 	case "tv static":
 		return CameraScenic, true
 	}
+	return roleInName(text.Squash(camera))
+}
+
+// roleInName guesses the role of another simulator's camera. A name that says nothing is a spare trackside camera.
+func roleInName(name string) (role string, spare bool) {
+	for _, clue := range [...]struct{ word, role string }{
+		{"rear", CameraRear}, {"cockpit", CameraOnboard}, {"onboard", CameraOnboard}, {"bonnet", CameraOnboard}, {"hood", CameraOnboard},
+		{"helmet", CameraOnboard}, {"chase", CameraChase}, {"heli", CameraAerial}, {"aerial", CameraAerial}, {"drone", CameraAerial},
+		{"pitlane", CameraPitLane}, {"trackside", CameraTrackside},
+	} {
+		if strings.Contains(name, clue.word) {
+			// ACC's other "drivable" views are the player's, and not for television.
+			return clue.role, strings.HasPrefix(name, "drivable")
+		}
+	}
 	return CameraTrackside, true
 }
 

@@ -16,6 +16,10 @@ type Story struct {
 	Score float64 `json:"score,omitempty"`
 	// Must marks what a broadcast may not miss, such as the start or a winner.
 	Must bool `json:"must,omitempty"`
+	// News marks a story that may take the camera from one that has only just begun.
+	News bool `json:"news,omitempty"`
+	// Place is the class position that the story is about.
+	Place int `json:"place,omitempty"`
 	// Event and Time are the kind and the session time of the event that it tells of, if any.
 	Event phase.EventKind `json:"event,omitempty"`
 	Time  float64         `json:"time,omitempty"`
@@ -83,6 +87,14 @@ const (
 	StoryVictory   StoryKind = "victory"
 	StoryFinish    StoryKind = "finish"
 	StoryFlyingLap StoryKind = "flying-lap"
+	// StoryCelebration is a class winner after the flag.
+	StoryCelebration StoryKind = "celebration"
+	// StoryPole is the car that has set the best time of a qualifying session.
+	StoryPole StoryKind = "pole"
+	// StoryRecap walks down the order, three cars at a time.
+	StoryRecap StoryKind = "recap"
+	// StorySegment is a scheduled sequence of the operator's. See [Segment].
+	StorySegment StoryKind = "segment"
 )
 
 // StoryKinds lists the built-in kinds.
@@ -90,7 +102,7 @@ func StoryKinds() []StoryKind {
 	return []StoryKind{
 		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
 		StoryPit, StoryRejoin, StoryCaution, StoryLineUp, StoryLeader, StoryFeatured, StoryField, StoryScenic,
-		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap,
+		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap, StoryCelebration, StoryPole, StoryRecap, StorySegment,
 	}
 }
 

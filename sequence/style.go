@@ -40,6 +40,9 @@ type Style struct {
 	PracticeAsRace bool `json:"practiceAsRace,omitempty"`
 	// Advisory lists wishes that a planner could not express here. Only models heed them.
 	Advisory []string `json:"advisory,omitempty"`
+	// Off names the switches that this Style turns off when it is laid [Style.Over] one
+	// that has them on: lockFeatured, noOnboardWhilePitting or practiceAsRace.
+	Off []string `json:"off,omitempty"`
 }
 
 // A Weight multiplies the score of a kind of story, from 0.01 to 10.
@@ -108,7 +111,11 @@ func (s Style) Over(base Style) Style {
 	if len(s.Featured) == 0 {
 		s.Featured = base.Featured
 	}
-	s.LockFeatured = s.LockFeatured || base.LockFeatured
+	under := base.switches()
+	for i, own := range s.switches() {
+		*own.on = *own.on || *under[i].on && !slices.Contains(s.Off, own.name)
+	}
+	s.Off = slices.Concat(s.Off, base.Off)
 	s.RivalGapSec = cmp.Or(s.RivalGapSec, base.RivalGapSec)
 	s.BattleGapSec = cmp.Or(s.BattleGapSec, base.BattleGapSec)
 	s.Weights = slices.Concat(s.Weights, base.Weights)
@@ -119,12 +126,20 @@ func (s Style) Over(base Style) Style {
 	s.Scenes = slices.Concat(s.Scenes, base.Scenes)
 	s.Transition = cmp.Or(s.Transition, base.Transition)
 	s.TransitionMs = cmp.Or(s.TransitionMs, base.TransitionMs)
-	s.NoOnboardWhilePitting = s.NoOnboardWhilePitting || base.NoOnboardWhilePitting
 	s.ReactionHoldMs = cmp.Or(s.ReactionHoldMs, base.ReactionHoldMs)
 	s.Talk, s.Tone = cmp.Or(s.Talk, base.Talk), cmp.Or(s.Tone, base.Tone)
-	s.PracticeAsRace = s.PracticeAsRace || base.PracticeAsRace
 	s.Advisory = slices.Concat(s.Advisory, base.Advisory)
 	return s
+}
+
+// A styleSwitch is one of a Style's booleans, and its key in a file.
+type styleSwitch struct {
+	name string
+	on   *bool
+}
+
+func (s *Style) switches() [3]styleSwitch {
+	return [...]styleSwitch{{"lockFeatured", &s.LockFeatured}, {"noOnboardWhilePitting", &s.NoOnboardWhilePitting}, {"practiceAsRace", &s.PracticeAsRace}}
 }
 
 // Opening returns the first rule for a story of this kind, or else for the phase.
@@ -157,6 +172,8 @@ func (s Style) Validate() error {
 		oneOf("talk", cmp.Or(s.Talk, TalkNormal), TalkNone, TalkLittle, TalkNormal, TalkMuch),
 		oneOf("tone", cmp.Or(s.Tone, ToneNeutral), ToneNeutral, TonePlayful),
 	}
+	switches := s.switches()
+	faults = append(faults, allOf("off", s.Off, switches[0].name, switches[1].name, switches[2].name))
 	for _, w := range s.Weights {
 		faults = append(faults, validKind("weights.story", w.Story), within("weights.weight", w.Weight, 0.01, 10))
 	}

@@ -3,6 +3,7 @@ package sequence
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/director/director/phase"
 )
@@ -65,8 +66,10 @@ type Conditions struct {
 	RequiresPaceCar bool `json:"requiresPaceCar,omitempty"`
 	// Trends limits a battle to gaps that are going this way.
 	Trends []phase.Trend `json:"trends,omitempty"`
-	// ReplayOf limits a replay to a "pass" or an "incident".
+	// ReplayOf limits a replay to a "pass", an "incident" or a "finish".
 	ReplayOf phase.EventKind `json:"replayOf,omitempty"`
+	// RequiresContender asks for a story with one of the championship's first three in it.
+	RequiresContender bool `json:"requiresContender,omitempty"`
 }
 
 // Validate names each value that could never hold, with the nearest that could.
@@ -77,7 +80,7 @@ func (c Conditions) Validate() error {
 		allOf("requiresFlag", c.RequiresFlag, "green", "caution", "white", "checkered"),
 		allOf("sessionTypes", c.SessionTypes, phase.Practice, phase.Qualify, phase.Race),
 		allOf("trends", c.Trends, phase.Closing, phase.Steady, phase.Fading),
-		oneOf("teamDriverOut", c.TeamDriverOut, "", "off-track", "in-pit"), oneOf("replayOf", c.ReplayOf, "", phase.EventPass, phase.EventIncident),
+		oneOf("teamDriverOut", c.TeamDriverOut, "", "off-track", "in-pit"), oneOf("replayOf", c.ReplayOf, "", phase.EventPass, phase.EventIncident, phase.EventFinish),
 	)
 }
 
@@ -125,10 +128,19 @@ func Variables() []string {
 		VarTarget, VarSecond, VarThird, VarTargetOnboard, VarSecondOnboard, VarCamera, VarDuration, VarMessage, VarReplayTime,
 		"lap", "lapsLeft", "track",
 	}
-	for _, car := range []string{"leader", "target", "second", "third"} {
-		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap"} {
+	for _, car := range placeholderCars() {
+		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap", "line"} {
 			names = append(names, car+"."+fact)
 		}
 	}
 	return names
+}
+
+func placeholderCars() []string { return []string{"leader", "target", "second", "third"} }
+
+// Fills reports whether a placeholder of the template can get a value when it is cast: it is
+// one of [Variables], names a car's own data, or may be a fact of a program's own story.
+func (t *Template) Fills(name string) bool {
+	car, _, dotted := strings.Cut(name, ".")
+	return dotted && slices.Contains(placeholderCars(), car) || slices.Contains(Variables(), name) || slices.ContainsFunc(t.Stories(), StoryKind.Custom)
 }

@@ -22,7 +22,7 @@ func libraryFaults(rig sequence.Rig, library []sequence.PortableSequence) (fault
 	var plans []sequence.Plan
 	for _, kind := range []phase.SessionType{phase.Race, phase.Qualify, phase.Practice} {
 		brief := planner.Brief{Session: timing.Session{Session: phase.Session{Type: kind}}, Rig: rig, Library: library}
-		plan, _ := planner.Builtin{}.Plan(context.Background(), brief) // it never fails
+		plan, _ := planner.Builtin{}.Plan(context.Background(), brief) // an empty plan still says what it dropped
 		plans = append(plans, plan)
 	}
 	for _, s := range library {

@@ -1,8 +1,10 @@
 package loop
 
 import (
+	"errors"
 	"time"
 
+	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -41,6 +43,10 @@ func (m *Machine) CheckedIn(plan sequence.Plan, err error) {
 	p.out, p.notBefore = false, m.after(replanEvery)
 	if plan.Usage != (sequence.Usage{}) || plan.Fallback != "" {
 		p.notBefore = m.after(modelReplanEvery)
+	}
+	if errors.Is(err, planner.ErrNoTemplate) {
+		// The camera's own lamp says that it is down, and its return brings another check-in.
+		return
 	}
 	if m.trouble(&m.troubles.Plan, "check-in failed; the built-in plan is on air", err); err != nil {
 		p.due = true

@@ -17,6 +17,7 @@ const (
 type Batch struct {
 	Aired    []sequence.Aired
 	Feedback []sequence.Feedback
+	OnAir    *sequence.Aired
 }
 
 // Empty reports whether the batch holds nothing.
@@ -27,6 +28,8 @@ type reports struct {
 	unsent Batch
 	out    bool
 	nextAt time.Duration
+	// onAir is the id of the last sequence that was reported while it was on air.
+	onAir string
 }
 
 func (r *reports) addAired(a sequence.Aired) {
@@ -42,7 +45,11 @@ func (r *reports) addFeedback(f sequence.Feedback) {
 // Unreported returns the oldest history that the Control has not taken.
 func (m *Machine) Unreported() Batch {
 	u := m.reports.unsent
-	return Batch{slices.Clip(u.Aired[:min(len(u.Aired), maxBatch)]), slices.Clip(u.Feedback[:min(len(u.Feedback), maxBatch)])}
+	batch := Batch{Aired: slices.Clip(u.Aired[:min(len(u.Aired), maxBatch)]), Feedback: slices.Clip(u.Feedback[:min(len(u.Feedback), maxBatch)])}
+	if r := m.air.current; r != nil && !r.silent && m.air.onAir().Sequence.ID != m.reports.onAir {
+		batch.OnAir = new(*m.air.onAir())
+	}
+	return batch
 }
 
 func (m *Machine) report() {
@@ -52,12 +59,15 @@ func (m *Machine) report() {
 	}
 }
 
-// Reported takes the result of a [Report]. What failed is sent again.
-func (m *Machine) Reported(batch Batch, err error) {
+// Reported takes the result of a [Report]. A batch that was not taken is sent again.
+func (m *Machine) Reported(batch Batch, taken bool, err error) {
 	r := &m.reports
 	r.out, r.nextAt = false, m.after(reportEvery)
-	if m.trouble(&m.troubles.Report, "report failed; it will be sent again", err); err != nil {
+	if m.trouble(&m.troubles.Report, "the report failed", err); !taken {
 		return
+	}
+	if batch.OnAir != nil {
+		r.onAir = batch.OnAir.Sequence.ID
 	}
 	// The oldest may have been dropped since the batch left, so it is matched by id.
 	for len(r.unsent.Aired) > 0 && slices.ContainsFunc(batch.Aired, func(a sequence.Aired) bool { return a.Sequence.ID == r.unsent.Aired[0].Sequence.ID }) {

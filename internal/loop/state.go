@@ -10,33 +10,41 @@ import (
 
 // A State is the loop at one instant. It shares no memory that the Machine will change.
 type State struct {
-	// Request's history ends with the current run's record while Playing is set.
-	Request                      executor.Request
-	Rig                          sequence.Rig
-	Mode                         Mode
-	Playing, Suggested, Extended bool
-	Elapsed, Held, Yield         time.Duration
+	// Request's history ends with OnAir, while there is one.
+	Request executor.Request
+	Rig     sequence.Rig
+	Mode    Mode
+	OnAir   *sequence.Aired
+	// Reason says why OnAir is worth showing, as the race stands now.
+	Reason                          string
+	Suggested, Extended, Highlights bool
+	Elapsed, Held, Yield            time.Duration
 	// Shot is the director's, and Program the one that is really on air.
 	Shot, Program sequence.Shot
 	// Next is the answer that waits for its turn, or nil.
-	Next           *sequence.Decision
+	Next *sequence.Decision
+	// NextIn is the time until Next goes on air, or zero when that is not settled.
+	NextIn         time.Duration
 	Fresh, Stopped bool
 	Troubles       Troubles
 	// PlanFallback says why the plan on air is not the model's.
 	PlanFallback string
 }
 
-// State returns the loop as it stands.
-func (m *Machine) State() State {
+// State returns the loop as it stands. The history is left out unless it is asked for.
+func (m *Machine) State(withHistory bool) State {
 	now := m.clock.now
 	s := State{
 		Request: m.request(), Rig: m.set.full, Mode: m.desk.Mode, Shot: m.air.shot, Program: m.air.shot,
 		Held: max(0, m.desk.heldUntil-now), Yield: max(0, m.desk.yieldUntil-now),
 		Fresh: m.clock.fresh(), Stopped: m.stopped, Troubles: m.troubles, PlanFallback: m.set.planned.Fallback,
 	}
-	s.Request.History = slices.Clone(s.Request.History)
+	if s.Request.History = nil; withHistory {
+		s.Request.History = slices.Clone(m.air.history)
+	}
 	if r := m.air.current; r != nil {
-		s.Playing, s.Elapsed, s.Suggested, s.Extended = true, r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt
+		s.OnAir, s.Reason = new(*m.air.onAir()), m.air.onAir().Reason
+		s.Elapsed, s.Suggested, s.Extended = r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt
 		if r.silent {
 			s.Program = r.before
 		}

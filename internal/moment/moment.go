@@ -11,20 +11,22 @@ import (
 
 // A Request has the fields of executor.Request, where they are explained, so that one converts to the other.
 type Request struct {
-	ID       string
-	Race     phase.RaceContext
-	Ahead    []phase.Event
-	AheadSec float64
-	Plan     sequence.Plan
-	Rig      sequence.Rig
-	Library  []sequence.PortableSequence
-	History  []sequence.Aired
-	Feedback []sequence.Feedback
-	Notes    string
-	Summary  string
-	Story    sequence.Story
-	MaxMs    int
-	Seed     uint64
+	ID            string
+	Race          phase.RaceContext
+	Ahead         []phase.Event
+	AheadSec      float64
+	Plan          sequence.Plan
+	Rig           sequence.Rig
+	Library       []sequence.PortableSequence
+	History       []sequence.Aired
+	Feedback      []sequence.Feedback
+	Notes         string
+	Summary       string
+	Story         sequence.Story
+	CustomStories []sequence.Story
+	Guidance      sequence.Guidance
+	MaxMs         int
+	Seed          uint64
 }
 
 // Gate returns the gate for a sequence that tells a story within a range.

@@ -1,0 +1,64 @@
+package sequence
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/director/director/phase"
+)
+
+// An Edit is the highlights of a race.
+type Edit struct {
+	// Clips are in the order of the race.
+	Clips []Clip `json:"clips"`
+}
+
+// A Clip is one moment of a race, with its build-up.
+type Clip struct {
+	// Event is what happens in it, and Time the session time at which it does.
+	Event phase.EventKind `json:"event"`
+	Time  float64         `json:"time"`
+	// From and To are the session times at which the clip begins and ends.
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
+	// Car is the one to point Camera at, and Other its rival, if it has one.
+	Car    string `json:"car"`
+	Other  string `json:"other,omitempty"`
+	Camera string `json:"camera"`
+	// Caption says who and what the clip shows.
+	Caption string `json:"caption"`
+}
+
+// Duration returns the length of the whole edit.
+func (e Edit) Duration() time.Duration {
+	var seconds float64
+	for _, c := range e.Clips {
+		seconds += c.To - c.From
+	}
+	return time.Duration(seconds * float64(time.Second))
+}
+
+// Cuts returns the edit as a cut list whose times count from zero. Every cut is a replay, and has its caption as its Template.
+func (e Edit) Cuts() []Cut {
+	cuts, at := make([]Cut, len(e.Clips)), 0.0
+	for i, c := range e.Clips {
+		cuts[i] = Cut{Shot: Shot{Time: at, Car: c.Car, CameraCar: c.Car, Camera: c.Camera, Speed: 1, ReplayOf: c.From}, Template: c.Caption}
+		at += c.To - c.From
+	}
+	return cuts
+}
+
+// Sequence returns the steps that play the clip. They have yet to pass a [Gate].
+func (c Clip) Sequence() PortableSequence {
+	return PortableSequence{ID: "highlight", Name: "Highlights", Steps: []Step{
+		NewStep(IntentReplay, Replay{SessionTime: c.From, CarNum: c.Car, CamGroup: cmp.Or(c.Camera, CameraTrackside)}),
+		NewStep(IntentWait, Wait{DurationMs: (c.To - c.From) * 1000}),
+	}}
+}
+
+// Story returns what the clip tells.
+func (c Clip) Story() Story {
+	cars := slices.DeleteFunc([]string{c.Car, c.Other}, func(number string) bool { return number == "" })
+	return Story{Kind: StoryReplay, Cars: cars, Event: c.Event, Time: c.Time}
+}
