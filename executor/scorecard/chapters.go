@@ -129,10 +129,7 @@ func (r *recordingReport) add(b *broadcast, shots []airedShot) {
 		if m.verdict == missed || at > last || shots[at].from > m.airedAt {
 			continue
 		}
-		highlight := cue{math.Floor(max(0, recordedAt(shots, at, m.airedAt)-leadInSec)), b.describe(m), m.weight()}
-		if m.Kind == phase.EventIncident {
-			highlight.rank *= 2
-		}
+		highlight := cue{math.Floor(max(0, recordedAt(shots, at, m.airedAt)-leadInSec)), b.describe(m), m.interest()}
 		if m.verdict == replayed {
 			highlight.Title += " (replay)"
 		}

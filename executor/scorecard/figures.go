@@ -29,6 +29,7 @@ func (s Scorecard) Figures() []Figure {
 	var list figureList
 	if s.Race != nil {
 		list.addRace(s.Race)
+		list.addFollowing(s.Race.Following)
 	}
 	list.group = "Variety"
 	list.add("Sequences", "%d in %s", s.Sequences, clock(s.AirtimeSec))
@@ -94,8 +95,23 @@ func (l *figureList) addRace(c *Coverage) {
 	}
 }
 
+func (l *figureList) addFollowing(f Following) {
+	if f.FrontShare == nil {
+		return // no race has run under green
+	}
+	l.group = "Following"
+	l.add("Jumps a minute", "%.1f", f.JumpsPerMin)
+	l.add("Longest without the leader", "%.0f s", f.LeaderGapSec)
+	l.add("Time on the first five", "%s", percent(f.FrontShare))
+	l.add("Podium passes shown", "%s", percent(f.PodiumShown))
+	l.add("Passes stayed with for 5 s", "%s", percent(f.Payoff))
+	l.add("Replays that mattered", "%s", percent(f.ReplayWorth))
+}
+
 func (l *figureList) addDecisions(s *Scorecard) {
 	l.group = "Decisions"
+	l.add("Airtime the Executor decided", "%s", percent(s.ExecutorShare))
+	l.add("Airtime the Executor guided", "%s", percent(s.GuidedShare))
 	l.add("By the rules", "%d", s.DecidedBy.Rules)
 	l.add("By the reflex", "%d", s.DecidedBy.Reflex)
 	l.add("By a model", "%d", s.DecidedBy.Model)

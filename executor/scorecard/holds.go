@@ -18,8 +18,9 @@ const (
 // holds measures the time between cuts.
 type holds struct {
 	// open are the last two cuts, which the next sequence may yet undo or continue.
-	open []heldCut
-	end  float64
+	open    []heldCut
+	end     float64
+	session int
 
 	length, flashes ratio
 	squares         float64
@@ -32,9 +33,10 @@ type heldCut struct {
 }
 
 func (h *holds) add(a *sequence.Aired) {
-	if a.Start < h.end-rewindSec {
+	if a.Start < h.end-rewindSec || a.Session != h.session {
 		h.close()
 	}
+	h.session = a.Session
 	before, earlier := h.open, sequence.Aired{}
 	for _, cut := range before {
 		earlier.Shots = append(earlier.Shots, cut.Shot)

@@ -37,6 +37,8 @@ type moment struct {
 	verdict verdict
 	// airedAt is when it was on screen, unless it was missed.
 	airedAt float64
+	// paidOff is set when the camera stayed with a pass that it showed live.
+	paidOff bool
 }
 
 // A frame is the field at one instant.
@@ -70,7 +72,7 @@ func (m *moment) witness(frames []frame, lengthM float64) {
 				continue
 			}
 			for k := range f.cars {
-				if c := &f.cars[k]; c.Status != phase.Gone && math.Abs(math.Remainder(c.Pct-subject.Pct, 1)) <= reach {
+				if c := &f.cars[k]; c.Status != phase.Gone && lapsApart(c.Pct, subject.Pct) <= reach {
 					near := m.inFrame[c.Number]
 					near.extend(during)
 					m.inFrame[c.Number] = near

@@ -1,6 +1,7 @@
 package scorecard
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -105,7 +106,20 @@ func (r *Recorder) scorecard() Scorecard {
 	if r.sums.cars != nil {
 		s.Race = r.sums.coverage(r.session().pending())
 	}
+	s.Result = r.result()
 	return s
+}
+
+func (r *Recorder) result() *Result {
+	var last *Result
+	for _, s := range slices.Backward(r.sessions) {
+		result := resultOf(&s.latest)
+		if result != nil && result.Type.IsRace() {
+			return result
+		}
+		last = cmp.Or(last, result)
+	}
+	return last
 }
 
 // History returns what has aired, oldest first. It holds the last 19,000

@@ -17,12 +17,13 @@ import (
 var reportHTML string
 
 // WriteReport writes one HTML page that needs no other file and runs no script:
-// the figures and, for each of the last 12 sessions, a lap chart with the
-// camera's path, the shot timeline, and the passes seen and missed. Where OBS
-// was recording, it adds YouTube chapters and highlights.
+// the result, the figures and, for each of the last 12 sessions, the highlights,
+// a lap chart with the camera's path, the shot timeline, and the passes seen and
+// missed. Where OBS was recording, it adds YouTube chapters and highlights by the
+// recording's clock.
 func (r *Recorder) WriteReport(w io.Writer) error {
 	card, sessions := r.snapshot()
-	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent, "counted": counted}).Parse(reportHTML)
+	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent, "counted": counted, "lapTime": lapTime}).Parse(reportHTML)
 	if err != nil {
 		return err
 	}
@@ -31,11 +32,12 @@ func (r *Recorder) WriteReport(w io.Writer) error {
 
 // A broadcast is a copy of one session, which the Recorder will not change.
 type broadcast struct {
-	about   phase.Session
-	laps    lapChart
-	moments []moment
-	history []sequence.Aired
-	shots   []airedShot
+	about     phase.Session
+	laps      lapChart
+	moments   []moment
+	landmarks []phase.Event
+	history   []sequence.Aired
+	shots     []airedShot
 }
 
 // An airedShot is a stretch and the sequence that it belongs to.
@@ -56,6 +58,7 @@ func (r *Recorder) snapshot() (Scorecard, []*broadcast) {
 		if history = history[max(0, s.first-r.forgotten):]; len(history) > 0 {
 			sessions = append(sessions, &broadcast{
 				about: s.about, laps: s.laps.clone(), moments: slices.Concat(s.settled, s.pending()), history: slices.Clone(history),
+				landmarks: slices.Clone(s.landmarks),
 			})
 		}
 	}
@@ -80,18 +83,20 @@ func (b *broadcast) develop() {
 	}
 }
 
-func (b *broadcast) title() string {
+func (b *broadcast) title() string { return sessionTitle(b.about.Type, b.about.Track) }
+
+func sessionTitle(session phase.SessionType, track string) string {
 	kind := "Race"
-	switch b.about.Type {
+	switch session {
 	case phase.Practice:
 		kind = "Practice"
 	case phase.Qualify:
 		kind = "Qualifying"
 	}
-	if b.about.Track == "" {
+	if track == "" {
 		return kind
 	}
-	return kind + " at " + b.about.Track
+	return kind + " at " + track
 }
 
 func (b *broadcast) entry(number string) entry {
@@ -142,10 +147,47 @@ func (b *broadcast) subjectOf(s *airedShot) string {
 type report struct {
 	Title      string
 	Card       Scorecard
+	Result     *resultReport
 	Groups     [][]Figure
 	Sessions   []sessionReport
 	Recordings []recordingReport
 	Cars       []carBar
+}
+
+// A resultReport has the Result's cars class by class.
+type resultReport struct {
+	Heading string
+	Classes []classResult
+}
+
+type classResult struct {
+	// Name is empty in a session of one class.
+	Name string
+	// Top is shown in the open, and Rest on request.
+	Top, Rest []Placing
+}
+
+// topPlaces of each class open the report.
+const topPlaces = 10
+
+func newResultReport(result *Result) *resultReport {
+	r := &resultReport{}
+	r.Heading = map[Stage]string{Unfinished: "The order when the broadcast ended", Provisional: "Provisional result", Final: "Result"}[result.Stage]
+	for _, p := range result.Cars {
+		at := slices.IndexFunc(r.Classes, func(k classResult) bool { return k.Top[0].Class == p.Class })
+		if at < 0 {
+			at, r.Classes = len(r.Classes), append(r.Classes, classResult{Name: className(p.Class)})
+		}
+		if k := &r.Classes[at]; len(k.Top) < topPlaces {
+			k.Top = append(k.Top, p)
+		} else {
+			k.Rest = append(k.Rest, p)
+		}
+	}
+	if len(r.Classes) == 1 {
+		r.Classes[0].Name = ""
+	}
+	return r
 }
 
 type sessionReport struct {
@@ -154,6 +196,7 @@ type sessionReport struct {
 	// Classes and Cautions complete the charts' legend.
 	Classes       []line
 	Cautions      bool
+	Highlights    []momentRow
 	Misses        []momentRow
 	Moments       []momentRow
 	Sequences     []sequenceRow
@@ -197,13 +240,16 @@ func newReport(card Scorecard, sessions []*broadcast) report {
 		for _, class := range card.Race.Classes {
 			classes = append(classes, class.Class)
 		}
-		for _, car := range card.Race.Cars {
-			r.Cars = append(r.Cars, carBar{car, tenths(100 * ratio{car.Seconds, card.Race.Cars[0].Seconds}.value()), tint(classes, car.Class)})
+		for _, car := range card.Race.Drivers {
+			r.Cars = append(r.Cars, carBar{car, tenths(100 * ratio{car.Seconds, card.Race.Drivers[0].Seconds}.value()), tint(classes, car.Class)})
 		}
 	}
 	for _, b := range sessions {
 		b.develop()
 		r.Title, r.Sessions = b.title(), append(r.Sessions, b.report(classes))
+	}
+	if card.Result != nil {
+		r.Title, r.Result = sessionTitle(card.Result.Type, card.Result.Track), newResultReport(card.Result)
 	}
 	r.Recordings = recordings(sessions)
 	return r
@@ -220,7 +266,7 @@ func tint(classes []string, class string) int {
 }
 
 func (b *broadcast) report(classes []string) sessionReport {
-	s := sessionReport{Title: b.title(), Charts: b.charts(classes), Cautions: len(b.laps.cautions) > 0}
+	s := sessionReport{Title: b.title(), Charts: b.charts(classes), Cautions: len(b.laps.cautions) > 0, Highlights: b.highlights()}
 	for _, e := range b.laps.entries {
 		if legend := (line{Title: className(e.class), Tint: tint(classes, e.class)}); b.multiclass() && !slices.Contains(s.Classes, legend) {
 			s.Classes = append(s.Classes, legend)

@@ -32,7 +32,7 @@ type Scorecard struct {
 	Repeats *float64 `json:"repeats"`
 	// WithinRange are the completed sequences that lasted as long as their template's durationRange allows.
 	WithinRange *float64 `json:"withinRange"`
-	// Interrupted are the sequences that the reflex or a person cut short.
+	// Interrupted are the sequences that were cut short, by the reflex or a person.
 	Interrupted *float64 `json:"interrupted"`
 	// PhaseMatch are the sequences whose template names the phase that they aired in, of those that name any.
 	PhaseMatch *float64 `json:"phaseMatch"`
@@ -51,11 +51,19 @@ type Scorecard struct {
 	Fallbacks   int `json:"fallbacks"`
 	FailedSteps int `json:"failedSteps"`
 
+	// ExecutorShare is the airtime that the Executor decided: all but the reflex's, an
+	// operator's, the fallbacks and the guided. GuidedShare is the airtime that the
+	// director decided by itself under the Executor's guidance.
+	ExecutorShare *float64 `json:"executorShare"`
+	GuidedShare   *float64 `json:"guidedShare"`
+
 	DecidedBy Deciders `json:"decidedBy"`
 	Model     ModelUse `json:"model"`
 	Holds     Holds    `json:"holds"`
 	// Race is nil unless a [Recorder] has seen the race.
 	Race *Coverage `json:"race,omitempty"`
+	// Result is that of the last race that a [Recorder] saw start or, with none, of its last session.
+	Result *Result `json:"result,omitempty"`
 }
 
 // Deciders counts sequences by who chose them.
@@ -106,9 +114,13 @@ type Coverage struct {
 	// gone, or on one that has stood for 20 s (45 s in the pits) while others move.
 	DeadAir     *float64 `json:"deadAir"`
 	ReplayShare *float64 `json:"replayShare"`
-	// Classes and Cars share out the time with a car on screen, the most seen first.
+	// Following counts races only.
+	Following Following `json:"following"`
+	// Classes, Cars and Drivers share out the time with a car on screen, the most seen first.
 	Classes []ClassShare `json:"classes"`
 	Cars    []CarShare   `json:"cars"`
+	// Drivers has a line for each driver of each car, so it differs from Cars after a driver swap.
+	Drivers []CarShare `json:"drivers"`
 }
 
 // A ClassShare is a class's percentage of the airtime.

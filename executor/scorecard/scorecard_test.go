@@ -41,6 +41,7 @@ func TestOfAWorkedHistory(t *testing.T) {
 		Sequences: 4, AirtimeSec: 40, Unconfirmed: 1, Templates: 3, Categories: 2, TopTemplate: "Battle", TopTemplateShare: new(75.0),
 		Repeats: new(33.3), WithinRange: new(50.0), Interrupted: new(25.0), PhaseMatch: new(50.0), Establishing: new(66.7),
 		Announcements: 2, NamingDriver: new(50.0), MeanCandidates: 6, Fallbacks: 1, FailedSteps: 1,
+		ExecutorShare: new(75.0), GuidedShare: new(0.0),
 		DecidedBy: Deciders{Rules: 2, Model: 1, Operator: 1},
 		Model:     ModelUse{Calls: 2, InputTokens: 150, CachedTokens: 60, OutputTokens: 10, MeanLatencyMs: 2200, MaxLatencyMs: 4000},
 		// The holds are 4, 8, 18, 1 and 9 seconds.

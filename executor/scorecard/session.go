@@ -33,25 +33,38 @@ type session struct {
 	now, sweptAt float64
 	lastEvent    phase.Event
 
-	frames         []frame
-	racing, battle spans
-	cars           map[string]*carLog
+	frames                []frame
+	trace                 trace
+	racing, green, battle spans
+	cars                  map[string]*carLog
 	// classTails is scratch: the last car met of each class.
 	classTails map[string]*phase.Car
 
 	reel       reel
 	stretches  []stretch
 	blankSince float64
+	viewer     viewer
 	// Moments are fresh until their window has passed, and open until no replay can come.
 	fresh, open, settled []moment
 
-	laps lapChart
+	laps      lapChart
+	landmarks []phase.Event
+	// latest is the last frame.
+	latest phase.RaceContext
 }
 
 type carLog struct {
-	fighting, dead spans
-	movedAt        float64
-	inPits         bool
+	// atFront counts only under green.
+	fighting, dead, atFront, byLeader spans
+	// stints hold its drivers in order, from the one in the oldest picture that may yet be shown.
+	stints  []stint
+	movedAt float64
+	inPits  bool
+}
+
+type stint struct {
+	from   float64
+	driver string
 }
 
 func newSession(first int) *session {
@@ -69,11 +82,12 @@ func (s *session) watch(r *phase.RaceContext, sums *sums) {
 		s.raced, s.now, s.sweptAt = true, r.Time, r.Time
 	}
 	elapsed := span{s.now, max(s.now, r.Time)}
-	s.about, s.now = r.Session, elapsed.to
+	s.about, s.now, s.latest = r.Session, elapsed.to, *r
 	if n := len(s.frames); n == 0 || s.now-s.frames[n-1].time >= frameGapSec {
 		s.frames = append(s.frames, frame{s.now, r.Cars})
 	}
-	s.watchCars(r, elapsed)
+	s.trace.watch(r, s.now)
+	s.watchCars(r, elapsed, sums)
 	s.watchEvents(r)
 	s.laps.watch(r, elapsed)
 	s.frames = slices.DeleteFunc(s.frames, func(f frame) bool { return f.time < s.now-framesSec })
@@ -83,12 +97,16 @@ func (s *session) watch(r *phase.RaceContext, sums *sums) {
 	}
 }
 
-func (s *session) watchCars(r *phase.RaceContext, elapsed span) {
+func (s *session) watchCars(r *phase.RaceContext, elapsed span, sums *sums) {
 	racing := (r.State == phase.Racing || r.State == "") && elapsed.seconds() < outageSec
 	if racing {
 		s.racing.extend(elapsed)
 	}
-	green := racing && r.Session.Type.IsRace() && !r.Neutralised()
+	green := racing && r.Session.Type.IsRace() && !r.Flags.Caution && !r.Flags.Red
+	if green {
+		s.green.extend(elapsed)
+	}
+	leader := slices.IndexFunc(r.Cars, func(c phase.Car) bool { return c.Status != phase.Gone })
 	moving := slices.ContainsFunc(r.Cars, func(c phase.Car) bool { return c.Speed >= standingSpeed })
 	clear(s.classTails)
 	for i := range r.Cars {
@@ -101,11 +119,21 @@ func (s *session) watchCars(r *phase.RaceContext, elapsed span) {
 			log = &carLog{movedAt: s.now}
 			s.cars[c.Number] = log
 		}
+		if n := len(log.stints); n == 0 || log.stints[n-1].driver != c.Driver {
+			log.stints = append(log.stints, stint{s.now, c.Driver})
+			sums.meetDriver(c)
+		}
+		if green && c.Status != phase.Gone && c.Place() <= frontPlaces {
+			log.atFront.extend(elapsed)
+		}
+		if c.Status != phase.Gone && lapsApart(c.Pct, r.Cars[leader].Pct)*s.trace.lengthM <= sameFightM {
+			log.byLeader.extend(elapsed)
+		}
 		if dead := log.isDead(c, s.now, moving); dead && racing {
 			log.dead.extend(elapsed)
 		}
 		ahead := s.classTails[c.Class]
-		if green && ahead != nil && ahead.Status.Running() && c.Status.Running() && c.ClassGapSec > 0 && c.ClassGapSec <= phase.BattleGapSec {
+		if green && !r.Slowed && ahead != nil && ahead.Status.Running() && c.Status.Running() && c.ClassGapSec > 0 && c.ClassGapSec <= phase.BattleGapSec {
 			s.battle.extend(elapsed)
 			log.fighting.extend(elapsed)
 			s.cars[ahead.Number].fighting.extend(elapsed)
@@ -135,6 +163,9 @@ func (s *session) watchEvents(r *phase.RaceContext) {
 	}
 	for _, e := range r.Events[news:] {
 		s.lastEvent = e
+		if isLandmark(e, r.Session.Type) {
+			s.landmarks = append(s.landmarks[max(0, len(s.landmarks)-maxLandmarks+1):], e)
+		}
 		// What happened before the first frame cannot be judged.
 		if (e.Kind == phase.EventPass || e.Kind == phase.EventIncident) && e.Time >= s.frames[0].time {
 			m := moment{Event: e, lap: r.LeaderLap}
@@ -164,6 +195,9 @@ func (s *session) air(a *sequence.Aired, sums *sums) {
 	for _, shown := range s.reel.play(a) {
 		s.stretches = append(s.stretches, shown)
 		s.measure(&shown, sums)
+		if s.raced && s.about.Type.IsRace() {
+			s.follow(&shown, &sums.following)
+		}
 	}
 	if a.Ending == sequence.Stopped {
 		s.openMoments(math.Inf(1))
@@ -173,6 +207,9 @@ func (s *session) air(a *sequence.Aired, sums *sums) {
 
 func (s *session) measure(shown *stretch, sums *sums) {
 	sums.credit(shown.Car, shown.seconds())
+	if log := s.cars[shown.Car]; log != nil {
+		log.creditDrivers(shown, sums)
+	}
 	if shown.Car != "" {
 		s.blankSince = math.Inf(1)
 	} else {
@@ -197,13 +234,40 @@ func (s *session) measure(shown *stretch, sums *sums) {
 	sums.battle.add(fighting, s.battle.overlap(shown.span))
 }
 
+// creditDrivers gives a stretch to whoever was driving in its picture.
+func (l *carLog) creditDrivers(shown *stretch, sums *sums) {
+	picture := shown.showing()
+	for i, s := range l.stints {
+		driving := span{s.from, math.Inf(1)}
+		if i == 0 {
+			driving.from = math.Inf(-1)
+		}
+		if i+1 < len(l.stints) {
+			driving.to = l.stints[i+1].from
+		}
+		if driver := sums.drivers[seat{shown.Car, s.driver}]; driver != nil {
+			driver.Seconds += shown.seconds() * ratio{driving.within(picture).seconds(), picture.seconds()}.value()
+		}
+	}
+}
+
+func (l *carLog) forget(before float64) {
+	l.fighting.forget(before)
+	l.dead.forget(before)
+	l.atFront.forget(before)
+	l.byLeader.forget(before)
+	for len(l.stints) > 1 && l.stints[1].from < before {
+		l.stints = l.stints[1:]
+	}
+}
+
 // sweep gives the moments before a time their final verdict, and forgets the race until then.
 func (s *session) sweep(before float64, sums *sums) {
 	s.open = slices.DeleteFunc(s.open, func(m moment) bool {
 		if m.Time >= before {
 			return false
 		}
-		m = m.judged(s.stretches)
+		m = s.judged(m)
 		sums.addMoment(&m)
 		s.settled = append(s.settled[max(0, len(s.settled)-maxMoments+1):], m)
 		return true
@@ -211,9 +275,10 @@ func (s *session) sweep(before float64, sums *sums) {
 	s.stretches = slices.DeleteFunc(s.stretches, func(shown stretch) bool { return shown.to < before-framesSec })
 	s.racing.forget(before)
 	s.battle.forget(before)
+	s.green.forget(before)
+	s.trace.forget(before - framesSec)
 	for _, log := range s.cars {
-		log.fighting.forget(before)
-		log.dead.forget(before)
+		log.forget(before)
 	}
 }
 
@@ -221,7 +286,7 @@ func (s *session) sweep(before float64, sums *sums) {
 func (s *session) finish(sums *sums) {
 	s.openMoments(math.Inf(1))
 	s.sweep(math.Inf(1), sums)
-	s.frames, s.cars, s.classTails, s.stretches = nil, nil, nil, nil
+	s.frames, s.cars, s.classTails, s.stretches, s.trace = nil, nil, nil, nil, trace{}
 }
 
 // pending judges the open moments that the aired sequences cover, as things stand.
@@ -229,7 +294,7 @@ func (s *session) pending() []moment {
 	var moments []moment
 	for _, m := range s.open {
 		if s.aired && (m.window().to <= s.reel.until || !s.reel.rolling && m.Time <= s.reel.until) {
-			moments = append(moments, m.judged(s.stretches))
+			moments = append(moments, s.judged(m))
 		}
 	}
 	return moments

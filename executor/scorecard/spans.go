@@ -30,6 +30,11 @@ func (all spans) overlap(s span) float64 {
 	return total
 }
 
+// covers reports whether a time falls within a span.
+func (all spans) covers(time float64) bool {
+	return slices.ContainsFunc(all, func(s span) bool { return s.from <= time && time < s.to })
+}
+
 func (all *spans) forget(before float64) {
 	*all = slices.DeleteFunc(*all, func(s span) bool { return s.to < before })
 }

@@ -26,6 +26,9 @@ type tally struct {
 
 	repeats, withinRange, interrupted, phaseMatch, establishing, naming, candidates, latency ratio
 
+	// decided and guided are in seconds.
+	decided, guided ratio
+
 	holds holds
 }
 
@@ -47,6 +50,8 @@ func (t *tally) add(a *sequence.Aired, namesDriver func(line string, cars []stri
 	t.addTemplate(a, seconds)
 	t.addDecision(&a.Decision)
 	t.holds.add(a)
+	t.decided.weigh(a.By != sequence.ByReflex && a.By != sequence.ByOperator && a.Fallback == "" && !a.Guided, seconds)
+	t.guided.weigh(a.Guided, seconds)
 
 	t.interrupted.count(a.Ending == sequence.Interrupted || a.Ending == sequence.Overridden)
 	if a.Ending == sequence.Completed && a.Range != (sequence.DurationRange{}) {
@@ -155,6 +160,7 @@ func (t *tally) scorecard() Scorecard {
 	s.AirtimeSec = tenths(s.AirtimeSec)
 	s.Repeats, s.WithinRange, s.Interrupted = t.repeats.percent(), t.withinRange.percent(), t.interrupted.percent()
 	s.PhaseMatch, s.Establishing, s.NamingDriver = t.phaseMatch.percent(), t.establishing.percent(), t.naming.percent()
+	s.ExecutorShare, s.GuidedShare = t.decided.percent(), t.guided.percent()
 	s.MeanCandidates = tenths(t.candidates.value())
 	s.Model.MeanLatencyMs = int(math.Round(t.latency.value()))
 	s.Holds = t.holds.figures()
