@@ -139,10 +139,7 @@ func (s *session) tend() error {
 	if _, err := s.readScenes(); err != nil {
 		return err
 	}
-	var recording struct {
-		OutputActive   bool
-		OutputDuration float64
-	}
+	var recording recordStatus
 	if err := s.conn.call("GetRecordStatus", nil, &recording); err != nil {
 		return err
 	}

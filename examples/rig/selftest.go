@@ -11,19 +11,12 @@ import (
 	"github.com/director/director/examples/internal/selftest"
 )
 
-// selfTest works the devices of an open rig that nothing else is directing. onCheck may be nil.
-func (r *rig) selfTest(ctx context.Context, onCheck func(selftest.Check)) selftest.Report {
-	opts := &selftest.Options{Delay: r.options.Delay, OnCheck: onCheck}
-	for _, secret := range r.flags.secrets.Each() {
-		opts.Secrets = append(opts.Secrets, *secret.Value, os.Getenv(secret.Variable))
-	}
-	return selftest.Run(ctx, r.options.Devices, opts)
-}
-
 // printSelfTest is -selftest.
 func (r *rig) printSelfTest(ctx context.Context, out io.Writer) error {
 	printLine(out, "Testing the rig. The picture will move for about half a minute, and is then put back.")
-	report := r.selfTest(ctx, func(c selftest.Check) { printLine(out, "%s", c) })
+	report := selftest.Run(ctx, r.options.Devices, &selftest.Options{
+		Delay: r.options.Delay, Secrets: r.flags.secrets.Values(), OnCheck: func(c selftest.Check) { printLine(out, "%s", c) },
+	})
 	printLine(out, "%s", report.Summary())
 	path, err := saveSelfTest(report)
 	if err != nil {

@@ -35,10 +35,24 @@ func edgeOrder() order {
 }
 
 // seekOrder accepts the start of the tape for a moment before it.
-func seekOrder(session int, mark, within float64) order {
+func seekOrder(session int, mark float64) order {
 	return order{message: seekTo(session, mark), wait: seekStartsIn, done: func(head *playhead) bool {
-		return head.session == session && (math.Abs(head.time-mark) <= within || head.time > mark && head.fromStart <= within)
+		return head.session == session && (math.Abs(head.time-mark) <= landingSec || head.time > mark && head.fromStart <= landingSec)
 	}}
+}
+
+// rewindOrder goes to the start of a session. Nothing says where that is on the
+// tape, so any early moment will do once the playhead has gone back to it.
+func (p *picture) rewindOrder() order {
+	t := &p.tape
+	o := seekOrder(t.session, 0)
+	atZero := o.done
+	o.done = func(head *playhead) bool {
+		from := &p.orders.sentFrom
+		wentBack := t.attempt.tries > 0 && (from.session != t.session || head.time < from.time)
+		return atZero(head) || wentBack && head.session == t.session && head.time <= loadingSec
+	}
+	return o
 }
 
 // A dispatcher tracks the order that is under way, and the seeks that iRacing shows.
@@ -46,6 +60,7 @@ type dispatcher struct {
 	// underway is zero once the last order has read back or been lost.
 	underway order
 	sentAt   time.Time
+	sentFrom playhead
 	// seekSince and seekSeen are the first and the last row of the latest seek.
 	seekSince, seekSeen time.Time
 	// seekSec is how long the latest seek took that has landed.
@@ -94,7 +109,7 @@ func (p *picture) achieve(o order) bool {
 	case !head.seeking && o.done(head):
 		return true
 	case head.seeking || p.now.Sub(d.seekSeen) >= o.after:
-		d.underway, d.sentAt = o, p.now
+		d.underway, d.sentAt, d.sentFrom = o, p.now, *head
 		p.send(&p.tape.attempt, o.message)
 	}
 	return false

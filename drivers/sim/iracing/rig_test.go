@@ -38,6 +38,8 @@ type world struct {
 	told    bool
 	frame   timing.Frame
 	absent  []string
+	// replayFile plays what was saved, in place of the frame.
+	replayFile bool
 
 	// Commands are obeyed in order, after latency.
 	latency time.Duration
@@ -85,6 +87,18 @@ func (w *world) publish() {
 		w.Obey(w.queue[0].Command)
 		w.queue = w.queue[1:]
 	}
+	if w.replayFile {
+		w.Play(rowEvery.Seconds())
+	} else {
+		w.Publish(w.nextUpdate())
+	}
+	select {
+	case w.rows <- struct{}{}:
+	default:
+	}
+}
+
+func (w *world) nextUpdate() sim.Update {
 	w.frame.Cars = w.frame.Cars[:0]
 	for i, car := range w.session.Cars {
 		laps, pct := math.Modf(max(0, w.frame.Time-float64(i)/2) / lapSec)
@@ -94,11 +108,7 @@ func (w *world) publish() {
 	if !w.told {
 		u.Session, w.told = &w.session, true
 	}
-	w.Publish(u)
-	select {
-	case w.rows <- struct{}{}:
-	default:
-	}
+	return u
 }
 
 func (w *world) open() (memory, error) {

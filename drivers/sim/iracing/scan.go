@@ -68,7 +68,7 @@ func (s *Sim) rewind(at speed) {
 	p := &s.picture
 	p.now = time.Now()
 	p.redirect(true)
-	p.tape.mark, p.tape.withinSec, p.tape.speed = 0, loadingSec, at
+	p.tape.mark, p.tape.rewinding, p.tape.speed = 0, true, at
 	p.advance(pausing)
 	s.publish()
 }

@@ -57,7 +57,11 @@ func (p *picture) driveTape() {
 	case pausing:
 		p.pause()
 	case seeking:
-		if p.insist(seekOrder(t.session, t.mark, t.withinSec), maxSeeks) {
+		o := seekOrder(t.session, t.mark)
+		if t.rewinding {
+			o = p.rewindOrder()
+		}
+		if p.insist(o, maxSeeks) {
 			p.measure(&t.seekSec)
 			p.advance(holding)
 		}

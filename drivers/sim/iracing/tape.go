@@ -36,11 +36,12 @@ type tape struct {
 	replaying bool
 	// delaySec outlasts replays, sessions and connections.
 	delaySec float64
-	// The tape is to play at speed from mark, a session time, give or take withinSec.
-	session         int
-	mark, withinSec float64
-	speed           speed
-	askedAt         time.Time
+	// The tape is to play at speed from mark, a session time. While rewinding, mark is the session's start.
+	session   int
+	mark      float64
+	rewinding bool
+	speed     speed
+	askedAt   time.Time
 
 	stage   stage
 	attempt attempt
@@ -109,7 +110,7 @@ func (p *picture) redirect(replaying bool) {
 		t.replays.Failed(p.now)
 	}
 	t.replaying, t.askedAt, t.rounds, t.strayed, t.delayed = replaying, p.now, 0, false, false
-	t.speed, t.withinSec = normalSpeed(), landingSec
+	t.speed, t.rewinding = normalSpeed(), false
 	if !p.editing {
 		t.session = p.race.number
 	}
