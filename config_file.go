@@ -93,5 +93,31 @@ func decodeConfig(tables map[string]any, c *Config) error {
 	for i, number := range c.Style.Featured {
 		c.Style.Featured[i] = strings.TrimPrefix(strings.TrimSpace(number), "#")
 	}
+	for i, segment := range c.Segments {
+		c.Segments[i].When = sequence.Occasion(strings.Join(strings.FieldsFunc(strings.ToLower(string(segment.When)), isSeparator), "-"))
+	}
+	noteSwitchesOff(tables, &c.Style)
 	return c.Validate()
+}
+
+func isSeparator(r rune) bool { return r == ' ' || r == '_' || r == '-' }
+
+// noteSwitchesOff tells a switch that the file turns off from one that it leaves out.
+func noteSwitchesOff(tables map[string]any, style *sequence.Style) {
+	var given struct {
+		Style struct {
+			LockFeatured          *bool `json:"lockFeatured"`
+			NoOnboardWhilePitting *bool `json:"noOnboardWhilePitting"`
+			PracticeAsRace        *bool `json:"practiceAsRace"`
+		} `json:"style"`
+	}
+	_ = loose.Decode(tables, &given, false) // the same values have just been decoded
+	note := func(name string, on *bool) {
+		if on != nil && !*on && !slices.Contains(style.Off, name) {
+			style.Off = append(style.Off, name)
+		}
+	}
+	note("lockFeatured", given.Style.LockFeatured)
+	note("noOnboardWhilePitting", given.Style.NoOnboardWhilePitting)
+	note("practiceAsRace", given.Style.PracticeAsRace)
 }

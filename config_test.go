@@ -117,3 +117,20 @@ func TestALeagueThatCannotBeRightIsRefused(t *testing.T) {
 		t.Errorf("got %v, want the league named", err)
 	}
 }
+
+func TestASwitchThatAFileTurnsOffStaysOffOverAnotherConfig(t *testing.T) {
+	read := func(text string) director.Config {
+		return racetest.Must(director.ReadConfig(strings.NewReader(text), "f"))(t)
+	}
+	base := read("[style]\nlockFeatured = true\npracticeAsRace = true")
+	if style := read("[Style]\nlock_featured = false").Over(base).Style; style.LockFeatured || !style.PracticeAsRace {
+		t.Errorf("got %+v, want only practiceAsRace on", style)
+	}
+}
+
+func TestASegmentsOccasionMayBeTypedAsWords(t *testing.T) {
+	c := racetest.Must(director.ReadConfig(strings.NewReader("[[segments]]\nsequence = 'ad'\nwhen = 'Before start'"), "f"))(t)
+	if when := c.Segments[0].When; when != "before-start" {
+		t.Errorf("got %q", when)
+	}
+}
