@@ -34,6 +34,10 @@ func TestEachTypingMistakeGetsItsOwnAdvice(t *testing.T) {
 		`pace: 1`:                      "not a colon",
 		`// quick cuts`:                "starts with #",
 		`talk = "much"`:                "keep one",
+		"pace = 1\rtone = 'neutral'":   "old Mac",
+		"```":                          "remove the lines",
+		"pace\u00a0= 1":                "no-break space",
+		"\u00a0pace = 1":               "no-break space",
 		`[scenes`:                      "a line is a [table]",
 	} {
 		_, err := director.ReadConfig(strings.NewReader("[style]\r\ntalk = 'little'\r\n"+line+"\r\n"), "f")

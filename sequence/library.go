@@ -124,13 +124,32 @@ func located(err error, data []byte, name string) error {
 	line := 1
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line = loose.LineAt(data, syntax.Offset)
-		if rest := data[max(0, syntax.Offset-1):]; bytes.IndexAny(rest, text.CurlyQuotes) == 0 {
-			err = errors.New(text.CurlyQuotesAdvice)
+		if advice := adviseOnJSON(data, syntax.Offset); advice != "" {
+			err = errors.New(advice)
 		}
 	} else if misfit, ok := errors.AsType[*loose.Error](err); ok {
 		line = loose.LineOf(data, misfit.Path)
 	}
 	return fmt.Errorf("%s:%d: %w", name, line, err)
+}
+
+// adviseOnJSON knows the usual mistakes, given how many bytes were read up to and with the wrong one.
+func adviseOnJSON(data []byte, read int64) string {
+	at := max(0, read-1)
+	before, rest := bytes.TrimSpace(data[:at]), data[at:]
+	switch {
+	case len(bytes.TrimSpace(data)) == 0:
+		return "the file is empty"
+	case bytes.IndexAny(rest, text.CurlyQuotes) == 0:
+		return text.CurlyQuotesAdvice
+	case bytes.HasPrefix(rest, []byte("```")):
+		return text.FenceAdvice
+	case bytes.IndexAny(rest, "/#") == 0:
+		return "JSON has no comments; remove this one"
+	case bytes.IndexAny(rest, "]}") == 0 && bytes.HasSuffix(before, []byte(",")):
+		return "remove the comma before this closing bracket"
+	}
+	return ""
 }
 
 func (s *PortableSequence) complete() error {

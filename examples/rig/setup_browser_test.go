@@ -15,6 +15,9 @@ import (
 	"github.com/director/director/internal/harness/testenv"
 )
 
+// worldScene shows the race, and its name does not say so.
+const worldScene = "World feed"
+
 // A newcomer works the set-up page, and waits for the answer to each thing that they do.
 type newcomer struct{ *browsertest.Page }
 
@@ -53,8 +56,7 @@ func (n newcomer) fields() []string {
 
 func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	testenv.Program(t, "espeak-ng")
-	const world = "World feed" // its name gives no role away
-	studio := obstest.Start(t, world, holdingScene, replayScene, annScene)
+	studio := obstest.Start(t, annScene, holdingScene, worldScene, replayScene)
 	home := t.TempDir()
 	rig := startProcess(t, rigCommand("-home", home, "-listen", anyPort))
 	page := newcomer{browsertest.Open(t, rig.desk().base)}
@@ -66,7 +68,7 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 
 	page.connectOBS(studio)
 	page.WaitText("#obs-status", "Now choose the scene")
-	page.choose("[data-role=main]", world)
+	page.choose("[data-role=main]", worldScene)
 	page.press("#add-overlay")
 	page.WaitText("#obs output", "this OBS has no browser source") // as Debian builds it
 	page.dressTheShow(t)
@@ -75,6 +77,9 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	page.WaitText("#checks", "OBS switch: ok")
 	page.WaitText("#checks", "spoken line: ok")
 	page.WaitText("#mode", "until you go live")
+	if scene := studio.Program(t); scene != annScene {
+		t.Errorf("before going live, OBS was left on %q", scene)
+	}
 	page.press("#go-live")
 	page.WaitText("#mode", "The director is live.")
 	page.Screenshot("setup-done")
@@ -86,7 +91,7 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	}
 	must(t, rig.process.Process.Kill())
 	page.WaitText("#lost", "No contact")
-	studio.Switch(t, world)
+	studio.Switch(t, annScene)
 	rig = startProcess(t, rigCommand("-home", home, "-listen", anyPort))
 	page.Goto(rig.desk().base + "/setup/")
 	page.WaitText("#obs-status", "Connected.")
@@ -97,7 +102,7 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	wantDirecting(t, rig, studio)
 
 	config, err := director.LoadConfig(filepath.Join(home, savedName))
-	if err != nil || config.Scenes["main"] != world || config.Style.Pace != 1.3 || config.Drivers[0].Onboard != annScene {
+	if err != nil || config.Scenes["main"] != worldScene || config.Style.Pace != 1.3 || config.Drivers[0].Onboard != annScene {
 		t.Errorf("as an ordinary config file it gives %+v (%v)", config, err)
 	}
 }
@@ -115,7 +120,7 @@ func (n newcomer) dressTheShow(t *testing.T) {
 	n.WaitText("#entries", "Drivers on the list: 1.")
 	n.enter("#points", "25 18 15")
 	n.enter("#new-driver", "#007")
-	n.WaitText(".driver b", "#007")
+	n.WaitText(".driver b", "#007 <b>Ann</b> Apex")
 	n.choose(".driver select", annScene)
 	n.choose("#pace", "1.3")
 	n.choose("[data-rig=speech]", "local")
@@ -130,11 +135,11 @@ func (n newcomer) dressTheShow(t *testing.T) {
 	n.press("#keep-races")
 }
 
-// wantDirecting waits for the director, by itself, to put the featured driver's own scene on air.
+// wantDirecting waits for the director, by itself, to take OBS from the onboard scene to the race.
 func wantDirecting(t *testing.T, rig *running, studio *obstest.OBS) {
 	t.Helper()
 	rig.awaitSequences(1)
-	eventually(t, "the onboard scene", func() bool { return studio.Program(t) == annScene })
+	eventually(t, "the race on air", func() bool { return studio.Program(t) == worldScene })
 }
 
 func TestPickingASimulatorReplacesTheDemo(t *testing.T) {
@@ -158,6 +163,7 @@ func TestPickingASimulatorReplacesTheDemo(t *testing.T) {
 	if browsertest.Eval[bool](page.Page, "document.documentElement.scrollWidth > innerWidth") {
 		t.Error("the page is wider than a phone")
 	}
+	page.Goto("about:blank")
 	rig.stop()
 	wantText(t, start(t, "-home", home, "-check").succeeds().stderr.String(), "MISSING  acc")
 }

@@ -21,6 +21,9 @@ const (
 	CurlyQuotesAdvice = `these quotes are curly, as a word processor makes them; type straight ones (") in an editor such as Notepad`
 )
 
+// FenceAdvice is for a file that was copied from a web page or a chat with the marks around it.
+const FenceAdvice = "remove the lines that begin with ```, which only marked the example"
+
 // NewReader reads r as UTF-8, or as the UTF-16 that its byte order mark
 // announces. Other bytes end it with [ErrEncoding], which is also
 // [io.ErrUnexpectedEOF] if r was only cut off in the middle of a character.

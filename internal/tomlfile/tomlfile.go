@@ -53,6 +53,9 @@ var mistakes = []struct {
 	advice string
 }{
 	{regexp.MustCompile(`^[^"'#]*[` + text.CurlyQuotes + `]|=\s*"[^"]*[”“]\s*$`), text.CurlyQuotesAdvice},
+	{regexp.MustCompile(`\r`), "its lines end as on an old Mac; save it again from an editor such as Notepad"},
+	{regexp.MustCompile("^```"), text.FenceAdvice},
+	{regexp.MustCompile(`^[^"'#]*\x{a0}|["'][^"']*["']\s*\x{a0}`), "this line has a no-break space, as text from a web page does; type its spaces again"},
 	{regexp.MustCompile(`^\s*(//|;)`), "a comment starts with #"},
 	{regexp.MustCompile(`^\s*[\w-]+\s*:`), "put = between a key and its value, not a colon"},
 	{regexp.MustCompile(`=\s*"[^"]*\\([^"\\]|"\s*$)`), backslashAdvice},
@@ -67,7 +70,7 @@ var mistakes = []struct {
 	{regexp.MustCompile(`=\s*(\[\s*)?[^\s"'\[\]{]*[\pL:][^"']*$`), `text needs quotes, as in "Race", and so does a time such as "8s"`},
 }
 
-var quotedDetail = regexp.MustCompile(`\s*(U\+[0-9A-F]+( '.+')?|'.+'|".+")`)
+var quotedDetail = regexp.MustCompile(`(:| but got)?\s*(U\+[0-9A-F]+( '.+')?|'.+'|".+")`)
 
 // explain says what is wrong with a line, and how to mend it.
 func explain(line string, column int, err error) string {
@@ -76,7 +79,7 @@ func explain(line string, column int, err error) string {
 		return cause + "; keep one"
 	}
 	for _, m := range mistakes {
-		if m.line.MatchString(strings.TrimSpace(line)) {
+		if m.line.MatchString(strings.Trim(line, " \t\r")) {
 			return m.advice
 		}
 	}
