@@ -43,9 +43,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestABadFileIsNamedWithLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "f:1: unexpected end",
+		"":                            "f:1: the file is empty",
 		"[]":                          "f:1: must be a table",
-		"{\n\"id\": \"a\",\n}":        "f:3: invalid character",
+		"{\n\"id\": \"a\",\n}":        "f:3: remove the comma",
+		"// mine\n{}":                 "f:1: JSON has no comments",
+		"```json\n{}\n```":            "f:1: remove the lines",
+		"{\n\"id\" 4}":                "f:2: invalid character",
 		`{"steps": [{"intent":"x"}]}`: `f:1: the sequence has no "id"`,
 		`{"id": 4}`:                   `f:1: the sequence has no "steps"`,
 		"{\"id\":\"a\",\"steps\":[\n{\"intent\":\"x\"},\n{}]}":                                            `f:3: steps.2: the step has no "intent"`,

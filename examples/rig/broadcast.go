@@ -88,6 +88,8 @@ func (b *broadcast) run(ctx context.Context) error {
 	return errors.Join(err, finish(true))
 }
 
+func (b *broadcast) directing() bool { return b.trouble == nil && !b.ended.Load() }
+
 func (b *broadcast) doErrands(ctx context.Context) {
 	for {
 		select {

@@ -156,7 +156,7 @@ func (s *setup) goLive(*http.Request) (string, error) {
 
 // revive returns the live broadcast, having started it again if it has ended or could not start.
 func (s *setup) revive() (*broadcast, error) {
-	if b := s.station.live.Load(); b.trouble != nil || b.ended.Load() {
+	if b := s.station.live.Load(); !b.directing() {
 		if err := s.station.restart(s.flags.Load(), func() {}); err != nil {
 			return nil, err
 		}

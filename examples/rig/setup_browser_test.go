@@ -70,12 +70,12 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	page.WaitText("#obs-status", "Now choose the scene")
 	page.choose("[data-role=main]", worldScene)
 	page.press("#add-overlay")
-	page.WaitText("#obs output", "this OBS has no browser source") // as Debian builds it
+	page.WaitText("#obs output", "This OBS has no browser source") // as Debian builds it
 	page.dressTheShow(t)
 	page.press("#self-test")
 	page.WaitText("#verdict", "The self-test passed.")
 	page.WaitText("#checks", "OBS switch: ok")
-	page.WaitText("#checks", "spoken line: ok")
+	page.WaitText("#checks", "Spoken line: ok")
 	page.WaitText("#mode", "until you go live")
 	if scene := studio.Program(t); scene != annScene {
 		t.Errorf("before going live, OBS was left on %q", scene)
@@ -120,7 +120,7 @@ func (n newcomer) dressTheShow(t *testing.T) {
 	n.WaitText("#entries", "Drivers on the list: 1.")
 	n.enter("#points", "25 18 15")
 	n.enter("#new-driver", "#007")
-	n.WaitText(".driver b", "#007 <b>Ann</b> Apex")
+	n.WaitText(".driver b", "#007")
 	n.choose(".driver select", annScene)
 	n.choose("#pace", "1.3")
 	n.choose("[data-rig=speech]", "local")

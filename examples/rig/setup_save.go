@@ -114,7 +114,7 @@ func (s *setup) try(ctx context.Context, f *flags) (director.Config, error) {
 // use puts saved settings to work, without a break if the rig's parts are the same.
 func (s *setup) use(was, f *flags, config director.Config) error {
 	b := s.station.live.Load()
-	if b.trouble == nil && !b.ended.Load() && was.sameParts(f) {
+	if b.directing() && was.sameParts(f) {
 		// A logo that has gone missing shows on the overlay's lamp, and is no reason to refuse another change.
 		_ = b.pages.SetLook(f.settings.LocatedLook())
 		return b.director.Configure(config)

@@ -28,9 +28,11 @@ type setupState struct {
 	// Folder is where races are kept, or would be.
 	Folder string `json:"folder"`
 
-	Mode   director.Mode     `json:"mode"`
-	Health []director.Health `json:"health"`
-	Track  string            `json:"track"`
+	// Directing is false once the race has ended, or if it could not start.
+	Directing bool              `json:"directing"`
+	Mode      director.Mode     `json:"mode"`
+	Health    []director.Health `json:"health"`
+	Track     string            `json:"track"`
 	// Scenes are OBS's, Program the one on air, and Roles those that the director would use.
 	Scenes  []string              `json:"scenes"`
 	Program string                `json:"program"`
@@ -50,7 +52,7 @@ func (s *setup) state() setupState {
 	state := setupState{
 		File: f.settings.Path, Rig: map[string]string{}, Fixed: f.given, Secrets: map[string]string{},
 		Config: f.settings.Config, Look: f.settings.Look, Folder: racesFolder(f),
-		Mode: view.Mode, Health: slices.Concat(view.Health, b.health()), Track: view.Race.Session.Track,
+		Directing: b.directing(), Mode: view.Mode, Health: slices.Concat(view.Health, b.health()), Track: view.Race.Session.Track,
 		Scenes: scenes.Capabilities.Scenes, Roles: map[string]string{}, Cars: view.Rig.Capabilities.Drivers,
 		Graphics: desk.OverlayIDs(), Overlay: s.station.site.localLinks().Overlay, Trial: s.trial.Load(),
 	}

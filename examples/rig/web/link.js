@@ -1,5 +1,6 @@
 // The page's link with the rig: it follows the state, and sends one action at a time.
 import { attr, byId, text } from '../../web/dom.js';
+import { sentence } from './fields.js';
 
 const token = new URLSearchParams(location.search).get('token');
 const pollMs = 1000;
@@ -32,7 +33,7 @@ export async function follow(show) {
 export function tell(control, message, refused = false) {
   const section = control.closest('section');
   const output = section.querySelector('output') ?? section.appendChild(document.createElement('output'));
-  text(output, message);
+  text(output, sentence(message));
   attr(output, 'data-refused', refused);
 }
 

@@ -19,6 +19,8 @@ function changeIn(fields) {
   }
   // One kind of voice does not know the names of another.
   if ('speech' in change.rig) change.rig.voice = '';
+  // ACC cannot hold its picture back.
+  if (change.rig.sim === 'acc') change.rig.delay = '';
   return change;
 }
 
@@ -58,7 +60,7 @@ for (const field of all('[data-upload]')) {
 for (const button of all('[data-remove]')) button.addEventListener('click', () => save(button, () => ({ remove: button.dataset.remove })));
 for (const button of all('[data-action]')) button.addEventListener('click', () => act(button, button.dataset.action));
 
-byId('desk-link').href = address('../');
+byId('desk-link').href = byId('open-desk').href = address('../');
 byId('monitor-link').href = address('../monitor');
 
 const lampOf = (state, name) => state.health?.find(lamp => lamp.name === name);
@@ -112,7 +114,9 @@ const showProblems = list(byId('problems'), lamp => lamp.name, () => {
 });
 
 function showMode(state) {
-  const live = state.mode === 'auto';
+  const live = state.mode === 'auto' && state.directing;
+  byId('go-live').hidden = live;
+  byId('open-desk').hidden = !live;
   showProblems((state.health ?? []).filter(lamp => lamp.problem));
   status(byId('mode'), live || undefined, live ? 'The director is live.' : 'The director leaves the cameras and OBS alone until you go live.');
 }

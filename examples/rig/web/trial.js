@@ -1,12 +1,12 @@
 // The self-test's findings, as they come.
 import { byId, el, list, text } from '../../web/dom.js';
-import { status } from './fields.js';
+import { sentence, status } from './fields.js';
 
 const good = { ok: true, warning: false, FAILED: false };
 
 const showChecks = list(byId('checks'), check => check.name, () => {
   const node = el('li.status');
-  return { node, update: check => status(node, good[check.outcome], `${check.name}: ${check.outcome}. ${check.detail}`) };
+  return { node, update: check => status(node, good[check.outcome], `${check.name}: ${check.outcome}. ${sentence(check.detail)}`) };
 });
 
 export function showTrial({ trial = {} }) {
