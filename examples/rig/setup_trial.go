@@ -48,8 +48,11 @@ func (s *setup) startTrial(*http.Request) (string, error) {
 func (s *setup) runTrial(ctx context.Context, b *broadcast) {
 	mode := b.director.View().Mode
 	_ = b.director.SetMode(director.Off) // the mode is valid
-	report := b.selfTest(ctx, func(c selftest.Check) {
-		s.trial.Store(&trial{Running: true, Checks: append(slices.Clip(s.trial.Load().Checks), c)})
+	report := selftest.Run(ctx, b.options.Devices, &selftest.Options{
+		Delay: b.options.Delay, Secrets: append(b.flags.secrets.Values(), s.station.site.token),
+		OnCheck: func(c selftest.Check) {
+			s.trial.Store(&trial{Running: true, Checks: append(slices.Clip(s.trial.Load().Checks), c)})
+		},
 	})
 	if b.director.View().Mode == director.Off {
 		_ = b.director.SetMode(mode)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -53,6 +54,14 @@ func (s Secrets) InForce() Secrets {
 		*pasted = strings.TrimSpace(*pasted)
 	}
 	return s
+}
+
+// Values lists all that is secret here or in the environment, to be kept out of a report.
+func (s Secrets) Values() (values []string) {
+	for _, secret := range s.Each() {
+		values = append(values, *secret.Value, os.Getenv(secret.Variable))
+	}
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
 }
 
 // ModelKey returns the key of a service that -model can name.
