@@ -56,7 +56,7 @@ func (s *Sim) Scan() (sim.Source, error) {
 
 func (s *sessionInfo) raceToScan(onScreen int) (number int, ok bool) {
 	for _, session := range s.sessions {
-		if session.kind == phase.Race && !(ok && number == onScreen) {
+		if session.kind == phase.Race && (!ok || number != onScreen) {
 			number, ok = session.number, true
 		}
 	}

@@ -3,6 +3,7 @@ package recording
 import (
 	"encoding/json"
 	"slices"
+	"math"
 	"strconv"
 
 	"github.com/director/director/phase/timing"
@@ -108,6 +109,9 @@ func bit(set bool) float64 {
 func appendNumber(b []byte, x float64) []byte {
 	if n := int64(x); float64(n) == x {
 		return strconv.AppendInt(b, n, 10)
+	}
+	if math.Abs(x) >= 1 { // 'g' would give a Unix time an exponent
+		return strconv.AppendFloat(b, x, 'f', -1, 64)
 	}
 	return strconv.AppendFloat(b, x, 'g', -1, 64)
 }
