@@ -8,20 +8,29 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// air is the picture, and the sequence that is making it.
+// air is what is really on air, in every mode.
 type air struct {
 	Mode director.Mode `json:"mode"`
 	// Timing is false while none is arriving.
-	Timing    bool    `json:"timing"`
-	Held      bool    `json:"held,omitempty"`
-	Extended  bool    `json:"extended,omitempty"`
-	Suggested bool    `json:"suggested,omitempty"`
-	YieldSec  float64 `json:"yieldSec,omitempty"`
-	DelaySec  float64 `json:"delaySec,omitempty"`
-	Shot      shot    `json:"shot"`
-	// Sequence is nil between sequences.
+	Timing bool `json:"timing"`
+	// Over is set once the session has a result, and Ended once the Director has stopped.
+	Over        bool `json:"over,omitempty"`
+	Provisional bool `json:"provisional,omitempty"`
+	Ended       bool `json:"ended,omitempty"`
+	Highlights  bool `json:"highlights,omitempty"`
+	// HeldSec is how much longer the operator's hold lasts.
+	HeldSec  float64 `json:"heldSec,omitempty"`
+	Extended bool    `json:"extended,omitempty"`
+	YieldSec float64 `json:"yieldSec,omitempty"`
+	DelaySec float64 `json:"delaySec,omitempty"`
+	Shot     shot    `json:"shot"`
+	// Sequence is making the picture, and has run for ElapsedMs. It is nil when the Director is not.
 	Sequence  *choice `json:"sequence,omitempty"`
 	ElapsedMs int     `json:"elapsedMs"`
+	// Suggestion is what the Director would show instead, in Suggest mode. Its one hold is the shot suggested now.
+	Suggestion *choice `json:"suggestion,omitempty"`
+	// NextInSec is the time until the outlook's Next goes on air, or zero when that is not settled.
+	NextInSec float64 `json:"nextInSec,omitempty"`
 }
 
 type shot struct {
@@ -36,6 +45,7 @@ type choice struct {
 	Name     string           `json:"name"`
 	Story    sequence.Story   `json:"story"`
 	Reason   string           `json:"reason,omitempty"`
+	Caption  string           `json:"caption,omitempty"`
 	By       sequence.Decider `json:"by,omitempty"`
 	Fallback string           `json:"fallback,omitempty"`
 	Failed   []string         `json:"failed,omitempty"`
@@ -48,9 +58,12 @@ type hold struct {
 	Ms int `json:"ms"`
 }
 
-// outlook is what may come. Under a delay it knows more than the viewer.
+// outlook is what is to come.
 type outlook struct {
+	// Next is set only once the Director is committed to it.
 	Next *choice `json:"next,omitempty"`
+	// Proposal is the story that "Take next" takes.
+	Proposal *sequence.Story `json:"proposal,omitempty"`
 	// Replays are queued, best first.
 	Replays []sequence.Story `json:"replays"`
 }
@@ -59,27 +72,28 @@ func shotOf(s sequence.Shot) shot {
 	return shot{Car: s.Car, Camera: s.Camera, Scene: s.Scene, Replay: s.Replay()}
 }
 
-func hasTiming(v *director.View) bool {
-	return slices.ContainsFunc(v.Health, func(h director.Health) bool { return h.Name == "timing" && h.OK })
-}
-
 func airOf(v *director.View) air {
 	a := air{
-		Mode: v.Mode, Timing: hasTiming(v), Held: v.Held, Extended: v.Extended, Suggested: v.Suggested,
-		YieldSec: round(v.YieldSec, 1), DelaySec: v.Rig.DelaySec, Shot: shotOf(v.Shot), ElapsedMs: v.ElapsedMs,
+		Mode: v.Mode, Timing: hasTiming(v), Over: isOver(v), Ended: v.Ended, Highlights: v.Highlights, Shot: shotOf(v.Program),
+		HeldSec: round(v.HeldSec, 1), YieldSec: round(v.YieldSec, 1), DelaySec: v.Rig.DelaySec, NextInSec: round(v.NextInSec, 1),
 	}
-	if v.OnAir != nil {
-		a.Sequence = choiceOf(&v.OnAir.Decision, &v.Rig)
-		a.Sequence.Failed = v.OnAir.Failed
-	} else if on := v.Race.OnCamera; on != "" && on != v.Shot.CameraCar {
-		// A person has moved the camera since the last sequence.
-		a.Shot.Car, a.Shot.Camera = on, ""
+	a.Provisional = a.Over && isProvisional(&v.Race)
+	if v.OnAir == nil {
+		return a
+	}
+	c := choiceOf(&v.OnAir.Decision, &v.Rig)
+	c.Reason, c.Failed = cmp.Or(v.Reason, c.Reason), v.OnAir.Failed
+	if v.Suggested {
+		c.Holds = []hold{{shot: shotOf(v.Shot)}}
+		a.Suggestion = c
+	} else {
+		a.Sequence, a.ElapsedMs, a.Extended = c, v.ElapsedMs, v.Extended
 	}
 	return a
 }
 
 func choiceOf(d *sequence.Decision, rig *sequence.Rig) *choice {
-	c := &choice{Name: nameOf(&d.Sequence), Story: d.Story, Reason: d.Reason, By: d.By, Fallback: d.Fallback, Holds: []hold{}}
+	c := &choice{Name: nameOf(&d.Sequence), Story: d.Story, Reason: d.Reason, Caption: d.Caption, By: d.By, Fallback: d.Fallback, Holds: []hold{}}
 	var picture sequence.Shot
 	for _, step := range d.Sequence.Steps {
 		if picture = picture.After(0, rig, step); step.Wait() > 0 {
@@ -94,8 +108,8 @@ func nameOf(s *sequence.PortableSequence) string { return cmp.Or(s.Metadata.Temp
 const listedReplays = 3
 
 func outlookOf(v *director.View) outlook {
-	o := outlook{Replays: []sequence.Story{}}
-	if v.Next != nil {
+	o := outlook{Proposal: proposalOf(v), Replays: []sequence.Story{}}
+	if v.Next != nil && v.NextInSec > 0 && v.Mode == director.Auto {
 		o.Next = choiceOf(v.Next, &v.Rig)
 	}
 	for _, s := range v.Stories {
@@ -106,37 +120,19 @@ func outlookOf(v *director.View) outlook {
 	return o
 }
 
-// timelineSec is how far back the timeline reaches.
-const timelineSec = 120
-
-// A clip is one shot on the timeline. The one on air has no end.
-type clip struct {
-	shot
-	Start float64            `json:"start"`
-	End   float64            `json:"end,omitempty"`
-	Name  string             `json:"name"`
-	Kind  sequence.StoryKind `json:"kind,omitempty"`
-	By    sequence.Decider   `json:"by,omitempty"`
-}
-
-func timelineOf(v *director.View) []clip {
-	clips := []clip{}
-	add := func(a *sequence.Aired, end float64) {
-		for i, s := range a.Shots {
-			c := clip{shot: shotOf(s), Start: round(s.Time, 1), End: round(end, 1), Name: nameOf(&a.Sequence), Kind: a.Story.Kind, By: a.By}
-			if i+1 < len(a.Shots) {
-				c.End = round(a.Shots[i+1].Time, 1)
-			}
-			if onAir := a == v.OnAir && i+1 == len(a.Shots); onAir || c.End > max(c.Start, v.Race.Time-timelineSec) {
-				clips = append(clips, c)
-			}
+// proposalOf returns what the Director has lined up, or else its best story about cars that are not on air.
+func proposalOf(v *director.View) *sequence.Story {
+	if v.Next != nil && v.NextInSec > 0 {
+		return &v.Next.Story
+	}
+	onAir := []string{v.Program.Car}
+	if v.OnAir != nil && !v.Suggested {
+		onAir = append(onAir, v.OnAir.Story.Cars...)
+	}
+	for i, story := range v.Stories {
+		if len(story.Cars) > 0 && !slices.Contains(onAir, story.Subject()) {
+			return &v.Stories[i]
 		}
 	}
-	for i := range v.History {
-		add(&v.History[i], v.History[i].End)
-	}
-	if v.OnAir != nil {
-		add(v.OnAir, 0)
-	}
-	return clips
+	return nil
 }

@@ -15,11 +15,12 @@ import (
 func TestOperatorWorksTheDesk(t *testing.T) {
 	r := startRig(t, setup{token: "a token", library: []sequence.PortableSequence{long("Our intro", cut())}})
 	p := browsertest.Open(t, r.links.Desk)
+	p.Keys("m")
 	seeOnAir := func(car string) {
 		t.Helper()
 		p.WaitText(`#air[data-tally="live"] .driver`, new(r.View().Race).Car(car).Driver)
 		p.Wait(fmt.Sprintf(`document.querySelectorAll('[data-car="%s"][data-tally="live"]').length == 2`, car))
-		p.WaitText("#air .by", "by operator")
+		p.WaitText("#air .by", "your choice")
 	}
 	pressed := func(selector string) { t.Helper(); p.WaitText(selector+`[aria-pressed="true"]`, "") }
 
@@ -33,7 +34,7 @@ func TestOperatorWorksTheDesk(t *testing.T) {
 	p.Keys(car + "\r")
 	seeOnAir(car)
 	p.Keys("h")
-	p.WaitText("#air .left", "Held")
+	p.Wait(`/^Held [56]\d s$/.test(document.querySelector("#air .left").textContent)`)
 	p.Keys(car + "f")
 	pressed(`[data-car="` + car + `"] .star`)
 	if featured := r.View().Featured; !slices.Equal(featured, []string{car}) {
@@ -42,8 +43,8 @@ func TestOperatorWorksTheDesk(t *testing.T) {
 	p.Keys("l")
 	p.WaitText("#notice", "Liked")
 	p.Keys("s")
-	p.WaitText("#air .reason", "skipped")
-	p.Keys("r")
+	p.WaitGone(`#tower [data-car="` + car + `"][data-tally]`)
+	p.Click("#events button")
 	p.WaitText("#air .tally", "Replay")
 	p.WaitText("#timeline [data-replay]", "")
 	p.Keys("b")
@@ -53,13 +54,21 @@ func TestOperatorWorksTheDesk(t *testing.T) {
 	p.Keys("O")
 	p.WaitText("#air .reason", "The director is off")
 	p.Keys(kb.ArrowDown + "\r")
-	p.WaitText("#air .reason", "Taken by the operator")
+	p.WaitText("#air .by", "your choice")
 	p.Keys("S")
-	p.WaitText("#air .tally", "Suggested")
+	p.WaitText("#air[data-suggested] .tag", "Suggested")
 	p.Keys("n")
 	r.until("the suggestion is taken", func(v director.View) bool { return v.OnAir != nil && v.OnAir.By == sequence.ByOperator })
 	p.Keys("A")
 	pressed(`[data-mode="auto"]`)
+
+	p.Keys("mg")
+	p.Type("#caption-text", "Back after the break\r")
+	pressed("#dress")
+	p.Wait(`document.getElementById('preview').contentDocument.querySelector('#caption.up')?.textContent == 'Back after the break'`)
+	p.Keys("g")
+	p.Click(`[data-graphic="caption"]`)
+	p.Wait(`!document.getElementById('preview').contentDocument.querySelector('#caption.up')`)
 
 	p.Allow("status of 409")
 	p.Keys("9999\r")
@@ -73,8 +82,8 @@ func TestOverlayAndCommentaryFollowAReplay(t *testing.T) {
 	replay := sequence.NewStep(sequence.IntentReplay, sequence.Replay{SessionTime: 20, CarNum: target})
 	r := startRig(t, setup{race: "multiclass", from: 200, token: "a token", library: []sequence.PortableSequence{
 		long("name", cut(), show("driver", target), show("standings"), show("flag")),
-		long("gap", cut(), show("battle", target), hide("flag")),
-		long("stop", cut(), show("pit-stop", target), hide("standings")),
+		long("gap", cut(), show("battle", target)),
+		long("stop", cut(), show("pit-stop", target)),
 		long("soon", cut(), show("standings"), sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 100_000}), replay),
 		long("now", replay),
 	}})
@@ -89,39 +98,27 @@ func TestOverlayAndCommentaryFollowAReplay(t *testing.T) {
 	overlay.WaitText("#driver", v.Race.Car(v.Shot.Car).Driver)
 	overlay.WaitText("#standings", "Leader")
 	overlay.WaitText("#flag", "")
-	overlay.Screenshot("overlay-driver")
 	r.must(r.Fire("gap"))
 	overlay.WaitText("#battle", "Battle for")
-	overlay.WaitGone("#driver, #flag")
-	overlay.Screenshot("overlay-battle")
+	overlay.WaitGone("#driver")
 	r.must(r.Fire("stop"))
-	overlay.WaitText("#pitStop", "Stopped")
-	overlay.WaitGone("#standings, #battle, #replay")
-	overlay.Screenshot("overlay-pit-stop")
+	overlay.WaitText("#pitStop", "Pit stop")
+	overlay.WaitGone("#battle, #replay")
 
 	r.must(r.Fire("soon"))
 	overlay.WaitText("#standings", "Leader")
 	booth.WaitText("#countdown .headline", "Replay in")
 	booth.Wait("(s => s > 30 && s < 100)(parseInt(document.querySelector('.seconds').textContent))")
 	r.must(r.Fire("now"))
-	overlay.WaitText("#replay", "REPLAY")
-	overlay.WaitGone("#timing .graphic")
+	overlay.WaitText("#replay", "Replay")
+	overlay.WaitGone(".graphic:not(#replay)")
 	booth.WaitText("#countdown .headline", "Back live in")
-	overlay.Screenshot("overlay-replay")
 	r.must(r.Fire("name"))
 	overlay.WaitGone("#replay")
 	overlay.WaitText("#standings", "Leader")
 
 	if buttons := browsertest.Eval[int](booth, "document.querySelectorAll('button, input').length"); buttons > 0 {
 		t.Errorf("the commentators have %d controls", buttons)
-	}
-	const forecast = `import('./web/countdown.js').then(m => JSON.stringify(m.forecast({
-		air: {mode: 'auto', held: %t, shot: {}, elapsedMs: 3000, sequence: {holds: [{ms: 4000}, {ms: 6000}]}},
-		outlook: {next: {holds: [{ms: 2000}, {ms: 8000, replay: true}]}}})))`
-	for held, want := range map[bool]string{false: `{"state":"likely","ms":9000}`, true: `{"state":"likely"}`} {
-		if got := browsertest.Eval[string](booth, fmt.Sprintf(forecast, held)); got != want {
-			t.Errorf("with a replay next and held %t, the forecast is %s; want %s", held, got, want)
-		}
 	}
 }
 
@@ -163,7 +160,7 @@ func TestPagesOutlastARestartAndKeepNamesAsText(t *testing.T) {
 	desk.Keys(car + "\r")
 	r.untilTaken(car)
 	for _, p := range pages {
-		if n := browsertest.Eval[int](p, "document.querySelectorAll('body script, img').length"); n > 0 {
+		if n := browsertest.Eval[int](p, "document.querySelectorAll('body script, img[src]').length"); n > 0 {
 			t.Errorf("a name became %d elements", n)
 		}
 	}

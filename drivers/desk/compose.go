@@ -1,97 +1,90 @@
 package desk
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/sequence"
 )
 
-// parts names all that an audience is sent. The overlay's one part knows nothing of the future.
-func (a audience) parts() []string {
-	switch a {
-	case viewers:
-		return []string{"graphics"}
-	case commentary:
-		return []string{"race", "air", "roster", "outlook", "events"}
-	}
-	return append(commentary.parts(), "stories", "timeline", "health", "library", "scorecard")
-}
+const listedStories = 8
 
 // A composer turns Views into frames. One goroutine uses it at a time.
 type composer struct {
-	view func() director.View
-	opts Options
+	// view gives the whole View, and glance the cheap one that has no stories, no Next and no history.
+	view, glance func() director.View
+	opts         Options
+
+	names  shortNames
+	events eventList
+	order  runningOrder
 
 	last     frame
 	watching map[audience]bool
-	onAir    string
+	// cue is the state of the broadcast at the last frame. When it changes, the slow parts are due.
+	cue cue
 }
 
-// compose carries the slow parts over from the last frame, unless they are due or a new sequence has begun.
+type cue struct {
+	onAir           string
+	nextIsCommitted bool
+	cars            int
+}
+
+// compose makes the parts that the open pages need. Unless it is thorough, those that change slowly are carried over.
 func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
-	v := c.view()
-	var onAir string
+	v := c.glance()
+	now := cue{nextIsCommitted: v.NextInSec > 0, cars: len(v.Race.Cars)}
 	if v.OnAir != nil {
-		onAir = v.OnAir.Sequence.ID
+		now.onAir = v.OnAir.Sequence.ID
 	}
-	thorough = thorough || onAir != c.onAir || !maps.Equal(watching, c.watching)
+	thorough = thorough || now != c.cue || !maps.Equal(watching, c.watching)
+	staffed, drawn := watching[operator] || watching[commentary], watching[monitor] || watching[preview]
+	if thorough && staffed {
+		v = c.view()
+	}
 	f := frame{}
 	maps.Copy(f, c.last)
-	c.last, c.watching, c.onAir = f, watching, onAir
+	c.last, c.watching, c.cue = f, watching, now
 
-	if watching[viewers] {
-		f["graphics"] = encode(graphicsOf(&v, c.opts.Overlay.raised()))
+	c.opts.Tape.Race(v.Race)
+	theme := c.opts.Overlay.theme.Load()
+	roster := rosterOf(&v, theme, &c.names)
+	if watching[viewers] || drawn {
+		f["look"] = encode(theme.page)
+		f["graphics"] = encode(c.order.graphicsAt(time.Now(), newMoment(&v, roster, c.opts.Overlay.requests(), theme)))
 	}
-	if !watching[operator] && !watching[commentary] {
-		return f
-	}
-	f["race"], f["air"] = encode(raceOf(&v)), encode(airOf(&v))
-	if thorough {
-		f["roster"], f["outlook"], f["events"] = encode(rosterOf(&v)), encode(outlookOf(&v)), encode(eventsOf(&v.Race))
-	}
-	if thorough && watching[operator] {
-		f["stories"] = encode(append([]sequence.Story{}, v.Stories[:min(len(v.Stories), listedStories)]...))
-		f["timeline"], f["health"], f["library"] = encode(timelineOf(&v)), encode(c.health(&v)), encode(libraryOf(&v))
-		if c.opts.Scorecard != nil {
-			f["scorecard"] = encode(figuresOf(c.opts.Scorecard()))
+	if drawn {
+		if f["picture"] = encode(pictureOf(&v, c.opts.Tape)); thorough {
+			f["set"] = encode(setOf(roster))
 		}
+	}
+	if staffed {
+		a := airOf(&v)
+		f["race"], f["air"], f["commentary/air"] = encode(raceOf(&v)), encode(a), encode(a.forCommentators())
+	}
+	if staffed && thorough {
+		o := outlookOf(&v)
+		f["roster"], f["events"] = encode(roster), encode(c.events.of(&v.Race))
+		f["outlook"], f["commentary/outlook"] = encode(o), encode(o.forCommentators(v.Rig.DelaySec > 0, v.Race.Time))
+	}
+	if watching[operator] && thorough {
+		c.addOperatorParts(f, &v)
 	}
 	return f
 }
 
-func (c *composer) health(v *director.View) []director.Health {
-	if c.opts.Health == nil {
-		return v.Health
+func (c *composer) addOperatorParts(f frame, v *director.View) {
+	health := v.Health
+	if c.opts.Health != nil {
+		health = slices.Concat(health, c.opts.Health())
 	}
-	return slices.Concat(v.Health, c.opts.Health())
-}
-
-const listedStories = 8
-
-// A playable is something that the operator can fire.
-type playable struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	When string `json:"when,omitempty"`
-	// Own marks the operator's sequences, which come before the plan's templates.
-	Own bool `json:"own,omitempty"`
-}
-
-func libraryOf(v *director.View) []playable {
-	all := []playable{}
-	add := func(p playable) {
-		if !slices.ContainsFunc(all, func(other playable) bool { return other.ID == p.ID }) {
-			all = append(all, p)
-		}
+	f["stories"] = encode(append([]sequence.Story{}, v.Stories[:min(len(v.Stories), listedStories)]...))
+	f["timeline"], f["health"], f["library"] = encode(timelineOf(v)), encode(health), encode(libraryOf(v))
+	f["clock"], f["asked"] = encode(time.Now().UnixMilli()), encode(append([]string{}, slices.Sorted(maps.Keys(c.opts.Overlay.requests()))...))
+	if c.opts.Scorecard != nil {
+		f["scorecard"] = encode(figuresOf(c.opts.Scorecard()))
 	}
-	for _, s := range v.Library {
-		add(playable{s.ID, cmp.Or(s.Name, s.ID), s.Description, true})
-	}
-	for _, t := range v.Plan.Templates {
-		add(playable{t.ID, cmp.Or(t.Name, t.ID), t.Applicability.Description, false})
-	}
-	return all
 }

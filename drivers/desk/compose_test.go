@@ -19,9 +19,10 @@ func TestEachAudienceGetsOnlyItsParts(t *testing.T) {
 		audience audience
 		want     []string
 	}{
-		{operator, []string{"air", "events", "health", "library", "outlook", "race", "roster", "scorecard", "stories", "timeline"}},
+		{operator, []string{"air", "asked", "clock", "events", "health", "library", "outlook", "race", "roster", "scorecard", "stories", "timeline"}},
 		{commentary, []string{"air", "events", "outlook", "race", "roster"}},
-		{viewers, []string{"graphics"}},
+		{viewers, []string{"graphics", "look"}},
+		{monitor, []string{"graphics", "look", "picture", "set"}},
 	} {
 		if diff := cmp.Diff(c.want, slices.Sorted(maps.Keys(r.listen(c.audience)()))); diff != "" {
 			t.Errorf("%s: %s", c.audience, diff)
@@ -32,12 +33,12 @@ func TestEachAudienceGetsOnlyItsParts(t *testing.T) {
 	}
 }
 
-// BenchmarkSecond is one second's work for all three pages on a 40-car race: 10 ms would be 1% of a core.
+// BenchmarkSecond is one second's work for all four pages on a 40-car race: 10 ms would be 1% of a core.
 func BenchmarkSecond(b *testing.B) {
 	r := startRig(b, setup{race: "multiclass", from: 420, lively: true})
 	r.until("graphics are allowed", func(v director.View) bool { return !v.Shot.Replay() })
 	r.must(r.overlay.Do(b.Context(), show("standings")))
-	watching := map[audience]bool{operator: true, commentary: true, viewers: true}
+	watching := map[audience]bool{operator: true, commentary: true, viewers: true, monitor: true}
 	b.ReportAllocs()
 	for b.Loop() {
 		for tick := range 5 {

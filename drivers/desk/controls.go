@@ -2,6 +2,7 @@ package desk
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/internal/text"
@@ -38,6 +40,8 @@ func (k *Desk) controls() map[string]control {
 		"feature": {k.feature, []string{"car", "on"}},
 		"fire":    {k.fire, []string{"id"}},
 		"mode":    {k.setMode, []string{"to"}},
+		"graphic": {k.graphic, []string{"id", "on", "text", "detail"}},
+		"accept":  plain(k.director.Accept),
 		"next":    plain(k.takeNext),
 		"skip":    plain(k.director.Skip),
 		"replay":  plain(k.director.Replay),
@@ -48,6 +52,9 @@ func (k *Desk) controls() map[string]control {
 func (k *Desk) serveControl(c control) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		args, err := readArguments(w, r, c.takes)
+		if err == nil {
+			err = k.inTime(r.Context(), args)
+		}
 		if err == nil {
 			err = c.do(args)
 		}
@@ -60,6 +67,20 @@ func (k *Desk) serveControl(c control) http.HandlerFunc {
 			fmt.Fprintln(w, "ok")
 		}
 	}
+}
+
+// inTime refuses a call that its caller has given up on, which would be a surprise on air. The desk's
+// page says how long it will wait in the argument "before", in Unix milliseconds by the rig's clock.
+func (k *Desk) inTime(ctx context.Context, a arguments) error {
+	k.director.Glance() // if the Director is stalled, the wait is here and not inside the control
+	before, err := strconv.ParseInt(a.Get("before"), 10, 64)
+	if a.Has("before") && err != nil {
+		return usageError("before must be a Unix time in milliseconds")
+	}
+	if ctx.Err() != nil || a.Has("before") && time.Now().UnixMilli() > before {
+		return errors.New("that reached the rig too late, so nothing was done; press again")
+	}
+	return nil
 }
 
 // arguments are a request's query and form, with the names in lower case and the values trimmed.
@@ -76,7 +97,7 @@ func readArguments(w http.ResponseWriter, r *http.Request, takes []string) (argu
 		return args, usageError("the body is not a form; put the arguments in the query, such as ?car=7")
 	}
 	for name, values := range r.Form {
-		if name = text.Squash(name); name != "" && name != "token" && !slices.Contains(takes, name) {
+		if name = text.Squash(name); name != "" && name != "token" && name != "before" && !slices.Contains(takes, name) {
 			return args, usageError(fmt.Sprintf("this call takes no argument %q%s", text.Line(name, 20), text.Suggest(name, takes)))
 		}
 		for _, value := range values {
@@ -130,8 +151,8 @@ func (k *Desk) takeStory(a arguments) error {
 		return k.director.TakeStory(stories[rank-1])
 	}
 	story := sequence.Story{Kind: sequence.StoryKind(a.word("kind")), Cars: a.cars(), Event: phase.EventKind(a.word("event"))}
-	if kinds := sequence.StoryKinds(); !slices.Contains(kinds, story.Kind) {
-		return usageError("there is no such kind of story" + text.Suggest(a.Get("kind"), text.Strings(kinds)))
+	if !story.Kind.Valid() {
+		return usageError("there is no such kind of story" + text.Suggest(a.Get("kind"), text.Strings(sequence.StoryKinds())))
 	}
 	var err error
 	story.Time, err = strconv.ParseFloat(cmp.Or(a.Get("time"), "0"), 64)
@@ -146,19 +167,20 @@ func (k *Desk) takeStory(a arguments) error {
 	return k.director.TakeStory(story)
 }
 
-// takeNext takes what the Director proposes: its suggestion, or else what would follow.
+// takeNext accepts the Director's suggestion, or else takes the story that it proposes.
 func (k *Desk) takeNext() error {
-	switch v := k.director.View(); {
-	case v.Suggested:
-		return k.director.TakeStory(v.OnAir.Story)
-	case v.Next != nil:
-		return k.director.TakeStory(v.Next.Story)
+	v := k.director.View()
+	if v.Suggested {
+		return k.director.Accept()
+	}
+	if story := proposalOf(&v); story != nil {
+		return k.director.TakeStory(*story)
 	}
 	return errors.New("the director has nothing to propose; check that the simulator is connected")
 }
 
 func (k *Desk) hold(a arguments) error {
-	on, err := a.on(k.director.View().Held)
+	on, err := a.on(k.director.Glance().Held)
 	if err != nil {
 		return err
 	}
@@ -166,8 +188,8 @@ func (k *Desk) hold(a arguments) error {
 }
 
 func (k *Desk) feature(a arguments) error {
-	v := k.director.View()
-	car := cmp.Or(append(a.cars(), v.Shot.Car, v.Shot.CameraCar)...)
+	v := k.director.Glance()
+	car := cmp.Or(append(a.cars(), v.Program.Car, v.Program.CameraCar)...)
 	on, err := a.on(slices.Contains(v.Featured, car))
 	if err != nil {
 		return err
@@ -180,6 +202,25 @@ func (k *Desk) fire(a arguments) error {
 		return usageError("name a sequence or a template, as in ?id=my-intro")
 	}
 	return k.director.Fire(a.Get("id"))
+}
+
+// graphic asks for a graphic or withdraws the request, as overlay.show and overlay.hide do.
+func (k *Desk) graphic(a arguments) error {
+	id, err := overlayID(a.Get("id"))
+	if err != nil {
+		return usageError(err.Error())
+	}
+	_, isUp := k.opts.Overlay.requests()[id]
+	on, err := a.on(isUp && !a.Has("text"))
+	if err != nil {
+		return err
+	}
+	if !on {
+		k.opts.Overlay.withdraw(id)
+	} else if err := k.opts.Overlay.ask(id, request{text: a.Get("text"), detail: a.Get("detail")}); err != nil {
+		return usageError(err.Error())
+	}
+	return nil
 }
 
 func (k *Desk) setMode(a arguments) error {

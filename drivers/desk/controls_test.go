@@ -14,7 +14,7 @@ const form = "application/x-www-form-urlencoded"
 
 func (r *rig) post(call string) director.View {
 	r.t.Helper()
-	if status, body := request(r.desk, "POST", "/api/"+call, ""); status != 200 {
+	if status, body := ask(r.desk, "POST", "/api/"+call, ""); status != 200 {
 		r.t.Fatalf("%s gives %d: %s", call, status, body)
 	}
 	return r.View()
@@ -45,7 +45,7 @@ func TestControlsMoveTheDirector(t *testing.T) {
 		r.post("mode?to=auto")
 	}
 
-	status, _ := request(r.desk, "POST", "/api/mode", "to=suggest", "Content-Type", form)
+	status, _ := ask(r.desk, "POST", "/api/mode", "to=suggest", "Content-Type", form)
 	want("a form", status == 200 && r.View().Mode == director.Suggest)
 	suggestion := r.until("a suggestion", func(v director.View) bool { return v.Suggested }).OnAir.Story
 	v := r.post("next")
@@ -76,10 +76,14 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{call: "fire", status: 400, says: "?id="},
 		{call: "fire?id=nothing", status: 409, says: `no sequence "nothing"`},
 		{call: "mode?to=manual", status: 400, says: "?to=suggest"},
+		{call: "mode?to=off&before=1000", status: 409, says: "too late"},
+		{call: "skip?before=soon", status: 400, says: "Unix time"},
+		{call: "graphic?id=weather", status: 400, says: "standings"},
+		{call: "graphic?id=caption", status: 400, says: "needs its words"},
 		{call: "like", body: "{}", kind: "application/json", status: 200, says: "ok"},
 		{call: "like", body: "{}", kind: form, status: 200, says: "ok"},
 	} {
-		status, body := request(r.desk, "POST", "/api/"+c.call, c.body, "Content-Type", c.kind)
+		status, body := ask(r.desk, "POST", "/api/"+c.call, c.body, "Content-Type", c.kind)
 		if status != c.status || !strings.Contains(body, c.says) {
 			t.Errorf("%.40s gives %d %q; want %d %q", c.call, status, body, c.status, c.says)
 		}
@@ -89,7 +93,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 func TestControlsRefuseOffAir(t *testing.T) {
 	_, k := idle(t, nil)
 	for _, call := range []string{"take?car=7", "next", "hold", "skip", "replay", "like", "feature", "fire?id=intro"} {
-		if status, body := request(k, "POST", "/api/"+call, ""); status != 409 || !strings.Contains(body, "simulator") {
+		if status, body := ask(k, "POST", "/api/"+call, ""); status != 409 || !strings.Contains(body, "simulator") {
 			t.Errorf("%s gives %d %q", call, status, body)
 		}
 	}

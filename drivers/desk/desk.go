@@ -1,7 +1,14 @@
-// Package desk serves a Director's live pages: the operator's desk, a
-// read-only view for commentators, and a transparent overlay for an OBS
-// browser source. The desk's controls are plain POST requests, which a Stream
-// Deck button can make too; docs/desk.md lists them.
+// Package desk serves a Director's live pages:
+//
+//   - the desk, where an operator watches the broadcast and steps in;
+//   - a read-only page for commentators;
+//   - the overlay, which holds the graphics and is a browser source in OBS;
+//   - the monitor, a drawing of what the camera on air would see, with the overlay on top.
+//
+// Put one [Overlay] among the Director's devices, pass it to [New], and serve
+// the [Desk] over HTTP. A [Look] gives the overlay a league's logo and colours.
+// The desk's controls are plain POST requests, which a Stream Deck button can
+// make too. docs/desk.md lists them, and docs/graphics.md describes the graphics.
 //
 // Without a token a Desk answers only this computer. It does no work while no page is open.
 package desk
@@ -12,6 +19,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/director/director"
@@ -20,7 +28,8 @@ import (
 
 // Options adjust a Desk. Nil means the defaults.
 type Options struct {
-	// Overlay is the one among the Director's devices. With nil the overlay page shows only its REPLAY label.
+	// Overlay is the one among the Director's devices. With nil the graphics still come up by
+	// themselves, but sequences cannot ask for any.
 	Overlay *Overlay
 	// Scorecard, such as a scorecard.Recorder's, is called about once a second while a desk is open. Nil shows no figures.
 	Scorecard func() scorecard.Scorecard
@@ -53,22 +62,6 @@ type Desk struct {
 //go:embed web
 var web embed.FS
 
-// An audience is a page, its stream and the token that opens them.
-type audience string
-
-const (
-	operator   audience = "desk"
-	commentary audience = "commentary"
-	viewers    audience = "overlay"
-)
-
-func (a audience) path() string {
-	if a == operator {
-		return "/"
-	}
-	return "/" + string(a)
-}
-
 // New returns the Desk of d. It starts nothing.
 func New(d *director.Director, opts *Options) *Desk {
 	var o Options
@@ -82,18 +75,20 @@ func New(d *director.Director, opts *Options) *Desk {
 		o.Tape = &Tape{}
 	}
 	t := loadTheme(o.Look)
-	if err := o.Look.Validate(); err != nil {
-		t.fault = errors.Join(err, t.fault)
-	}
+	t.fault = errors.Join(o.Look.Validate(), t.fault)
 	o.Overlay.theme.Store(t)
 	k := &Desk{director: d, opts: o, guard: guard{token: strings.TrimSpace(o.Token)}}
-	k.hub = newHub((&composer{view: d.View, opts: o}).compose)
+	k.hub = newHub((&composer{view: d.View, glance: d.Glance, opts: o}).compose)
+	k.handler = k.guard.protect(k.routes())
+	return k
+}
 
-	mux := http.NewServeMux()
-	for _, a := range []audience{operator, commentary, viewers} {
-		page := func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, web, "web/"+string(a)+".html") }
+func (k *Desk) routes() http.Handler {
+	mux, o := http.NewServeMux(), &k.opts
+	for _, a := range audiences() {
+		page := func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, web, a.file()) }
 		stream := func(w http.ResponseWriter, r *http.Request) {
-			if a == viewers {
+			if a.link() == viewers {
 				o.Overlay.pages.Add(1)
 				defer o.Overlay.pages.Add(-1)
 			}
@@ -106,8 +101,18 @@ func New(d *director.Director, opts *Options) *Desk {
 		mux.Handle(pattern, k.guard.only(a, page))
 		mux.Handle("GET /events/"+string(a), k.guard.only(a, stream))
 	}
-	mux.HandleFunc("GET /web/{file}", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFileFS(w, r, web, "web/"+r.PathValue("file"))
+	mux.Handle("GET /look/logo", k.guard.only(viewers, func(w http.ResponseWriter, r *http.Request) {
+		o.Overlay.theme.Load().logo.serve(w, r)
+	}))
+	mux.Handle("GET /look/stylesheet", k.guard.only(viewers, func(w http.ResponseWriter, r *http.Request) {
+		o.Overlay.theme.Load().stylesheet.serve(w, r)
+	}))
+	mux.HandleFunc("GET /web/{file...}", func(w http.ResponseWriter, r *http.Request) {
+		if file := r.PathValue("file"); path.Ext(file) != "" {
+			http.ServeFileFS(w, r, web, "web/"+file)
+		} else {
+			http.NotFound(w, r)
+		}
 	})
 	mux.Handle("GET /api/links", k.guard.only(operator, k.serveLinks))
 	for name, c := range k.controls() {
@@ -119,14 +124,14 @@ func New(d *director.Director, opts *Options) *Desk {
 	if o.SetupFiles != nil {
 		mux.Handle("GET /setup/web/", http.StripPrefix("/setup/web", http.FileServerFS(o.SetupFiles)))
 	}
-	k.handler = k.guard.protect(mux)
-	return k
+	return mux
 }
 
 // ServeHTTP implements http.Handler.
 func (k *Desk) ServeHTTP(w http.ResponseWriter, r *http.Request) { k.handler.ServeHTTP(w, r) }
 
-// Close ends the pages' streams, for which http.Server.Shutdown would wait for ever. It returns nil.
+// Close ends the pages' streams, for which http.Server.Shutdown would wait for
+// ever. Call it once the Director has stopped, and the pages keep the result. It returns nil.
 func (k *Desk) Close() error {
 	k.hub.close()
 	return nil
@@ -160,8 +165,8 @@ type Links struct {
 
 // Links returns the pages' addresses under base, such as "http://127.0.0.1:8080".
 func (k *Desk) Links(base string) Links {
-	link := func(path string, a audience) string {
-		address := strings.TrimSuffix(base, "/") + path
+	link := func(page string, a audience) string {
+		address := strings.TrimSuffix(base, "/") + page
 		if k.guard.token != "" {
 			address += "?token=" + url.QueryEscape(k.guard.tokenOf(a))
 		}

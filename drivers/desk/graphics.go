@@ -1,159 +1,166 @@
 package desk
 
 import (
-	"cmp"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// graphics is all that the overlay is told: what is up, as the picture's race has it.
+// graphics is what is up on the overlay. Each field's JSON name is a graphic in web/graphics/index.js.
 type graphics struct {
-	Replay    bool       `json:"replay,omitempty"`
-	Flag      *progress  `json:"flag,omitempty"`
-	Standings *standings `json:"standings,omitempty"`
-	Driver    *plate     `json:"driver,omitempty"`
-	Battle    *battle    `json:"battle,omitempty"`
-	PitStop   *pitStop   `json:"pitStop,omitempty"`
+	Flag      *progress `json:"flag,omitempty"`
+	Standings *tower    `json:"standings,omitempty"`
+	Driver    *plate    `json:"driver,omitempty"`
+	Battle    *battle   `json:"battle,omitempty"`
+	PitStop   *pitStop  `json:"pitStop,omitempty"`
+	BestLap   *bestLap  `json:"bestLap,omitempty"`
+	Winner    *plate    `json:"winner,omitempty"`
+	Grid      *board    `json:"grid,omitempty"`
+	Results   *board    `json:"results,omitempty"`
+	Caption   *caption  `json:"caption,omitempty"`
+	Replay    *caption  `json:"replay,omitempty"`
+	Wipe      bool      `json:"wipe,omitempty"`
+	// Lasting tells the page that these stay true, and so stay up, when the rig has gone.
+	Lasting bool `json:"lasting,omitempty"`
 }
 
-// A plate names a car on screen.
-type plate struct {
-	Number string `json:"n"`
-	// ClassName is empty when there is only one class.
-	ClassName string `json:"className,omitempty"`
-	entry
-	standing
-	OnAir bool `json:"onAir,omitempty"`
+type caption struct {
+	Text   string `json:"text"`
+	Detail string `json:"detail,omitempty"`
 }
 
-type standings struct {
-	progress
-	Type phase.SessionType `json:"type,omitempty"`
-	// Rows are the top of each class, class by class.
-	Rows []plate `json:"rows"`
+// A moment is all that the graphics are made from at one tick.
+type moment struct {
+	*director.View
+	*theme
+	roster roster
+	asked  map[string]request
+	// plates holds one for each of Race.Cars, in their order.
+	plates []plate
 }
 
-type battle struct {
-	Ahead  plate       `json:"ahead"`
-	Behind plate       `json:"behind"`
-	GapSec float64     `json:"gapSec"`
-	Trend  phase.Trend `json:"trend,omitempty"`
+func newMoment(v *director.View, r roster, asked map[string]request, t *theme) *moment {
+	m := &moment{View: v, theme: t, roster: r, asked: asked}
+	m.plates = m.platesOf(&v.Race)
+	return m
 }
 
-type pitStop struct {
-	Car plate `json:"car"`
-	// LaneSec is the time on pit road and StopSec the time stood still; both run while they last.
-	LaneSec float64 `json:"laneSec"`
-	StopSec float64 `json:"stopSec"`
+// wants reports whether a graphic has been asked for, and is not turned off.
+func (m *moment) wants(id string) bool {
+	_, asked := m.asked[id]
+	return asked && !m.off[id]
 }
 
-// graphicsOf lowers the timing graphics in a replay and while timing is lost, when they would be false.
-func graphicsOf(v *director.View, up map[string]sequence.ShowOverlay) graphics {
-	g := graphics{Replay: v.Shot.Replay() && !v.Suggested}
-	if g.Replay || len(up) == 0 || !hasTiming(v) {
+// A runningOrder decides what is up. It remembers how long each graphic that
+// comes and goes has been on screen, so one that a replay interrupts is not lost.
+type runningOrder struct {
+	session phase.Session
+	// last is the previous tick, and step the time since.
+	last    time.Time
+	step    time.Duration
+	airtime map[string]time.Duration
+	// picture is the shot of the previous tick, and jumpedAt when one last jumped in time.
+	picture  sequence.Shot
+	jumpedAt time.Time
+}
+
+// graphicsAt returns what is up now. Timing graphics are down in a replay and while timing is lost, when they would be false.
+func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
+	o.advance(now, m)
+	var g graphics
+	g.Wipe = !m.off[overlayWipe] && !m.Ended && (m.Seeking || now.Sub(o.jumpedAt) < leastWipe || m.wants(overlayWipe))
+	if m.wants(overlayCaption) {
+		g.Caption = &caption{m.asked[overlayCaption].text, m.asked[overlayCaption].detail}
+	}
+	inThePast := m.Program.Replay() || m.Highlights
+	if !m.off[overlayReplay] && (inThePast || m.wants(overlayReplay)) {
+		g.Replay = m.replayCaption()
+	}
+	if inThePast || len(m.plates) == 0 || !hasTiming(m.View) && !isOver(m.View) {
 		return g
 	}
-	plates := platesOf(v)
-	for id, show := range up {
-		subject := indexOf(plates, cmp.Or(show.CarNum, v.Shot.Car))
-		switch {
-		case id == sequence.OverlayFlag:
-			g.Flag = new(progressOf(&v.Race))
-		case id == sequence.OverlayStandings:
-			g.Standings = &standings{progressOf(&v.Race), v.Race.Session.Type, leaders(plates)}
-		case subject < 0:
-		case id == sequence.OverlayDriver:
-			g.Driver = &plates[subject]
-		case id == sequence.OverlayBattle:
-			g.Battle = battleOf(&v.Race, plates, subject, show.OtherCarNum)
-		case id == sequence.OverlayPitStop:
-			g.PitStop = pitStopOf(&v.Race, plates[subject])
+
+	if !m.off[sequence.OverlayFlag] {
+		g.Flag = new(progressOf(&m.Race))
+	}
+	if !m.off[sequence.OverlayStandings] {
+		g.Standings = m.tower(int(o.spend("tower") / towerPageLasts))
+	}
+	g.Grid, g.Winner = o.grid(m), o.winner(m)
+	if g.Winner == nil {
+		g.Results = m.results()
+	}
+	if g.Winner == nil && g.Results == nil {
+		g.BestLap = o.bestLap(m)
+		if g.Caption == nil {
+			g.Driver, g.Battle, g.PitStop = m.lowerThird()
 		}
 	}
+	g.Lasting = m.Ended && g.Results != nil
 	return g
 }
 
-// platesOf runs parallel to the race's cars.
-func platesOf(v *director.View) []plate {
-	classes, plates := classesOf(&v.Race), make([]plate, len(v.Race.Cars))
-	for i, s := range standingsOf(&v.Race) {
-		c := &v.Race.Cars[i]
-		plates[i] = plate{Number: c.Number, entry: entryOf(v, classes, c), standing: s, OnAir: c.Number == v.Shot.Car && !v.Suggested}
-		if len(classes) > 0 {
-			plates[i].ClassName = c.Class
-		}
+// leastWipe covers a seek that is over between two ticks, or that the simulator does not report.
+const leastWipe = 500 * time.Millisecond
+
+func (o *runningOrder) advance(now time.Time, m *moment) {
+	if s := m.Race.Session; o.airtime == nil || s.ID != o.session.ID || s.Type != o.session.Type {
+		o.session, o.airtime = s, map[string]time.Duration{}
 	}
-	return plates
+	// A longer pause means that no page was open.
+	const longestStep = 2 * time.Second
+	since, is, was := now.Sub(o.last), m.Program, o.picture
+	jumped := is.Replay() != was.Replay() || math.Abs(is.Showing(is.Time)-was.Showing(is.Time)) > 1
+	if jumped && since < longestStep {
+		o.jumpedAt = now
+	}
+	o.last, o.step, o.picture = now, min(since, longestStep), is
 }
 
-func indexOf(plates []plate, number string) int {
-	return slices.IndexFunc(plates, func(p plate) bool { return p.Number == number })
+// spend counts this tick as airtime of the named thing, and returns what it had had before.
+func (o *runningOrder) spend(name string) time.Duration {
+	had, seen := o.airtime[name]
+	if seen {
+		had += o.step
+	}
+	o.airtime[name] = had
+	return had
 }
 
-const standingsRows = 15
+// replayCaption labels the picture as the past, and says who and what it shows.
+func (m *moment) replayCaption() *caption {
+	c := &caption{Text: "Replay", Detail: m.roster.Entries[m.Program.Car].Driver}
+	if m.Highlights {
+		c.Text = "Highlights"
+	}
+	if m.OnAir != nil && !m.Suggested && m.OnAir.Caption != "" {
+		c.Detail = m.OnAir.Caption
+	}
+	return c
+}
 
-func leaders(plates []plate) []plate {
-	var order []int
+// byClass splits plates into their classes, in the order of the class leaders.
+func byClass(plates []plate) [][]plate {
+	var classes [][]plate
 	for _, p := range plates {
-		if p.Place == 1 {
-			order = append(order, p.Class)
+		at := slices.IndexFunc(classes, func(class []plate) bool { return class[0].ClassName == p.ClassName })
+		if at < 0 {
+			at, classes = len(classes), append(classes, nil)
 		}
+		classes[at] = append(classes[at], p)
 	}
-	rows := slices.DeleteFunc(slices.Clone(plates), func(p plate) bool { return p.Place > max(1, standingsRows/len(order)) })
-	slices.SortStableFunc(rows, func(a, b plate) int { return slices.Index(order, a.Class) - slices.Index(order, b.Class) })
-	return rows[:min(len(rows), standingsRows)]
+	return classes
 }
 
-// battleOf pairs the subject with the other car or, when none is named, with its neighbour in class.
-func battleOf(r *phase.RaceContext, plates []plate, subject int, other string) *battle {
-	rival := indexOf(plates, other)
-	if s := plates[subject]; other == "" {
-		place := cmp.Or(s.Place-1, 2)
-		rival = slices.IndexFunc(plates, func(p plate) bool { return p.Class == s.Class && p.Place == place })
-	}
-	if rival < 0 || rival == subject {
+// evenPages splits rows into the fewest pages of at most size, as even in length as they can be.
+func evenPages[T any](rows []T, size int) [][]T {
+	if len(rows) == 0 {
 		return nil
 	}
-	ahead, behind := min(subject, rival), max(subject, rival)
-	b := &battle{Ahead: plates[ahead], Behind: plates[behind], GapSec: plates[behind].Gap - plates[ahead].Gap}
-	if b.Ahead.Class != b.Behind.Class {
-		b.GapSec = 0
-		for _, c := range r.Cars[ahead+1 : behind+1] {
-			b.GapSec += c.GapSec
-		}
-	}
-	b.GapSec = round(max(0, b.GapSec), 2)
-	for _, fight := range r.Fights() {
-		if fight.Ahead == b.Ahead.Number && fight.Behind == b.Behind.Number {
-			b.Trend = fight.Trend
-		}
-	}
-	return b
-}
-
-// pitStopOf times the car's latest visit to the pits.
-func pitStopOf(r *phase.RaceContext, p plate) *pitStop {
-	var entered, left, stood float64
-	for _, e := range r.Events {
-		switch {
-		case e.Car != p.Number:
-		case e.Kind == phase.EventPitEntry:
-			entered, left, stood = e.Time, 0, 0
-		case e.Kind == phase.EventPitStop:
-			stood += e.Seconds
-		case e.Kind == phase.EventPitExit:
-			left = e.Time
-		}
-	}
-	if p.Status == phase.PitStop {
-		stood += r.Car(p.Number).StatusSec
-	}
-	stop := &pitStop{Car: p, StopSec: round(stood, 1)}
-	if entered > 0 && (left > 0 || p.Status.InPits()) {
-		stop.LaneSec = round(cmp.Or(left, r.Time)-entered, 1)
-	}
-	return stop
+	pages := (len(rows) + size - 1) / size
+	return slices.Collect(slices.Chunk(rows, (len(rows)+pages-1)/pages))
 }

@@ -10,8 +10,9 @@ import (
 	"strings"
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+// contentPolicy admits data: addresses so that a league's stylesheet can carry its own fonts and pictures.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src data:; connect-src 'self'; " +
+	"frame-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
 
 // A guard decides who is answered. It sets no cookie, so a browser lends no
 // token to another site, and with one a rebound host name gains nothing.
@@ -22,7 +23,11 @@ func (g guard) protect(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
-		h.Set("Content-Security-Policy", contentPolicy)
+		framedBy := "'none'"
+		if r.URL.Path == preview.path() {
+			framedBy = "'self'"
+		}
+		h.Set("Content-Security-Policy", contentPolicy+framedBy)
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
@@ -60,7 +65,7 @@ func embeddedElsewhere(r *http.Request) bool {
 
 // tokenOf derives the read-only tokens from the operator's, so that their links outlast a restart.
 func (g guard) tokenOf(a audience) string {
-	if a == operator {
+	if a = a.link(); a == operator {
 		return g.token
 	}
 	mac := hmac.New(sha256.New, []byte(g.token))
@@ -77,7 +82,7 @@ func (g guard) only(a audience, next http.HandlerFunc) http.HandlerFunc {
 		}
 		if g.token != "" && !sameSecret(given, g.token) && !sameSecret(given, g.tokenOf(a)) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "this needs the token of the "+string(a)+" link; ask the operator for that link", http.StatusUnauthorized)
+			http.Error(w, "this needs the token of the "+string(a.link())+" link; ask the operator for that link", http.StatusUnauthorized)
 			return
 		}
 		next(w, r)

@@ -47,7 +47,7 @@ func TestWithoutATokenOnlyThisComputerHasControl(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, k := idle(t, nil)
-			status, body := request(k, c.method, "/api/mode?to=off", "", c.headers...)
+			status, body := ask(k, c.method, "/api/mode?to=off", "", c.headers...)
 			if acted := d.View().Mode == director.Off; status != c.want || acted != (c.want == 200) {
 				t.Errorf("status %d (%s), acted %t; want %d", status, body, acted, c.want)
 			}
@@ -57,10 +57,10 @@ func TestWithoutATokenOnlyThisComputerHasControl(t *testing.T) {
 
 func TestAnotherSiteMayLinkButNotLoad(t *testing.T) {
 	_, k := idle(t, nil)
-	if status, _ := request(k, "GET", "/", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"); status != 200 {
+	if status, _ := ask(k, "GET", "/", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"); status != 200 {
 		t.Errorf("a link gives %d", status)
 	}
-	if status, _ := request(k, "HEAD", "/events/desk", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "empty"); status != 403 {
+	if status, _ := ask(k, "HEAD", "/events/desk", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "empty"); status != 403 {
 		t.Errorf("a stream gives %d", status)
 	}
 }
@@ -80,12 +80,13 @@ func TestEachLinkOpensOnlyItsOwnPage(t *testing.T) {
 	for name, c := range map[string]struct{ query, opens string }{
 		"none":       {"?", ""},
 		"wrong":      {"?token=s3cret", ""},
-		"desk":       {query(links.Desk), "desk commentary overlay"},
+		"desk":       {query(links.Desk), "desk commentary overlay monitor preview"},
 		"commentary": {query(links.Commentary), "commentary"},
-		"overlay":    {query(links.Overlay), "overlay"},
+		"overlay":    {query(links.Overlay), "overlay monitor"},
+		"monitor":    {query(links.Monitor), "overlay monitor"},
 	} {
 		check := func(a audience, method, path, more string) {
-			status, body := request(k, method, path+c.query+more, "", remote...)
+			status, body := ask(k, method, path+c.query+more, "", remote...)
 			want := http.StatusUnauthorized
 			if strings.Contains(c.opens, string(a)) {
 				want = http.StatusOK
@@ -94,7 +95,7 @@ func TestEachLinkOpensOnlyItsOwnPage(t *testing.T) {
 				t.Errorf("token %s: %s %s gives %d %.60q; want %d", name, method, path, status, body, want)
 			}
 		}
-		for _, a := range []audience{operator, commentary, viewers} {
+		for _, a := range audiences() {
 			check(a, "GET", a.path(), "")
 			check(a, "HEAD", "/events/"+string(a), "")
 		}
@@ -106,10 +107,10 @@ func TestEachLinkOpensOnlyItsOwnPage(t *testing.T) {
 			}
 		}
 	}
-	if status, _ := request(k, "POST", "/api/mode?to=off", ""); status != http.StatusUnauthorized {
+	if status, _ := ask(k, "POST", "/api/mode?to=off", ""); status != http.StatusUnauthorized {
 		t.Errorf("this computer gets %d without the token", status)
 	}
-	if status, _ := request(k, "POST", "/api/mode?to=off", "", "Authorization", "bearer "+secret); status != 200 || d.View().Mode != director.Off {
+	if status, _ := ask(k, "POST", "/api/mode?to=off", "", "Authorization", "bearer "+secret); status != 200 || d.View().Mode != director.Off {
 		t.Errorf("a bearer token gives %d", status)
 	}
 }
@@ -126,7 +127,7 @@ func TestFilesHaveAStrictPolicy(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"/web/", "/web/..%2Fdesk.go", "/web/missing.js", "/missing"} {
-		if status, _ := request(k, "GET", path, ""); status != 404 && status != 400 {
+		if status, _ := ask(k, "GET", path, ""); status != 404 && status != 400 {
 			t.Errorf("%s gives %d", path, status)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path"
 	"sync"
 	"time"
 )
@@ -18,9 +19,12 @@ const (
 	heartbeat = time.Second
 	// stalledAfter without taking a write, a page is dropped. It reconnects by itself.
 	stalledAfter = 10 * time.Second
+	// partWithin is how long a hub that closes waits for its pages to take the last frame.
+	partWithin = time.Second
 )
 
 // A frame holds the JSON of each named part of the state. It is never changed once published.
+// A name such as "commentary/air" is one audience's own version of a part, and is sent as "air".
 type frame map[string][]byte
 
 // A hub composes one frame per tick for all pages, and only while there are any.
@@ -29,6 +33,7 @@ type hub struct {
 	compose func(watching map[audience]bool, thorough bool) frame
 	nudged  chan struct{}
 	closed  chan struct{}
+	closing sync.Once
 	ticker  sync.WaitGroup
 
 	mu      sync.Mutex
@@ -40,6 +45,16 @@ type hub struct {
 type page struct {
 	audience audience
 	mailbox  chan frame
+	left     chan struct{}
+}
+
+// post replaces any frame that the page has not taken. One goroutine posts at a time.
+func (p *page) post(f frame) {
+	select {
+	case <-p.mailbox:
+	default:
+	}
+	p.mailbox <- f
 }
 
 func newHub(compose func(map[audience]bool, bool) frame) *hub {
@@ -63,13 +78,27 @@ func (h *hub) isClosed() bool {
 	}
 }
 
+// close sends the pages one last frame, which is how they learn the result, and ends their streams.
 func (h *hub) close() {
-	h.mu.Lock()
-	if !h.isClosed() {
+	h.closing.Do(func() {
+		h.mu.Lock()
 		close(h.closed)
-	}
-	h.mu.Unlock()
-	h.ticker.Wait()
+		h.mu.Unlock()
+		h.ticker.Wait()
+
+		pages := h.publish(true)
+		for _, p := range pages {
+			close(p.mailbox)
+		}
+		timeout := time.After(partWithin)
+		for _, p := range pages {
+			select {
+			case <-p.left:
+			case <-timeout:
+				return
+			}
+		}
+	})
 }
 
 func (h *hub) join(p *page) error {
@@ -99,9 +128,10 @@ func (h *hub) leave(p *page) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.pages, p)
+	close(p.left)
 }
 
-// roll returns the pages. When there are none, run must end.
+// roll lists the open pages. When there are none, run must end.
 func (h *hub) roll() (pages []*page, watching map[audience]bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -124,24 +154,27 @@ func (h *hub) run() {
 			ticks = 0
 		case <-ticker.C:
 		}
-		pages, watching := h.roll()
-		if len(pages) == 0 {
+		if len(h.publish(ticks%int(time.Second/tickEvery) == 0)) == 0 {
 			return
-		}
-		f := h.compose(watching, ticks%int(time.Second/tickEvery) == 0)
-		for _, p := range pages {
-			select {
-			case <-p.mailbox:
-			default:
-			}
-			p.mailbox <- f
 		}
 	}
 }
 
+// publish composes a frame for the open pages, if there are any, and returns them.
+func (h *hub) publish(thorough bool) []*page {
+	pages, watching := h.roll()
+	if len(pages) > 0 {
+		f := h.compose(watching, thorough)
+		for _, p := range pages {
+			p.post(f)
+		}
+	}
+	return pages
+}
+
 // serve streams one event per frame: an object of the audience's parts that have changed.
 func (h *hub) serve(w http.ResponseWriter, r *http.Request, a audience) {
-	p := &page{audience: a, mailbox: make(chan frame, 1)}
+	p := &page{audience: a, mailbox: make(chan frame, 1), left: make(chan struct{})}
 	if err := h.join(p); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
@@ -156,9 +189,10 @@ func (h *hub) serve(w http.ResponseWriter, r *http.Request, a audience) {
 		select {
 		case <-r.Context().Done():
 			return
-		case <-h.closed:
-			return
-		case f := <-p.mailbox:
+		case f, open := <-p.mailbox:
+			if !open {
+				return
+			}
 			event, sent = appendChanges(event[:0], a.parts(), sent, f), f
 		}
 		if string(event) == "data: {}\n\n" && time.Since(wrote) < heartbeat {
@@ -176,7 +210,7 @@ func appendChanges(event []byte, parts []string, sent, f frame) []byte {
 	event = append(event, "data: {"...)
 	for _, name := range parts {
 		if !bytes.Equal(f[name], sent[name]) {
-			event = append(fmt.Appendf(event, "%q:%s", name, f[name]), ',')
+			event = append(fmt.Appendf(event, "%q:%s", path.Base(name), f[name]), ',')
 		}
 	}
 	return append(bytes.TrimSuffix(event, []byte(",")), "}\n\n"...)

@@ -45,3 +45,12 @@ func overlayID(asked string) (string, error) {
 	}
 	return "", fmt.Errorf("the overlay has no graphic %q; use one of %s", text.Line(asked, 40), strings.Join(OverlayIDs(), ", "))
 }
+
+// sharedPlaces groups the graphics that have the same place on the screen.
+func sharedPlaces() [][]string {
+	return [][]string{
+		{sequence.OverlayDriver, sequence.OverlayBattle, sequence.OverlayPitStop},
+		{overlayFastestLap, overlayPole},
+		{overlayGrid, overlayResults, overlayChampionship},
+	}
+}

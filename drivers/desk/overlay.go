@@ -2,15 +2,23 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
+)
+
+const (
+	maxCaptionLength = 200
+	// faultLasts is how long a step that could not be obeyed stays in the Status.
+	faultLasts = 10 * time.Minute
 )
 
 // An Overlay is the sequence.Device that serves overlay.show and overlay.hide.
@@ -20,11 +28,19 @@ type Overlay struct {
 	pages atomic.Int32
 	theme atomic.Pointer[theme]
 
-	mu sync.Mutex
-	up map[string]sequence.ShowOverlay
+	mu      sync.Mutex
+	asked   map[string]request
+	fault   error
+	faultAt time.Time
 }
 
-// NewOverlay returns an Overlay with every graphic down.
+// A request is what a step has asked of one graphic.
+type request struct {
+	car, otherCar string
+	text, detail  string
+}
+
+// NewOverlay returns an Overlay that has been asked for no graphic.
 func NewOverlay() *Overlay { return &Overlay{} }
 
 // Intents implements sequence.Device.
@@ -32,50 +48,73 @@ func (*Overlay) Intents() []sequence.Intent {
 	return sequence.BuiltinIntents(sequence.IntentShowOverlay, sequence.IntentHideOverlay)
 }
 
-// Do raises or lowers a graphic. The battle, driver and pit-stop graphics share
-// a place on the screen, so that raising one lowers the others.
+// Do asks for a graphic, or withdraws the request. Most graphics also come up
+// by themselves, which overlay.hide does not prevent: a [Look] turns them off.
+// Asking for one withdraws any other that has the same place on the screen.
 func (o *Overlay) Do(_ context.Context, step sequence.Step) error {
 	if step.Intent != sequence.IntentShowOverlay && step.Intent != sequence.IntentHideOverlay {
 		return fmt.Errorf("the overlay does not serve %s", text.Line(step.Intent, 60))
 	}
-	captions := []string{sequence.OverlayBattle, sequence.OverlayDriver, sequence.OverlayPitStop}
-	known := append([]string{sequence.OverlayStandings, sequence.OverlayFlag}, captions...)
-	asked := step.Payload.Text("overlayId")
-	at := slices.IndexFunc(known, func(id string) bool { return text.Squash(id) == text.Squash(asked) })
-	if at < 0 {
-		return fmt.Errorf("the overlay has no graphic %q; use one of %s", text.Line(asked, 40), strings.Join(known, ", "))
+	p := step.Payload
+	id, err := overlayID(p.Text("overlayId"))
+	if err == nil && step.Intent == sequence.IntentHideOverlay {
+		o.withdraw(id)
+	} else if err == nil {
+		err = o.ask(id, request{p.Text("carNum"), p.Text("otherCarNum"), p.Text("text"), p.Text("detail")})
 	}
-	id := known[at]
+	if err != nil {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.fault, o.faultAt = err, time.Now()
+	}
+	return err
+}
 
+func (o *Overlay) ask(id string, r request) error {
+	r.text, r.detail = text.Line(r.text, maxCaptionLength), text.Line(r.detail, maxCaptionLength)
+	if id == overlayCaption && r.text == "" {
+		return errors.New(`a caption needs its words in "text"`)
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if step.Intent == sequence.IntentHideOverlay {
-		delete(o.up, id)
-		return nil
+	if o.asked == nil {
+		o.asked = map[string]request{}
 	}
-	if o.up == nil {
-		o.up = map[string]sequence.ShowOverlay{}
-	}
-	if slices.Contains(captions, id) {
-		for _, caption := range captions {
-			delete(o.up, caption)
+	for _, place := range sharedPlaces() {
+		if slices.Contains(place, id) {
+			maps.DeleteFunc(o.asked, func(other string, _ request) bool { return slices.Contains(place, other) })
 		}
 	}
-	o.up[id] = sequence.ShowOverlay{CarNum: step.Payload.Text("carNum"), OtherCarNum: step.Payload.Text("otherCarNum")}
+	o.asked[id] = r
 	return nil
 }
 
-// Status is always connected, since a page that opens later shows what is up.
-func (o *Overlay) Status() sequence.Status {
-	status := sequence.Status{Name: "overlay", Connected: true}
-	if o.pages.Load() == 0 {
-		status.Problem = "no overlay page is open; add the overlay link to OBS as a browser source"
-	}
-	return status
-}
-
-func (o *Overlay) raised() map[string]sequence.ShowOverlay {
+func (o *Overlay) withdraw(id string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return maps.Clone(o.up)
+	delete(o.asked, id)
+}
+
+func (o *Overlay) requests() map[string]request {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return maps.Clone(o.asked)
+}
+
+// Status is always connected, since a page that opens later shows what is up. Its Problem tells of
+// a step that named no graphic, of a Look that cannot be used, and of there being no overlay page open.
+func (o *Overlay) Status() sequence.Status {
+	var problems []string
+	o.mu.Lock()
+	if o.fault != nil && time.Since(o.faultAt) < faultLasts {
+		problems = append(problems, o.fault.Error())
+	}
+	o.mu.Unlock()
+	if t := o.theme.Load(); t != nil && t.fault != nil {
+		problems = append(problems, t.fault.Error())
+	}
+	if o.pages.Load() == 0 {
+		problems = append(problems, "no overlay page is open; add the overlay link to OBS as a browser source")
+	}
+	return sequence.Status{Name: "overlay", Connected: true, Problem: strings.Join(problems, "\n")}
 }

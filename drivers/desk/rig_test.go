@@ -18,6 +18,7 @@ import (
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
@@ -80,14 +81,19 @@ func startRig(t testing.TB, s setup) *rig {
 	}
 	r := &rig{t: t, overlay: NewOverlay()}
 	var recorder scorecard.Recorder
-	opts := &director.Options{Devices: []sequence.Device{r.overlay}, Library: s.library, OnRace: recorder.Race, OnAired: recorder.Aired}
+	var tape Tape
+	opts := &director.Options{Devices: []sequence.Device{r.overlay}, Library: s.library, OnAired: recorder.Aired}
+	opts.OnRace = func(race phase.RaceContext) {
+		recorder.Race(race)
+		tape.Race(race)
+	}
 	if !s.lively {
 		opts.Reflex = func(executor.Request) executor.Verdict { return executor.Verdict{} }
 	}
 	if r.Director, err = director.New(&windingSource{setup: s, fast: sim.Paced(race, 150), live: sim.Paced(race, 1)}, opts); err != nil {
 		t.Fatal(err)
 	}
-	r.desk = New(r.Director, &Options{Overlay: r.overlay, Scorecard: recorder.Scorecard, Token: s.token})
+	r.desk = New(r.Director, &Options{Overlay: r.overlay, Scorecard: recorder.Scorecard, Tape: &tape, Token: s.token})
 	r.server = httptest.NewUnstartedServer(r.desk)
 	if s.address != "" {
 		r.server.Listener.Close()
@@ -176,8 +182,8 @@ func hide(id string) sequence.Step {
 
 const target = "${" + sequence.VarTarget + "}"
 
-// request calls the handler as a program on this computer would. Headers are pairs of name and value.
-func request(h http.Handler, method, path, body string, headers ...string) (int, string) {
+// ask calls the handler as a program on this computer would. Headers are pairs of name and value.
+func ask(h http.Handler, method, path, body string, headers ...string) (int, string) {
 	req := httptest.NewRequest(method, "http://127.0.0.1:8080"+path, strings.NewReader(body))
 	req.RemoteAddr = "127.0.0.1:50000"
 	for i := 0; i < len(headers); i += 2 {

@@ -12,7 +12,7 @@ import (
 const (
 	// tapeStepSec is the least time between two samples.
 	tapeStepSec = 0.35
-	// maxTapeSpots bounds a Tape to about 10 MB: over two hours of 64 cars.
+	// maxTapeSpots bounds a Tape to about 10 MB: nearly two hours of 64 cars.
 	maxTapeSpots = 1_200_000
 )
 
@@ -72,6 +72,11 @@ func (t *Tape) Race(r phase.RaceContext) {
 		if c := &r.Cars[i]; inWorld(c) && len(t.numbers) < math.MaxUint16 {
 			s.spots = append(s.spots, spot{float32(c.Pct), t.indexOf(c.Number), stateOf(c)})
 		}
+	}
+	// A field that has not moved may be telemetry that has stalled, which a replay should glide over.
+	const longestStallSec = 4
+	if n := len(t.samples); n > 0 && s.time-t.samples[n-1].time < longestStallSec && slices.Equal(s.spots, t.samples[n-1].spots) {
+		return
 	}
 	t.session, t.samples, t.spots = r.Session, append(t.samples, s), t.spots+s.cost()
 	for t.spots > maxTapeSpots {

@@ -17,10 +17,12 @@ const maxLogoBytes, maxStylesheetBytes = 2 << 20, 1 << 20
 
 // A theme is a Look made ready to serve, with its files read. It never changes.
 type theme struct {
-	off              map[string]bool
+	off map[string]bool
+	// classColours is keyed by the class's letters and digits in lower case.
+	classColours     map[string]string
 	logo, stylesheet asset
 	page             pageLook
-	// fault says which of the files could not be used.
+	// fault says what could not be used.
 	fault error
 }
 
@@ -30,8 +32,6 @@ type pageLook struct {
 	Accent     string `json:"accent,omitempty"`
 	Background string `json:"background,omitempty"`
 	Text       string `json:"text,omitempty"`
-	// Classes is keyed by the class's letters and digits in lower case.
-	Classes map[string]string `json:"classes,omitempty"`
 	// Logo and Stylesheet are the files' checksums, by which a page knows to load them again.
 	Logo       uint32 `json:"logo,omitempty"`
 	Stylesheet uint32 `json:"stylesheet,omitempty"`
@@ -54,7 +54,7 @@ func (a asset) serve(w http.ResponseWriter, r *http.Request) {
 
 // loadTheme does without any value or file that it cannot use.
 func loadTheme(l Look) *theme {
-	t := &theme{off: map[string]bool{}}
+	t := &theme{off: map[string]bool{}, classColours: map[string]string{}}
 	for name, on := range l.Graphics {
 		if id, err := overlayID(name); err == nil && !on {
 			t.off[id] = true
@@ -70,10 +70,10 @@ func loadTheme(l Look) *theme {
 	t.fault = errors.Join(logoFault, stylesheetFault)
 	t.page = pageLook{
 		Title: text.Line(l.Title, 80), Accent: colour(l.Accent), Background: colour(l.Background), Text: colour(l.Text),
-		Classes: map[string]string{}, Logo: crc32.ChecksumIEEE(t.logo.data), Stylesheet: crc32.ChecksumIEEE(t.stylesheet.data),
+		Logo: crc32.ChecksumIEEE(t.logo.data), Stylesheet: crc32.ChecksumIEEE(t.stylesheet.data),
 	}
 	for class, value := range l.Classes {
-		t.page.Classes[text.Squash(class)] = colour(value)
+		t.classColours[text.Squash(class)] = colour(value)
 	}
 	return t
 }

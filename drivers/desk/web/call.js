@@ -1,9 +1,15 @@
 import { attr, byId, text } from './dom.js';
 import { address } from './stream.js';
 
-let fade;
+const patienceMs = 5000;
+let fade, clockOffsetMs;
 
-function notify(message, refused) {
+// setClock learns the rig's clock, which a tablet's may not match.
+export function setClock(_, { clock }) {
+  if (clock) clockOffsetMs = clock - Date.now();
+}
+
+export function notify(message, refused) {
   const notice = byId('notice');
   text(notice, message);
   attr(notice, 'data-refused', refused);
@@ -15,12 +21,13 @@ function notify(message, refused) {
 // call works a control, and shows the reason for a refusal, or else done. args are pairs, or an object.
 export async function call(control, args, done = '') {
   try {
-    // A take that arrived long after it was pressed would be a surprise on air.
-    const signal = AbortSignal.timeout(5000);
-    const response = await fetch(address(`api/${control}`), { method: 'POST', body: new URLSearchParams(args), signal });
+    // A take that aired after the page had given up on it would be a surprise, so the rig is told when that is.
+    const body = new URLSearchParams(args);
+    if (clockOffsetMs !== undefined) body.set('before', Date.now() + clockOffsetMs + patienceMs - 1000);
+    const response = await fetch(address(`api/${control}`), { method: 'POST', body, signal: AbortSignal.timeout(patienceMs) });
     const answer = await response.text();
     notify(response.ok ? done : answer, !response.ok);
   } catch {
-    notify('The rig did not answer.', true);
+    notify('The rig did not answer in time. Press again once it is back.', true);
   }
 }

@@ -1,4 +1,4 @@
-import { call } from './call.js';
+import { call, notify } from './call.js';
 import { attr, byId, text } from './dom.js';
 
 export const actions = {
@@ -9,16 +9,23 @@ export const actions = {
     call('story', [['kind', kind], ...cars.map(car => ['car', car]), ...(event ? [['event', event], ['time', time]] : [])]),
 };
 
+const typingMs = 4000;
+
 // controls wires the buttons and their keys. Digits go to the car number wherever the focus is.
-export function controls(stories, library) {
+export function controls(stories) {
   const number = byId('number');
   const modes = document.querySelectorAll('[data-mode]');
-  let proposed;
+  let proposed, forget, heldSec;
   const typed = () => {
     const car = number.value.trim();
     number.value = '';
     number.blur();
     return car;
+  };
+  // A digit that was pressed by mistake must not wait to spoil the next number.
+  number.oninput = () => {
+    clearTimeout(forget);
+    forget = setTimeout(typed, typingMs);
   };
   const take = () => {
     const [car, story] = [typed(), stories.release()];
@@ -30,19 +37,23 @@ export function controls(stories, library) {
     take();
   };
   // The story that the page shows is taken, since the director's proposal may have moved on.
-  byId('next').onclick = () => (proposed?.kind ? actions.story(proposed) : call('next'));
+  byId('next').onclick = () => (proposed ? actions.story(proposed) : call('next'));
   byId('hold').onclick = () => call('hold');
   byId('skip').onclick = () => call('skip');
   byId('replay').onclick = () => call('replay');
   byId('like').onclick = () => call('like', {}, 'Liked: more of this');
   byId('feature').onclick = () => actions.feature(typed());
-  byId('browse').onclick = library.open;
   for (const button of modes) button.onclick = () => call('mode', { to: button.dataset.mode });
 
   // A button that kept the focus after a click would be pressed again by Enter.
   document.addEventListener('click', event => event.detail && event.target.closest('button')?.blur());
+  for (const dialog of document.querySelectorAll('dialog')) {
+    dialog.querySelector('.shut').onclick = () => dialog.close();
+    // Closing a dialog gives the focus back to the button that opened it.
+    dialog.onclose = () => document.activeElement.blur();
+  }
   document.addEventListener('keydown', event => {
-    if (event.ctrlKey || event.metaKey || event.altKey || byId('library').open) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
     const key = (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
     const button = [...document.querySelectorAll('[data-key]')].find(b => b.dataset.key === key);
     if (/^\d$/.test(event.key)) return number.focus();
@@ -55,9 +66,12 @@ export function controls(stories, library) {
   });
 
   return ({ air, roster, outlook }) => {
-    proposed = air.suggested ? air.sequence.story : outlook.next?.story;
-    text(byId('next').firstChild, air.suggested ? 'Accept' : 'Take next');
-    attr(byId('hold'), 'aria-pressed', String(Boolean(air.held)));
+    proposed = air.suggestion ? undefined : outlook.proposal;
+    text(byId('next').firstChild, air.suggestion ? 'Accept' : 'Take next');
+    attr(byId('hold'), 'aria-pressed', String(Boolean(air.heldSec)));
+    // The director takes over again, which must not pass unseen.
+    if (heldSec < 1 && !air.heldSec) notify('The hold has run out. The director is cutting again.', true);
+    ({ heldSec } = air);
     attr(byId('feature'), 'aria-pressed', String(Boolean(roster.entries[air.shot.car]?.featured)));
     for (const button of modes) attr(button, 'aria-pressed', String(button.dataset.mode === air.mode));
   };

@@ -12,25 +12,24 @@ function msUntil(replay, holds, elapsedMs) {
   return undefined;
 }
 
-// forecast says what can be known about the replay that is on, or the next. A held shot has no known end.
+// forecast says what is settled about the replay that is on, or the next. A held shot has no known end.
 export function forecast({ air, outlook: { next, replays } }) {
-  const holds = air.suggested ? [] : air.sequence?.holds ?? [];
-  const leftMs = Math.max(0, totalMs(holds) - air.elapsedMs);
-  const timed = ms => (air.held || air.extended || !holds.length ? undefined : ms);
-  if (air.shot.replay && !air.suggested) {
+  const holds = air.sequence?.holds ?? [];
+  const timed = ms => (air.heldSec || air.extended || !holds.length ? undefined : ms);
+  if (air.shot.replay) {
+    const leftMs = Math.max(0, totalMs(holds) - air.elapsedMs);
     return { state: 'playing', ms: timed(msUntil(false, holds, air.elapsedMs) ?? leftMs), story: air.sequence?.story };
   }
   const inThis = msUntil(true, holds, air.elapsedMs);
   if (inThis !== undefined) return { state: 'certain', ms: timed(inThis), story: air.sequence.story };
-  const inNext = air.mode === 'auto' ? msUntil(true, next?.holds ?? [], 0) : undefined;
-  if (inNext !== undefined) return { state: 'likely', ms: timed(leftMs + inNext), story: next.story };
+  const inNext = air.nextInSec ? msUntil(true, next?.holds ?? [], 0) : undefined;
+  if (inNext !== undefined) return { state: 'certain', ms: air.nextInSec * 1000 + inNext, story: next.story };
   return { state: replays.length ? 'queued' : 'none' };
 }
 
 const headlines = {
   playing: ['Back live in', 'Replay on air'],
   certain: ['Replay in', 'Replay after this shot'],
-  likely: ['Replay likely in', 'Replay likely next'],
   queued: ['', 'Replays wait for a lull'],
   none: ['', 'No replay is due'],
 };

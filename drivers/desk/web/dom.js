@@ -45,13 +45,45 @@ export function list(parent, keyOf, make) {
   };
 }
 
+// inkOn returns the colour of text that can be read on a colour written as #rrggbb.
+export function inkOn(colour) {
+  const [red, green, blue] = [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? '#0b0d11' : '#ffffff';
+}
+
+// paint gives a node the colour of an entry's class: the league's own, or else one of the palette's five.
+export function paint(node, entry) {
+  attr(node, 'data-class', (entry?.class ?? 0) % 5);
+  const colour = entry?.colour ?? '';
+  if (node.style.getPropertyValue('--class') === colour) return;
+  node.style.setProperty('--class', colour);
+  node.style.setProperty('--on-class', colour && inkOn(colour));
+}
+
 // badge shows a car's number in the colour of its class.
 export function badge() {
   const node = el('.badge');
   const update = (number, entry) => {
     text(node, number);
-    attr(node, 'data-class', (entry?.class ?? 0) % 5);
+    paint(node, entry);
     attr(node, 'hidden', !number);
   };
   return { node, update };
+}
+
+// press is onclick for things that move. It acts on what was under the pointer as it went down,
+// though that may have moved away or left the page by the time it comes up. A drag is no press.
+export function press(node, action) {
+  const slackPx = 12;
+  node.onpointerdown = down => {
+    if (down.button) return;
+    const over = new AbortController();
+    const end = up => {
+      over.abort();
+      if (up.type === 'pointerup' && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) <= slackPx) action();
+    };
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, end, { signal: over.signal });
+  };
+  // A click with no count comes from the keyboard.
+  node.onclick = event => event.detail || action();
 }

@@ -1,4 +1,4 @@
-import { attr, el, list, text } from './dom.js';
+import { attr, el, list, press, text } from './dom.js';
 import { clock, lapTime, who } from './words.js';
 
 function describe(roster, e) {
@@ -20,9 +20,10 @@ export function events(parent, replay) {
     const [what, age] = [el('.what'), el('.age')];
     const node = el(replay && event.car ? 'button.item.event' : 'div.item.event', what, age);
     attr(node, 'data-kind', event.kind);
-    if (replay && event.car) node.onclick = () => replay({ kind: 'replay', cars: [event.car, event.other].filter(Boolean), event: event.kind, time: event.time });
+    if (replay && event.car) press(node, () => replay({ kind: 'replay', cars: [event.car, event.other].filter(Boolean), event: event.kind, time: event.time }));
     const update = e => {
-      text(what, describe(state.roster, e));
+      attr(node, 'data-cause', e.cause);
+      text(what, describe(state.roster, e) + (e.cause ? ', which brought out the caution' : ''));
       text(age, clock(Math.floor(state.race.time) - Math.floor(e.time ?? 0)));
     };
     return { node, update };

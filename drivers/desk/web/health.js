@@ -26,6 +26,7 @@ export function health(lamps, problems) {
   });
   return state => {
     showLamps(state.health);
-    showProblems(state.health.filter(part => level(part) !== 'ok'));
+    // Once the broadcast has ended, timing that has stopped is no fault.
+    showProblems(state.health.filter(part => level(part) !== 'ok' && !(state.air.ended && part.name === 'timing')));
   };
 }

@@ -4,7 +4,8 @@ import { attr, byId, el, list, text } from './dom.js';
 export function library(fire) {
   const [dialog, search] = [byId('library'), byId('search')];
   let all = [];
-  const matches = () => all.filter(item => item.name.toLowerCase().includes(search.value.trim().toLowerCase()));
+  const squash = words => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const matches = () => all.filter(item => [item.name, item.id].some(words => squash(words).includes(squash(search.value))));
   const choose = item => {
     dialog.close();
     fire(item);
@@ -24,18 +25,16 @@ export function library(fire) {
   search.oninput = () => show(matches());
   search.form.onsubmit = event => {
     event.preventDefault();
-    if (matches().length) choose(matches()[0]);
+    if (squash(search.value) && matches().length) choose(matches()[0]);
   };
-  byId('shut').onclick = () => dialog.close();
-  return {
-    render(state) {
-      all = state.library;
-      show(matches());
-    },
-    open() {
-      search.value = '';
-      show(matches());
-      dialog.showModal();
-    },
+  byId('browse').onclick = () => {
+    search.value = '';
+    show(matches());
+    dialog.showModal();
+  };
+  return (_, changes) => {
+    if (!changes.library) return;
+    all = changes.library;
+    show(matches());
   };
 }

@@ -1,14 +1,7 @@
-import { attr, badge, el, list, text } from './dom.js';
+import { attr, badge, el, list, press, text } from './dom.js';
+import { height, pointsOf, shapes, svg, width } from './shapes.js';
 import { tallyOf } from './tower.js';
 
-// No simulator gives a track's shape, so the field runs on a generic one. Each path starts at the line, mid-straight.
-const [width, height] = [1000, 480];
-const shapes = {
-  road: 'M520 420H190C110 420 62 385 62 322C62 262 112 238 150 205C186 174 150 138 166 100C182 60 240 48 290 66' +
-    'C350 88 352 160 412 194C470 226 530 200 570 150C606 104 640 60 720 60H868C940 60 962 140 900 176' +
-    'C850 204 770 196 756 244C742 296 820 296 870 312C940 336 930 420 850 420Z',
-  oval: 'M500 420H760A180 180 0 0 0 760 60H240A180 180 0 0 0 240 420Z',
-};
 // The pit lane runs beside this share of the lap, either side of the line.
 const pitReach = 0.085;
 const pitOffset = 52;
@@ -16,20 +9,13 @@ const pitOffset = 52;
 const laneOffset = 11;
 const samples = 600;
 
-function svg(tag, attributes) {
-  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
-
 // draw paints a shape, and returns the function that places a car on it.
 function draw(canvas, shape) {
   const path = svg('path', { d: shapes[shape], class: 'asphalt' });
   const lane = svg('polyline', { class: 'lane' });
   const label = svg('text', { class: 'label' });
   canvas.replaceChildren(svg('path', { d: shapes[shape], class: 'verge' }), lane, path, label);
-  const length = path.getTotalLength();
-  const points = Array.from({ length: samples }, (_, i) => path.getPointAtLength((length * i) / samples));
+  const { points } = pointsOf(shape, samples);
   const onTrack = (pct, aside = 0) => {
     const at = (pct - Math.floor(pct)) * samples;
     const [a, b, t] = [points[Math.floor(at) % samples], points[(Math.floor(at) + 1) % samples], at % 1];
@@ -57,13 +43,18 @@ export function map(parent, take) {
   const field = el('div.field');
   parent.append(canvas, field);
   let state, shape, place, box, drawnIn;
-  new ResizeObserver(([entry]) => { box = entry.contentRect; }).observe(parent);
+  new ResizeObserver(([entry]) => {
+    box = entry.contentRect;
+    // Markers shrink with a small map, or a pack would be one heap.
+    field.style.fontSize = `${Math.max(0.7, Math.min(1, box.width / 700, box.height / 340))}rem`;
+    if (state) render(state);
+  }).observe(parent);
 
   const show = list(field, car => car.n, ({ n }) => {
     const number = badge();
     const node = el('div.marker', number.node);
     node.dataset.car = n;
-    if (take) node.onclick = () => take(n);
+    if (take) press(node, () => take(n));
     let pct;
     const update = car => {
       const { x, y } = place(car);
@@ -82,7 +73,7 @@ export function map(parent, take) {
     return { node, update };
   });
 
-  return current => {
+  function render(current) {
     state = current;
     const wanted = state.roster.oval ? 'oval' : 'road';
     if (wanted !== shape) [shape, place, drawnIn] = [wanted, draw(canvas, wanted), undefined];
@@ -90,5 +81,6 @@ export function map(parent, take) {
     // Moving an element in the document would end its transition, so the order is one that does not change.
     show(state.race.cars.filter(car => car.status !== 'gone').sort((a, b) => (a.n < b.n ? -1 : 1)));
     drawnIn = box;
-  };
+  }
+  return render;
 }

@@ -1,4 +1,4 @@
-import { attr, el, list, text } from './dom.js';
+import { attr, el, list, press, text } from './dom.js';
 import { cast, title } from './words.js';
 
 const keyOf = story => `${story.kind} ${story.cars} ${story.event ? story.time : ''}`;
@@ -17,7 +17,7 @@ export function stories(parent, take) {
     const node = el('button.item.story', kind, names, el('.meter', score));
     const update = story => {
       const told = state.air.sequence?.story;
-      node.onclick = () => take(story);
+      press(node, () => take(story));
       text(kind, title(story.kind));
       text(names, cast(state.roster, story));
       // Scores run from about 1 to about 100.

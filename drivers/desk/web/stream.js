@@ -1,41 +1,45 @@
 const token = new URLSearchParams(location.search).get('token');
 
 // address adds the token of the link that opened this page.
-export const address = path => (token ? `${path}?token=${encodeURIComponent(token)}` : path);
+export function address(path, query = {}) {
+  const all = String(new URLSearchParams(token ? { ...query, token } : query));
+  return all ? `${path}?${all}` : path;
+}
 
 const silenceMs = 5000;
 const retryMs = 1000;
 
 // follow keeps a state in step with the rig, and reconnects for ever. It calls
-// render(state, changes) for each event, and linked(true or false) as the link comes and goes.
+// render(state, changes) for each event, and linked(true or false, state) as the link comes and goes.
 export function follow(audience, render, linked) {
   const state = {};
   let source;
   let timer;
+  // A hidden page costs the rig nothing. One in OBS must be ready the moment that it is shown.
+  const sleeps = audience !== 'overlay' && !window.obsstudio;
   const after = (ms, then) => {
     clearTimeout(timer);
     timer = setTimeout(then, ms);
   };
   const lose = () => {
     source.close();
-    linked(false);
+    linked(false, state);
     after(retryMs, connect);
   };
   function connect() {
     source?.close();
     clearTimeout(timer);
-    // A hidden page costs the rig nothing. The overlay must be ready the moment that OBS shows it.
-    if (document.hidden && audience !== 'overlay') return;
+    if (sleeps && document.hidden) return;
     source = new EventSource(address(`events/${audience}`));
     source.onerror = lose;
     source.onmessage = event => {
       after(silenceMs, lose);
       const changes = Object.fromEntries(Object.entries(JSON.parse(event.data)).filter(([, part]) => part !== null));
-      linked(true);
-      render(Object.assign(state, changes), changes);
+      linked(true, Object.assign(state, changes));
+      render(state, changes);
     };
     after(silenceMs, lose);
   }
-  if (audience !== 'overlay') document.addEventListener('visibilitychange', connect);
+  if (sleeps) document.addEventListener('visibilitychange', connect);
   connect();
 }

@@ -1,4 +1,4 @@
-import { attr, el, list, text } from './dom.js';
+import { attr, el, list, paint, text } from './dom.js';
 
 const spanSec = 120;
 
@@ -14,8 +14,8 @@ export function timeline(parent) {
       node.style.width = `${(Math.max(0, end - start) / spanSec) * 100}%`;
       text(car, clip.car);
       text(camera, clip.replay ? 'Replay' : clip.camera || clip.scene);
-      attr(node, 'title', `${clip.name}: ${clip.camera ?? clip.scene ?? ''}, by ${clip.by ?? 'command'}`);
-      attr(node, 'data-class', (state.roster.entries[clip.car]?.class ?? 0) % 5);
+      attr(node, 'title', `${clip.name}: ${clip.camera ?? clip.scene ?? ''}`);
+      paint(node, state.roster.entries[clip.car]);
       attr(node, 'data-long', clip.car?.length > 2);
       attr(node, 'data-replay', clip.replay);
       attr(node, 'data-by', clip.by);

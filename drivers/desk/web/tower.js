@@ -1,4 +1,4 @@
-import { attr, badge, el, list, text } from './dom.js';
+import { attr, badge, el, list, paint, press, text } from './dom.js';
 import { gap, isRace, lapTime, statusWord, toLeader } from './words.js';
 
 // tower lists the field class by class. With actions, a row takes its car and its star features it;
@@ -11,12 +11,12 @@ export function tower(parent, actions) {
     const [place, name, number] = [el('.place'), el('.name'), badge()];
     const cells = columns.map(column => el(`.${column}`));
     const main = el(actions ? 'button.line' : 'div.line', place, number.node, name, ...cells);
-    const star = el(actions ? 'button.star' : '.star', '★');
+    const star = el(actions ? 'button.star' : '.star');
     const node = el('div.car', main, star);
     node.dataset.car = n;
     if (actions) {
-      main.onclick = () => actions.take(n);
-      star.onclick = () => actions.feature(n);
+      press(main, () => actions.take(n));
+      press(star, () => actions.feature(n));
       star.title = `Feature car ${n}`;
     }
     const update = ({ car, entry, chased }) => {
@@ -24,19 +24,21 @@ export function tower(parent, actions) {
       const values = {
         gained: entry.gained ? `${entry.gained > 0 ? '▲' : '▼'}${Math.abs(entry.gained)}` : '',
         stops: entry.stops, last: lapTime(entry.lastLap), best: lapTime(entry.bestLap),
-        interval: statusWord(car.status, type) ?? gap(car.interval, isRace(type) ? 1 : 3),
-        gap: car.status === 'gone' && isRace(type) ? '' : toLeader(car, entry, type),
+        interval: statusWord(car, type) ?? gap(car.interval, type),
+        gap: (car.out || car.status === 'gone') && car.status !== 'finished' && isRace(type) ? '' : toLeader(car, entry, type),
       };
       text(place, car.place);
       number.update(n, entry);
       text(name, entry.driver);
       cells.forEach((cell, i) => text(cell, values[columns[i]]));
       attr(cells[0], 'data-up', entry.gained > 0);
+      text(star, entry.featured ? '★' : '☆');
       attr(star, 'aria-pressed', String(Boolean(entry.featured)));
       attr(node, 'data-status', car.status);
+      attr(node, 'data-provisional', car.provisional);
       attr(node, 'data-fight', car.fight);
       attr(node, 'data-chased', Boolean(chased));
-      attr(node, 'data-tally', air.shot.car === n && tallyOf(air));
+      attr(node, 'data-tally', air.shot.car === n && !air.ended && tallyOf(air));
     };
     return { node, update };
   }
@@ -47,14 +49,15 @@ export function tower(parent, actions) {
     const node = el('div.class', el('h2.line', name, ...columns.map(column => el(`.${column}`, labels[column]))), rows);
     const show = list(rows, item => item.n, row);
     const update = ([index, cars]) => {
-      attr(node, 'data-class', index % 5);
-      text(name, state.roster.classes[index] ?? 'Timing');
+      paint(node, cars[0].entry);
+      text(name, state.roster.classes[index] ?? (state.air.over ? 'Result' : 'Timing'));
       show(cars.map((item, i) => ({ ...item, chased: cars[i + 1]?.car.fight })));
     };
     return { node, update };
   }
 
   const show = list(parent, ([index]) => index, group);
+  const keepInView = follower(parent);
   return current => {
     state = current;
     const classes = new Map();
@@ -69,7 +72,27 @@ export function tower(parent, actions) {
     show([...classes].sort(([, a], [, b]) => best(a) - best(b)));
     parent.style.setProperty('--cars', state.race.cars.length);
     parent.style.setProperty('--classes', classes.size);
+    keepInView(parent.querySelector('.car[data-tally]'));
   };
 }
 
-export const tallyOf = air => (air.suggested ? 'suggested' : air.shot.replay ? 'replay' : 'live');
+// follower returns the function that scrolls a row into view, unless someone is looking through the tower.
+function follower(parent) {
+  const leftAloneMs = 5000;
+  let touchedAt = -Infinity;
+  for (const type of ['pointermove', 'pointerdown', 'touchmove', 'wheel', 'keydown']) {
+    parent.addEventListener(type, () => { touchedAt = performance.now(); }, { passive: true });
+  }
+  return row => {
+    if (!row || performance.now() - touchedAt < leftAloneMs) return;
+    const [frame, box] = [parent.getBoundingClientRect(), row.getBoundingClientRect()];
+    // The class's heading covers the top of the frame.
+    const top = frame.top + row.closest('.class').firstChild.offsetHeight;
+    if (box.top < top - 1 || box.bottom > frame.bottom + 1) parent.scrollTop += (box.top + box.bottom - top - frame.bottom) / 2;
+  };
+}
+
+export function tallyOf({ shot, ended }) {
+  if (ended || !(shot.car || shot.camera || shot.scene)) return 'idle';
+  return shot.replay ? 'replay' : 'live';
+}

@@ -2,52 +2,57 @@
 
 const pad = (value, width) => String(value).padStart(width, '0');
 
-export function clock(seconds) {
-  const s = Math.max(0, Math.round(seconds));
+export function clock(value) {
+  const s = Math.max(0, Math.round(value));
   const minutes = Math.floor(s / 60);
   return minutes < 60 ? `${minutes}:${pad(s % 60, 2)}` : `${Math.floor(minutes / 60)}:${pad(minutes % 60, 2)}:${pad(s % 60, 2)}`;
 }
 
-export function lapTime(seconds) {
-  if (!seconds) return '';
-  return seconds < 60 ? seconds.toFixed(3) : `${Math.floor(seconds / 60)}:${pad((seconds % 60).toFixed(3), 6)}`;
+export function lapTime(value) {
+  if (!value) return '';
+  return value < 60 ? value.toFixed(3) : `${Math.floor(value / 60)}:${pad((value % 60).toFixed(3), 6)}`;
 }
 
-export function gap(seconds, decimals = 1) {
-  if (!seconds) return '';
-  return `+${seconds < 100 ? seconds.toFixed(decimals) : clock(seconds)}`;
+// seconds never rounds a real gap down to 0.0.
+export const seconds = value => (value < 0.1 ? Math.max(0.01, value).toFixed(2) : value < 100 ? value.toFixed(1) : clock(value));
+
+// gap is to a tenth in a race, and to a thousandth between best laps.
+export function gap(value, type) {
+  if (!(value > 0)) return '';
+  return `+${isRace(type) || value >= 100 ? seconds(value) : value.toFixed(3)}`;
 }
 
 export const count = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 export const isRace = type => type !== 'practice' && type !== 'qualify';
 
+export const beforeStart = flag => flag === 'grid' || flag === 'pacing';
+
 // toLeader is a car's distance from its class leader.
 export function toLeader(car, entry, type) {
-  if (!isRace(type)) return car.place === 1 ? lapTime(entry.bestLap) : gap(car.gap, 3);
-  if (car.place === 1) return 'Leader';
-  return car.lapsDown ? `+${count(car.lapsDown, 'lap')}` : gap(car.gap);
+  if (!isRace(type)) return car.place === 1 ? lapTime(entry.bestLap) : gap(car.gap, type);
+  if (car.place === 1) return car.status === 'finished' ? 'Winner' : 'Leader';
+  return car.lapsDown ? `+${count(car.lapsDown, 'lap')}` : gap(car.gap, type);
 }
 
-export const statusWord = (status, type) =>
-  ({ 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: isRace(type) ? 'Out' : 'Box' })[status];
+// statusWord is undefined for a car that is running or has finished.
+export function statusWord({ status, out }, type) {
+  if (out && isRace(type) && status !== 'finished') return 'Out';
+  return { 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: isRace(type) ? 'Away' : 'Box' }[status];
+}
+
+export const sessionWord = type => ({ qualify: 'Qualifying', practice: 'Practice' })[type] ?? 'Race';
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');
 
-export const flagWord = flag => ({ pacing: 'Pace lap', yellow: 'Local yellow', white: 'Final lap', red: 'Red flag' })[flag] ?? title(flag);
+export const flagWord = flag => ({ grid: 'On the grid', pacing: 'Pace lap', yellow: 'Local yellow', white: 'Final lap', red: 'Red flag' })[flag] ?? title(flag);
 
 export function lapWord({ lap, totalLaps }) {
   if (!lap) return '';
   return totalLaps ? `Lap ${Math.min(lap, totalLaps)} / ${totalLaps}` : `Lap ${lap}`;
 }
 
-// surname drops the first name, and the digits that tell namesakes apart.
-export function surname(driver = '') {
-  const words = driver.trim().split(/\s+/);
-  return words.slice(words.length > 1 ? 1 : 0).join(' ').replace(/(?<=\p{L})\d+$/u, '');
-}
-
-export const who = (roster, number) => `#${number}\u00a0${surname(roster.entries[number]?.driver)}`.trim();
+export const who = (roster, number) => `#${number}\u00a0${roster.entries[number]?.short ?? ''}`.trim();
 
 export function cast(roster, story) {
   const cars = story.cars ?? [];

@@ -1,0 +1,53 @@
+package desk
+
+// An audience is a kind of page, with its own stream.
+type audience string
+
+const (
+	operator   audience = "desk"
+	commentary audience = "commentary"
+	viewers    audience = "overlay"
+	monitor    audience = "monitor"
+	// preview is the monitor inside the desk, which does not count as an overlay on air.
+	preview audience = "preview"
+)
+
+func audiences() []audience { return []audience{operator, commentary, viewers, monitor, preview} }
+
+func (a audience) path() string {
+	if a == operator {
+		return "/"
+	}
+	return "/" + string(a)
+}
+
+func (a audience) file() string {
+	if a == preview {
+		a = monitor
+	}
+	return "web/" + string(a) + ".html"
+}
+
+// link returns the audience whose token opens this one's page.
+func (a audience) link() audience {
+	switch a {
+	case monitor:
+		return viewers
+	case preview:
+		return operator
+	}
+	return a
+}
+
+// parts names all that an audience is sent. Only the operator's can tell of what the viewer has not yet seen.
+func (a audience) parts() []string {
+	switch a {
+	case viewers:
+		return []string{"look", "graphics"}
+	case monitor, preview:
+		return []string{"look", "graphics", "set", "picture"}
+	case commentary:
+		return []string{"race", "roster", "events", "commentary/air", "commentary/outlook"}
+	}
+	return []string{"race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked"}
+}

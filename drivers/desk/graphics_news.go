@@ -1,0 +1,95 @@
+package desk
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/director/director/phase"
+)
+
+const (
+	bestLapLasts, winnerLasts = 7 * time.Second, 10 * time.Second
+	// A fastest lap is news for newsSec, which lets it wait out a replay.
+	newsSec = 40
+)
+
+// A bestLap is the fastest lap of a class. In qualifying that is the pole.
+type bestLap struct {
+	Car  plate `json:"car"`
+	Pole bool  `json:"pole,omitempty"`
+	// Provisional marks a pole that can still be taken away.
+	Provisional bool `json:"provisional,omitempty"`
+}
+
+// bestLap returns the lap that has been asked for, or else one that has just been set.
+func (o *runningOrder) bestLap(m *moment) *bestLap {
+	id := overlayFastestLap
+	if m.Race.Session.Type == phase.Qualify {
+		id = overlayPole
+	}
+	for _, asked := range []string{overlayFastestLap, overlayPole} {
+		if !m.wants(asked) {
+			continue
+		}
+		class := m.classOf(m.asked[asked].car)
+		if asked == overlayPole && m.Race.Session.Type.IsRace() && m.Race.State.BeforeStart() {
+			return &bestLap{Car: class[0], Pole: true}
+		} else if holder := fastestOf(class); holder != nil && (asked == id || asked == overlayFastestLap) {
+			return m.bestLapOf(holder, asked)
+		}
+	}
+	for _, e := range slices.Backward(m.Race.Events) {
+		if e.Kind != phase.EventFastestLap || m.Race.Time-e.Time > newsSec || m.off[id] {
+			continue
+		}
+		// Everyone's first lap of a race is their best, and a lap that has been beaten is no longer news.
+		car := m.Race.Car(e.Car)
+		if car == nil || m.Race.Session.Type.IsRace() && car.Laps < 2 {
+			continue
+		}
+		if holder := fastestOf(m.classOf(e.Car)); holder != nil && holder.Number == e.Car && o.spend(fmt.Sprint("lap ", e.Car, e.Time)) < bestLapLasts {
+			return m.bestLapOf(holder, id)
+		}
+	}
+	return nil
+}
+
+func (m *moment) bestLapOf(holder *plate, id string) *bestLap {
+	return &bestLap{Car: *holder, Pole: id == overlayPole, Provisional: id == overlayPole && !isOver(m.View)}
+}
+
+// classOf returns the plates of a car's class or, for no such car, of the leader's.
+func (m *moment) classOf(car string) []plate {
+	class := m.plates[max(0, m.indexOf(car))].Class
+	return slices.DeleteFunc(slices.Clone(m.plates), func(p plate) bool { return p.Class != class })
+}
+
+// fastestOf returns the holder of the best lap, or nil before anyone has set one.
+func fastestOf(plates []plate) *plate {
+	timed := slices.DeleteFunc(slices.Clone(plates), func(p plate) bool { return p.BestLap <= 0 })
+	if len(timed) == 0 {
+		return nil
+	}
+	return new(slices.MinFunc(timed, func(a, b plate) int { return cmp.Compare(a.BestLap, b.BestLap) }))
+}
+
+// winner shows each class's winner once, as it takes the flag. Nobody is shown before they have won.
+func (o *runningOrder) winner(m *moment) *plate {
+	if m.off[overlayWinner] || !m.Race.Session.Type.IsRace() || m.Ended {
+		return nil
+	}
+	hasWon := func(p plate) bool { return p.Place == 1 && p.Status == phase.Finished }
+	if m.wants(overlayWinner) {
+		if leader := m.classOf(m.asked[overlayWinner].car)[0]; hasWon(leader) {
+			return &leader
+		}
+	}
+	for _, p := range m.plates {
+		if hasWon(p) && o.spend("winner "+p.Number) < winnerLasts {
+			return &p
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A plate names a car on screen.
+type plate struct {
+	Number string `json:"n"`
+	// ClassName is empty when there is only one class.
+	ClassName string `json:"className,omitempty"`
+	entry
+	standing
+	OnAir bool `json:"onAir,omitempty"`
+}
+
+type battle struct {
+	Ahead  plate       `json:"ahead"`
+	Behind plate       `json:"behind"`
+	GapSec float64     `json:"gapSec"`
+	Trend  phase.Trend `json:"trend,omitempty"`
+}
+
+type pitStop struct {
+	Car plate `json:"car"`
+	// LaneSec is the time on pit road and StopSec the time stood still; both run while they last.
+	LaneSec float64 `json:"laneSec"`
+	StopSec float64 `json:"stopSec"`
+}
+
+// platesOf returns a plate for each of r.Cars, in their order.
+func (m *moment) platesOf(r *phase.RaceContext) []plate {
+	plates, rival, multiclass := make([]plate, len(r.Cars)), m.rival(), r.Multiclass()
+	for i, s := range standingsOf(r) {
+		c := &r.Cars[i]
+		plates[i] = plate{Number: c.Number, entry: m.roster.Entries[c.Number], standing: s, OnAir: c.Number == m.Program.Car || c.Number == rival}
+		if multiclass {
+			plates[i].ClassName = c.Class
+		}
+	}
+	return plates
+}
+
+func (m *moment) indexOf(number string) int {
+	return slices.IndexFunc(m.plates, func(p plate) bool { return p.Number == number })
+}
+
+// rival returns the car that the one on air is fighting, if the story on air is about the two of them.
+// With no story, as when a person works the cameras, it is the nearer of the car's fights.
+func (m *moment) rival() string {
+	car, nearest, rival := m.Program.Car, 0.0, ""
+	for _, fight := range m.Race.Fights() {
+		other := fight.Ahead
+		if other == car {
+			other = fight.Behind
+		} else if fight.Behind != car {
+			continue
+		}
+		if m.OnAir != nil && !m.Suggested {
+			if cast := m.OnAir.Story.Cars; slices.Contains(cast, other) && (rival == "" || slices.Index(cast, other) < slices.Index(cast, rival)) {
+				rival = other
+			}
+		} else if rival == "" || fight.GapSec < nearest {
+			rival, nearest = other, fight.GapSec
+		}
+	}
+	return rival
+}
+
+// lowerThird returns the one plate that is up, if any: what has been asked for, or else what suits the car on air.
+// A request lapses while the picture shows some other car.
+func (m *moment) lowerThird() (*plate, *battle, *pitStop) {
+	onAir := m.Program.Car
+	for _, id := range []string{sequence.OverlayDriver, sequence.OverlayBattle, sequence.OverlayPitStop} {
+		r := m.asked[id]
+		car := cmp.Or(r.car, onAir)
+		if m.wants(id) && (onAir == "" || onAir == car || onAir == r.otherCar && id == sequence.OverlayBattle) {
+			if p, b, s := m.plateOfKind(id, car, r.otherCar); p != nil || b != nil || s != nil {
+				return p, b, s
+			}
+		}
+	}
+	id, rival := sequence.OverlayDriver, m.rival()
+	if car := m.Race.Car(onAir); car != nil && car.Status.InPits() && m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() {
+		id = sequence.OverlayPitStop
+	} else if rival != "" {
+		id = sequence.OverlayBattle
+	}
+	if m.off[id] {
+		id = sequence.OverlayDriver
+	}
+	return m.plateOfKind(id, onAir, rival)
+}
+
+func (m *moment) plateOfKind(id, car, other string) (*plate, *battle, *pitStop) {
+	switch subject := m.indexOf(car); {
+	case subject < 0 || m.off[id]:
+		return nil, nil, nil
+	case id == sequence.OverlayBattle:
+		return nil, m.battle(subject, other), nil
+	case id == sequence.OverlayPitStop:
+		return nil, nil, pitStopOf(&m.Race, m.plates[subject])
+	default:
+		return &m.plates[subject], nil, nil
+	}
+}
+
+// battle pairs the subject with the other car or, when none is named, with its neighbour in class.
+func (m *moment) battle(subject int, other string) *battle {
+	rival := m.indexOf(other)
+	if s := m.plates[subject]; other == "" {
+		place := cmp.Or(s.Place-1, 2)
+		rival = slices.IndexFunc(m.plates, func(p plate) bool { return p.Class == s.Class && p.Place == place })
+	}
+	if rival < 0 || rival == subject || m.Race.State.BeforeStart() || m.plates[subject].Place == 0 || m.plates[rival].Place == 0 {
+		return nil
+	}
+	ahead, behind := min(subject, rival), max(subject, rival)
+	b := &battle{Ahead: m.plates[ahead], Behind: m.plates[behind]}
+	if b.GapSec = b.Behind.Gap - b.Ahead.Gap; b.Ahead.Class != b.Behind.Class {
+		b.GapSec = 0
+		for _, c := range m.Race.Cars[ahead+1 : behind+1] {
+			b.GapSec += c.GapSec
+		}
+	}
+	b.GapSec = round(max(0, b.GapSec), 2)
+	for _, fight := range m.Race.Fights() {
+		if fight.Ahead == b.Ahead.Number && fight.Behind == b.Behind.Number {
+			b.Trend = fight.Trend
+		}
+	}
+	return b
+}
+
+// pitStopOf times the car's latest visit to the pits.
+func pitStopOf(r *phase.RaceContext, p plate) *pitStop {
+	var entered, left, stood float64
+	for _, e := range r.Events {
+		switch {
+		case e.Car != p.Number:
+		case e.Kind == phase.EventPitEntry:
+			entered, left, stood = e.Time, 0, 0
+		case e.Kind == phase.EventPitStop:
+			stood += e.Seconds
+		case e.Kind == phase.EventPitExit:
+			left = e.Time
+		}
+	}
+	if p.Status == phase.PitStop {
+		stood += r.Car(p.Number).StatusSec
+	}
+	stop := &pitStop{Car: p, StopSec: round(stood, 1)}
+	if entered > 0 && (left > 0 || p.Status.InPits()) {
+		stop.LaneSec = round(cmp.Or(left, r.Time)-entered, 1)
+	}
+	return stop
+}

@@ -1,0 +1,69 @@
+import { attr, el, list, text } from '../dom.js';
+import { isRace, lapTime, sessionWord, statusWord, toLeader } from '../words.js';
+import { joined, plate } from './parts.js';
+
+const moved = places => (places ? `${places > 0 ? '▲' : '▼'} ${Math.abs(places)}` : '');
+const points = value => String(Math.round((value ?? 0) * 100) / 100);
+
+// Each kind of page has a title, and gives the three cells that follow a car's name.
+const kinds = {
+  grid: { title: () => 'Starting grid', cells: () => [] },
+  results: {
+    title: ({ type }) => `${sessionWord(type)} result`,
+    labels: ({ type }) => (isRace(type) ? ['', 'Best lap', 'Gap'] : ['', 'Best lap', '']),
+    cells(row, { type }) {
+      if (!isRace(type)) return ['', lapTime(row.bestLap) || 'No time', row.place > 1 ? toLeader(row, row, type) : ''];
+      return [moved(row.gained), lapTime(row.bestLap), row.out && row.status !== 'finished' ? statusWord(row, type) : toLeader(row, row, type)];
+    },
+  },
+  championship: {
+    title: () => 'Championship',
+    labels: () => ['', 'This race', 'Points'],
+    cells: row => [moved(row.gained), row.scored ? `+${points(row.scored)}` : '', points(row.points)],
+  },
+};
+
+const cellsOf = () => ['.moved', '.middle', 'b.total'].map(name => el(name));
+
+// board shows a table a page at a time. It turns the pages itself, so that a result outlasts the rig.
+export function board(node) {
+  const [title, mark, event, number, labels, rows] = [el('b'), el('.mark'), el('.event'), el('.page'), cellsOf(), el('div.rows')];
+  node.classList.add('board');
+  node.append(el('div.title', title, mark), el('div.detail', event, number, ...labels), rows);
+  let shown, league, page, since;
+
+  const showRows = list(rows, row => `${page.kind} ${row.n}`, () => {
+    const [car, team, cells] = [plate('driver'), el('.team'), cellsOf()];
+    car.node.append(team, ...cells);
+    const update = row => {
+      const values = kinds[page.kind].cells(row, page);
+      car.update(row);
+      text(team, row.team);
+      cells.forEach((cell, i) => text(cell, values[i]));
+      attr(car.node, 'data-gained', row.gained > 0);
+      attr(car.node, 'data-fastest', row.fastest);
+      attr(car.node, 'data-unsettled', page.provisional && page.kind === 'results' && isRace(page.type) && (row.provisional || row.status !== 'finished'));
+    };
+    return { node: car.node, update };
+  });
+
+  function draw() {
+    const at = Math.floor((performance.now() - since) / shown.pageMs) % shown.pages.length;
+    page = shown.pages[at];
+    const kind = kinds[page.kind];
+    attr(node, 'data-kind', page.kind);
+    text(title, joined(kind.title(page), page.rows[0].className));
+    text(mark, page.provisional ? (page.kind === 'championship' ? 'As it stands' : 'Provisional') : '');
+    text(event, joined(league.title, shown.track));
+    text(number, shown.pages.length > 1 ? `${at + 1} / ${shown.pages.length}` : '');
+    labels.forEach((label, i) => text(label, kind.labels?.(page)[i]));
+    showRows(page.rows);
+  }
+  setInterval(() => node.classList.contains('up') && draw(), 250);
+
+  return (current, look) => {
+    if (!node.classList.contains('up') || current.pages[0].kind !== shown.pages[0].kind) since = performance.now();
+    [shown, league] = [current, look];
+    draw();
+  };
+}

@@ -1,0 +1,28 @@
+import { attr, el, text } from '../dom.js';
+import { fileOf } from './look.js';
+
+function twoLines(node, first, second) {
+  node.append(first, second);
+  return words => {
+    text(first, words.text);
+    text(second, words.detail);
+  };
+}
+
+export function caption(node) {
+  node.classList.add('lower');
+  return twoLines(node, el('div.words'), el('div.detail'));
+}
+
+export const replay = node => twoLines(node, el('b.title'), el('.words'));
+
+// wipe fills the screen while the simulator jumps in time.
+export function wipe(node) {
+  const [logo, title] = [Object.assign(el('img'), { alt: '' }), el('b')];
+  node.append(logo, title);
+  return (_, look) => {
+    attr(logo, 'src', fileOf(look, 'logo'));
+    attr(logo, 'hidden', !look.logo);
+    text(title, look.title);
+  };
+}

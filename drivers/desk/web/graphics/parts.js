@@ -1,0 +1,31 @@
+// The pieces that graphics are built from.
+
+import { attr, badge, el, text } from '../dom.js';
+
+// plate shows a car's place, number and name. field is 'driver' for the full name, or 'short'.
+export function plate(field, prefix = '') {
+  const [place, number, name] = [el('b.place'), badge(), el('b.name')];
+  const node = el('div.plate', place, number.node, name);
+  const update = car => {
+    attr(node, 'data-car', car.n);
+    attr(node, 'data-place', car.place);
+    text(place, car.place ? prefix + car.place : '');
+    number.update(car.n, car);
+    text(name, car[field]);
+  };
+  return { node, update };
+}
+
+// figure shows a value under a small label, and is hidden while it has none.
+export function figure() {
+  const [name, value] = [el('small'), el('b')];
+  const node = el('div.figure', name, value);
+  const update = (label, shown) => {
+    text(name, label);
+    text(value, shown);
+    attr(node, 'hidden', !shown);
+  };
+  return { node, update };
+}
+
+export const joined = (...words) => words.filter(Boolean).join('  ·  ');
