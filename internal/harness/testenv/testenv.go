@@ -1,5 +1,8 @@
-// Package testenv finds the programs and data that some tests need. A missing
-// one skips the test, or fails it when DIRECTOR_TEST_STRICT is set, as it is in CI.
+// Package testenv finds the programs and data that some tests need.
+//
+// A missing program skips the test, or fails it when DIRECTOR_TEST_STRICT is set,
+// as it is in CI. The reference material is not part of the repository, so its
+// absence only ever skips. With -short, every test that asks for either skips.
 package testenv
 
 import (
@@ -21,6 +24,7 @@ func Missing(t testing.TB, what string) {
 // Program returns the path of a program on PATH.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	skipIfShort(t, name)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, name+" on PATH")
@@ -49,9 +53,21 @@ func Root(t testing.TB, parts ...string) string {
 // Shared returns a path in the reference material beside the checkout.
 func Shared(t testing.TB, parts ...string) string {
 	t.Helper()
+	const what = "the reference material in ../shared"
+	skipIfShort(t, what)
+	if _, err := os.Stat(Root(t, "..", "shared")); err != nil {
+		t.Skipf("needs %s", what)
+	}
 	path := Root(t, append([]string{"..", "shared"}, parts...)...)
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, "the reference material in ../shared")
+		Missing(t, filepath.Join(parts...)+" in "+what)
 	}
 	return path
+}
+
+func skipIfShort(t testing.TB, what string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("needs %s, which -short leaves out", what)
+	}
 }
