@@ -75,7 +75,7 @@ func clock(seconds float64) string {
 	if seconds < 0 {
 		return "-" + clock(-seconds)
 	}
-	tenths := int64(math.Round(seconds * 10))
+	tenths := int64(math.Round(cli.Readable(seconds) * 10))
 	if tenths >= 36_000 {
 		return fmt.Sprintf("%d:%02d:%02d.%d", tenths/36_000, tenths/600%60, tenths/10%60, tenths%10)
 	}

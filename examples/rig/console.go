@@ -81,6 +81,6 @@ func printAired(w io.Writer, a sequence.Aired) {
 	if a.Reason != "" {
 		what += ": " + a.Reason
 	}
-	at := int(max(0, a.Start))
+	at := int(max(0, cli.Readable(a.Start)))
 	printLine(w, "%d:%02d:%02d %3.0f s  %s", at/3600, at/60%60, at%60, a.End-a.Start, what)
 }

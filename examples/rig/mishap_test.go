@@ -82,7 +82,6 @@ func (n night) earlier(t *testing.T) night {
 
 func TestAKilledRigLeavesItsFilesAndARerunKeepsThem(t *testing.T) {
 	t.Parallel()
-	const fewSeconds = 5 * time.Second
 	files := newNight(t, "race.jsonl.gz")
 	rig := files.start(t)
 	rig.awaitSequences(2)
@@ -94,7 +93,7 @@ func TestAKilledRigLeavesItsFilesAndARerunKeepsThem(t *testing.T) {
 	}
 	wantText(t, second.stderr.String(), "another rig")
 
-	time.Sleep(fewSeconds)
+	time.Sleep(5 * time.Second) // what came in these may be lost
 	must(t, rig.process.Process.Kill())
 	rig.wait()
 	files.wantUpTo(t, reached)

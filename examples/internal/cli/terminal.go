@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,15 @@ func Plain(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Readable turns a session time that is a Unix time into the time of day in UTC, and leaves any other.
+func Readable(seconds float64) float64 {
+	const longestSession, day = 1e6, 24 * 60 * 60
+	if seconds < longestSession {
+		return seconds
+	}
+	return math.Mod(seconds, day)
 }
 
 // PrintError prints each line of an error after the program's name.
