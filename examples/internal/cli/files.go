@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 var errLocked = errors.New("locked")
@@ -18,6 +19,7 @@ type Files struct {
 	// Log is told where each earlier file is kept.
 	Log *slog.Logger
 
+	mu     sync.Mutex
 	unlock map[string]func()
 }
 
@@ -56,6 +58,8 @@ func (f *Files) Claim(flagName, path string, others ...string) (*Output, error) 
 
 // lock holds a hidden file beside path, since the file itself is renamed and replaced.
 func (f *Files) lock(path string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if f.unlock[path] != nil {
 		return nil
 	}
@@ -72,6 +76,8 @@ func (f *Files) lock(path string) error {
 
 // Close gives the files up.
 func (f *Files) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	for _, unlock := range f.unlock {
 		unlock()
 	}
