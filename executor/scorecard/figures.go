@@ -170,12 +170,15 @@ func counted(n int, thing string) string {
 	return strconv.Itoa(n) + " " + thing
 }
 
-// clock writes seconds as YouTube does: 0:07, 12:30, 1:02:03.
+// clock writes seconds as YouTube does: 0:07, 12:30, 1:02:03. A Unix time becomes the time of day in UTC.
 func clock(seconds float64) string {
 	if seconds <= -1 {
 		return "-" + clock(-seconds)
 	}
-	whole := int(seconds)
+	whole := int64(seconds)
+	if whole >= 1e6 {
+		whole %= 24 * 3600
+	}
 	if whole >= 3600 {
 		return fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60)
 	}

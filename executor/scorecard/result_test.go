@@ -84,3 +84,7 @@ func TestAirtimeGoesToTheDriverInThePicture(t *testing.T) {
 		t.Errorf("got %d drivers (-want +got):\n%s", len(got), diff)
 	}
 }
+
+func TestAUnixTimeReadsAsTheTimeOfDay(t *testing.T) {
+	reportOf(t, script{}.record(new(Recorder), aired("Late", 1.8e9+5, on(1.8e9, "1")))).want(t, "rect", "field", "8:00:00 #1 Ana Reis, TV1, 5.0 s (Late)")
+}

@@ -38,7 +38,7 @@ func (t *Tracker) motionTime(f Frame) float64 {
 	}
 	var moving, stalled, jumped, metres, speeds float64
 	for i, c := range t.cars {
-		if s := f.Cars[i]; s.Present && c.sample.Present && c.speed > strickenSpeed && s.Pct > -0.1 && s.Pct < 1 {
+		if s := &f.Cars[i]; s.Present && c.sample.Present && c.speed > strickenSpeed && s.Pct > -0.1 && s.Pct < 1 {
 			step := wrapped(s.Pct-c.dist) * t.length
 			moving, metres, speeds = moving+1, metres+step, speeds+c.speed
 			if step < stalledRatio*c.speed*dt {

@@ -63,20 +63,19 @@ func newCar() *car {
 }
 
 // move takes one sample of a car.
-func (t *Tracker) move(c *car, s Sample) {
-	now := t.frame.Time
+func (t *Tracker) move(c *car, sample *Sample) {
+	now, s := t.frame.Time, &c.sample
+	wasInPit, lastPct := s.Pit, s.Pct
+	*s = *sample
 	s.Present = s.Present && s.Pct > -0.1 && s.Pct < maxPct && s.Laps > -10 && s.Laps < 1e6
 	c.accident = c.accident || s.Accident
 	if !s.Present {
-		s.Pit, s.OffTrack, s.Pct = c.sample.Pit, false, c.sample.Pct
-		c.sample, c.glitchAt = s, now
+		s.Pit, s.OffTrack, s.Pct, c.glitchAt = wasInPit, false, lastPct, now
 		if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
 			c.reachLine(laps, now)
 		}
 		return
 	}
-	overran := c.sample.Pct > 1
-	c.sample = s
 	dt := now - c.seenAt
 	if !c.known || dt > lostSec {
 		t.place(c)
@@ -84,7 +83,7 @@ func (t *Tracker) move(c *car, s Sample) {
 	}
 	step := wrapped(s.Pct - c.dist)
 	metres := step * t.length
-	if overran && s.Pct < 1 && step < 0 {
+	if lastPct > 1 && s.Pct < 1 && step < 0 {
 		// The car goes on from the start, which lies behind the finish.
 		c.jump(step - c.speed*dt/t.length)
 		c.seenAt, c.glitchAt, c.dist = now, now, c.dist+step
@@ -173,7 +172,7 @@ func (t *Tracker) settleLaps() {
 // line, or at once for a car that was placed by the line and has now passed it.
 func (t *Tracker) resync(c *car) {
 	now, pct := t.frame.Time, c.sample.Pct
-	off := math.Round(float64(c.sample.Laps) + pct - c.dist)
+	off := math.Floor(float64(c.sample.Laps) + pct - c.dist + 0.5)
 	switch settling := c.lapUnsure && pct < 0.5; {
 	case off == 0 || t.frame.State.BeforeStart() || nearLine(pct) && !settling:
 		c.disagreeAt = now
@@ -213,5 +212,8 @@ func (t *Tracker) measureSpeed(c *car, windowSec float64) {
 
 // position is the car's distance now, carried on through a blink.
 func (t *Tracker) position(c *car) float64 {
+	if c.seenAt == t.frame.Time {
+		return c.dist
+	}
 	return c.dist + c.speed*min(t.frame.Time-c.seenAt, blinkSec)/t.length
 }

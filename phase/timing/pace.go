@@ -86,25 +86,29 @@ func (k *class) secondsToLine(dist float64) float64 {
 	return k.toLine[part] + done*(k.toLine[part+1]-k.toLine[part])
 }
 
-func (t *Tracker) measurePace(c *car, dt, windowSec float64) {
-	if !c.sample.Present {
-		return
-	}
-	t.measureSpeed(c, windowSec)
-	if !c.speedKnown {
-		c.pace, c.smoothPace = 1, 1
-		return
-	}
-	part := slot(c.dist, profileSlots)
-	if t.green() && !c.sample.Pit && !c.finished && t.frame.Time-c.glitchAt > speedWindowSec && c.speed < topSpeed {
-		c.class.learn(part, c.speed)
-		if c.status == phase.Running && c.slowSec == 0 && t.frame.Time-c.racingAt < 2 {
-			c.class.learnTypical(part, c.speed)
+// measurePaces compares each car's speed with its class's, and learns from those that are racing.
+func (t *Tracker) measurePaces(dt float64) {
+	now, green := t.frame.Time, t.green()
+	windowSec, smoothing := t.clock.speedWindowSec(), dt/(paceMemorySec+dt)
+	for _, c := range t.cars {
+		if !c.sample.Present {
+			continue
 		}
+		t.measureSpeed(c, windowSec)
+		if c.pace = 1; !c.speedKnown {
+			c.smoothPace = 1
+			continue
+		}
+		part := slot(c.dist, profileSlots)
+		if green && !c.sample.Pit && !c.finished && now-c.glitchAt > speedWindowSec && c.speed < topSpeed {
+			c.class.learn(part, c.speed)
+			if c.status == phase.Running && c.slowSec == 0 && now-c.racingAt < 2 {
+				c.class.learnTypical(part, c.speed)
+			}
+		}
+		if usual := c.class.profile[part]; usual > 0 {
+			c.pace = c.speed / usual
+		}
+		c.smoothPace += (c.pace - c.smoothPace) * smoothing
 	}
-	c.pace = 1
-	if usual := c.class.profile[part]; usual > 0 {
-		c.pace = c.speed / usual
-	}
-	c.smoothPace += (c.pace - c.smoothPace) * dt / (paceMemorySec + dt)
 }

@@ -153,7 +153,7 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	f.Cars = nil
 	t.frame, t.begun, t.fresh = f, true, t.fresh[:0]
 	for i, c := range t.cars {
-		t.move(c, samples[i])
+		t.move(c, &samples[i])
 	}
 	if first {
 		before, t.analysedAt, t.progress = f, f.Time, progress{startAt: never, greenAt: never, redAt: never}
@@ -170,10 +170,7 @@ func (t *Tracker) analyse(before Frame) {
 	dt := t.frame.Time - t.analysedAt
 	t.analysedAt = t.frame.Time
 	t.enlist()
-	windowSec := t.clock.speedWindowSec()
-	for _, c := range t.cars {
-		t.measurePace(c, dt, windowSec)
-	}
+	t.measurePaces(dt)
 	t.watchField(dt)
 	t.watchFlags(before)
 	for _, c := range t.cars {
