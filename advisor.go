@@ -37,6 +37,8 @@ type Advice struct {
 	Shot Suggestion
 	// Cut is set when Shot is new with this frame.
 	Cut bool
+	// Problem says what is wrong with the telemetry, and how to mend it. It is usually empty.
+	Problem string
 }
 
 // A Suggestion is one shot.
@@ -74,6 +76,7 @@ func (a *Advisor) Advise(u sim.Update) (Advice, error) {
 	if a.run == nil {
 		a.shot = Suggestion{}
 	}
+	advice.Problem = a.loop.Troubles().Telemetry
 	advice.Shot, advice.Cut = a.shot, a.shot.Car != "" && (a.shot.Car != before.Car || a.shot.Camera != before.Camera)
 	return advice, err
 }

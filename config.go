@@ -9,6 +9,7 @@ import (
 
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/text"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
@@ -23,7 +24,7 @@ type Config struct {
 
 // Validate names each value that could be right on no rig.
 func (c Config) Validate() error {
-	faults := []error{c.Style.Validate()}
+	faults := []error{c.Style.Validate(), words.Check(c.Wordings)}
 	if err := c.League.Validate(); err != nil {
 		faults = append(faults, fmt.Errorf("league: %w", err))
 	}

@@ -1,6 +1,7 @@
 package director
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/director/director/internal/stage"
@@ -39,6 +40,11 @@ func (d *Director) reconfigure() {
 func (d *Director) findMisfits() {
 	rig := d.loop.Rig()
 	misfits := append(d.config.inForce().Misfits(rig), stage.Ownerless(&rig, d.loop.Library())...)
+	for _, segment := range rig.Setup.Segments {
+		if library := d.loop.Library(); !slices.ContainsFunc(library, func(s PortableSequence) bool { return s.ID == segment.Sequence }) {
+			misfits = append(misfits, fmt.Sprintf("the segment %q is not in the library; give the id of one of its sequences", segment.Sequence))
+		}
+	}
 	for _, misfit := range misfits {
 		if !slices.Contains(d.config.misfits, misfit) {
 			d.opts.Logger.Warn(misfit)

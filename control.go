@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
@@ -77,9 +78,15 @@ type Local struct {
 	edited         bool
 	revision       int
 	stored         int
+	// proposed are the decisions that the Store has yet to be told of.
+	proposed []sequence.Decision
 }
 
-const keptInMemory = 1000
+const (
+	keptInMemory = 1000
+	// lessonsWithin is how long a plan waits for the Store.
+	lessonsWithin = 2 * time.Second
+)
 
 // NewLocal returns a Control that plans and decides in this process.
 func NewLocal(opts *LocalOptions) *Local {
@@ -113,22 +120,36 @@ func (l *Local) CheckIn(ctx context.Context, b planner.Brief) (sequence.Plan, er
 	b.Notes, b.Summary, l.edited = l.notes, l.summary, false
 	l.mu.Unlock()
 	// A plan is worth having without its lessons, and Report shows when the store is down.
-	b.Lessons, _ = l.history.Lessons(ctx)
+	b.Lessons, _ = bounded(ctx, lessonsWithin, l.history.Lessons)
 	plan, err := l.opts.Planner.Plan(ctx, b)
 	plan.Revision, plan.SessionType = revision, b.Session.Type
 	return plan, err
 }
 
-// Next implements [Control]. The decision is kept as unconfirmed until it is reported.
+// Next implements [Control]. It never waits for the Store: the next Report keeps
+// the decision there, as unconfirmed until it has aired.
 func (l *Local) Next(ctx context.Context, r executor.Request) (sequence.Decision, error) {
 	r.Notes, r.Summary = l.briefing()
 	d, err := l.sessionExecutor().Next(ctx, r)
 	if err == nil {
 		d.Sequence.ID = cmp.Or(r.ID, d.Sequence.ID)
-		// As with the lessons, a store that is down must not cost the decision.
-		_ = l.history.Propose(ctx, d)
+		l.mu.Lock()
+		l.proposed = append(l.proposed[max(0, len(l.proposed)-keptInMemory):], d)
+		l.mu.Unlock()
 	}
 	return d, err
+}
+
+// storeProposals tells the Store of the decisions made since it was last told.
+func (l *Local) storeProposals(ctx context.Context) {
+	l.mu.Lock()
+	proposed := l.proposed
+	l.proposed = nil
+	l.mu.Unlock()
+	for _, d := range proposed {
+		// One that airs is stored again then, and that failure is reported.
+		_ = l.history.Propose(ctx, d)
+	}
 }
 
 func (l *Local) briefing() (notes, summary string) {
@@ -150,6 +171,7 @@ func (l *Local) sessionExecutor() Executor {
 
 // Report implements [Control].
 func (l *Local) Report(ctx context.Context, r Report) (Orders, error) {
+	l.storeProposals(ctx)
 	err := l.history.Report(ctx, r.Aired, r.Feedback)
 	l.mu.Lock()
 	orders := Orders{Replan: l.edited}
@@ -171,6 +193,7 @@ func (l *Local) Wrap(ctx context.Context) error {
 	closer, closes := l.executor.(io.Closer)
 	l.executor = nil
 	l.mu.Unlock()
+	l.storeProposals(ctx)
 	err := l.history.Conclude(ctx)
 	if closes {
 		err = errors.Join(err, closer.Close())
@@ -180,5 +203,6 @@ func (l *Local) Wrap(ctx context.Context) error {
 
 // History returns what was decided and aired, oldest first.
 func (l *Local) History(ctx context.Context) ([]sequence.Aired, error) {
+	l.storeProposals(ctx)
 	return l.history.Aired(ctx, 0)
 }

@@ -37,11 +37,20 @@ type Options struct {
 	Speed float64
 	// Reflex is executor.Reflex when nil. One that returns the zero Verdict turns the reflex off.
 	Reflex func(executor.Request) executor.Verdict
+	// Stories returns the program's own stories, such as damage that only it knows of, to be ranked with
+	// the rest. Each needs a kind that begins with "custom:", its cars and a Score. It is told once,
+	// to its end; give it a new Time to have it told again.
+	Stories func(phase.RaceContext) []sequence.Story
+	// CarData returns the program's own facts about a car. They reach Stories and
+	// the Executor in the race's CarData, and templates as ${target.NAME}.
+	CarData func(phase.Car) map[string]string
+	// Highlights plays an edit of this length from the simulator's tape after each race. Zero means none.
+	Highlights time.Duration
 	// NewRunner is sequence.NewRunner when nil.
 	NewRunner func([]sequence.Device) Runner
 	// OnRace gets the picture's race five times a second, OnPlan each plan from
 	// the Control, OnCut each shot as it goes on air, and OnAired each sequence as
-	// it ends. They and Reflex run inside the loop: they must be quick, and must
+	// it ends. They, Reflex, Stories and CarData run inside the loop: they must be quick, and must
 	// not call the Director.
 	OnRace  func(phase.RaceContext)
 	OnPlan  func(sequence.Plan)
@@ -50,7 +59,7 @@ type Options struct {
 	// Operator restores the mode and the featured cars of an earlier run, and OnOperator gets each change to them.
 	Operator   Operator
 	OnOperator func(Operator)
-	// Logger is told of trouble that the broadcast survives. Nil means silence.
+	// Logger is told of trouble that the broadcast survives. It may be slow. Nil means silence.
 	Logger *slog.Logger
 }
 
@@ -63,6 +72,7 @@ type Director struct {
 	// rehearsing makes Control calls inline, and time wait for the Runner.
 	rehearsing bool
 	workers    sync.WaitGroup
+	log        logQueue
 
 	// mu guards the rest.
 	mu      sync.Mutex
@@ -96,6 +106,11 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 	if err := o.Config.Validate(); err != nil {
 		return nil, err
 	}
+	if o.Highlights != 0 {
+		if err := checkHighlights(o.Highlights); err != nil {
+			return nil, err
+		}
+	}
 	if device, ok := src.(sequence.Device); ok {
 		if delayer, ok := src.(sim.Delayer); o.Delay > 0 && (!ok || !delayer.CanDelay()) {
 			return nil, errors.New("this simulator cannot hold its picture back; run without a delay")
@@ -103,6 +118,7 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 		o.Devices = slices.Concat([]sequence.Device{device}, o.Devices)
 	}
 	o.fillDefaults()
+	d.log.logger, o.Logger = o.Logger, slog.New(queuedHandler{o.Logger.Handler(), &d.log})
 	d.stage, d.config.own = stage.New(stage.WithCamera(o.Devices)), o.Config
 	taps := make([]sequence.Device, len(d.stage.Devices))
 	for i, device := range d.stage.Devices {
@@ -120,7 +136,10 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 }
 
 func (o *Options) forLoop(rehearsing bool) loop.Options {
-	opts := loop.Options{Delay: o.Delay, NoReplays: o.NoReplays, Seed: o.Seed, Speed: o.Speed, Reflex: o.Reflex}
+	opts := loop.Options{
+		Delay: o.Delay, NoReplays: o.NoReplays, Seed: o.Seed, Speed: o.Speed, Reflex: o.Reflex,
+		Stories: o.Stories, CarData: o.CarData, Highlights: o.Highlights,
+	}
 	if !rehearsing {
 		opts.Wall = time.Now
 	}
@@ -156,6 +175,7 @@ func (d *Director) Run(ctx context.Context) error {
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
 	d.ctx, d.arrived = work, time.Now()
+	d.log.begin()
 	d.mu.Unlock()
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
@@ -254,6 +274,9 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 			d.opts.Logger.Warn("shutdown incomplete", "cause", err)
 		}
 	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
+	defer cancel()
+	d.log.flush(ctx)
 }
 
 // Rehearse fast-forwards a race through the loop that runs on air, and returns

@@ -3,7 +3,9 @@ package director
 import (
 	"time"
 
+	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/loop"
+	"github.com/director/director/sequence"
 )
 
 // The functions of this file drive the loop's state machine. They are called with the Director's lock held.
@@ -17,6 +19,9 @@ func (d *Director) advance(to time.Duration) (skipped error) {
 		}
 		d.calls.deliver(d.loop.Now())
 		if look {
+			if delayer, ok := d.src.(sim.Delayer); ok && d.loop.Delay() > 0 && d.stage.Serving(sequence.IntentShowLiveCam).Connected && !delayer.CanDelay() {
+				d.loop.DropDelay()
+			}
 			d.loop.Look(d.stage.Poll())
 			d.carryOut()
 			d.settle()

@@ -42,11 +42,11 @@ type View struct {
 	// Highlights is set while the race's highlights play, and Ended once the broadcast is over.
 	Highlights bool `json:"highlights,omitempty"`
 	Ended      bool `json:"ended,omitempty"`
-	// Next is what would follow if the sequence ended now. Under a delay it and
+	// Next is what would follow if the sequence ended now: a guess, unless NextInSec is set. Under a delay it and
 	// Stories know of events that the viewer has not seen.
 	Next    *sequence.Decision `json:"next,omitempty"`
 	Stories []sequence.Story   `json:"stories"`
-	// History is the recent past of this session, oldest first, without OnAir.
+	// History is what has lately aired in this session, oldest first, without OnAir.
 	History  []sequence.Aired   `json:"history"`
 	Featured []string           `json:"featured"`
 	Library  []PortableSequence `json:"library"`
@@ -120,7 +120,7 @@ func health(s *loop.State, devices []sequence.Status, misfits []string) []Health
 		silence = "no timing is arriving; join the session as a spectator, and unpause it"
 	}
 	t := s.Troubles
-	add("timing", cmp.Or(t.Frames, silence), "")
+	add("timing", cmp.Or(t.Frames, t.Telemetry, silence), "")
 	control, model := cmp.Or(t.Report, t.Plan), cmp.Or(t.Decision, s.PlanFallback)
 	if !t.ModelUsed {
 		control = cmp.Or(control, model)
@@ -129,6 +129,6 @@ func health(s *loop.State, devices []sequence.Status, misfits []string) []Health
 	if t.ModelUsed {
 		add("model", model, "; the built-in rules are deciding")
 	}
-	add("config", strings.Join(misfits, "\n"), "")
+	add("config", strings.TrimSpace(strings.Join(misfits, "\n")+"\n"+t.Stories), "")
 	return all
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/director/director/internal/schema"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/text"
-	"github.com/director/director/internal/words"
 	"github.com/director/director/sequence"
 )
 
@@ -109,7 +108,7 @@ func (m consultation) storyOf(t *sequence.Template, target, second string) (sequ
 	for _, second := range []string{second, ""} {
 		for _, s := range m.Stories {
 			lead := s.Cars[:1]
-			if stories.Pairing(s) {
+			if stories.Pairing(&s) {
 				lead = s.Cars[:2]
 			}
 			if slices.Contains(lead, target) && (second == "" || slices.Contains(s.Cars, second)) && m.Tells(t, s) {
@@ -147,7 +146,7 @@ func (m consultation) namesOthers(line string, cast []string) bool {
 	var ours, theirs []string
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
-		names := []string{spaced(car.Driver), spaced(words.Speaker{Moment: m.Moment}.SpokenName(car))}
+		names := []string{spaced(car.Driver), spaced(m.Speaker().Name(car))}
 		for part := range strings.FieldsSeq(names[0]) {
 			if len(part) > 2 && !unicode.IsDigit(rune(part[0])) {
 				names = append(names, " "+part+" ")

@@ -58,7 +58,7 @@ var ErrNothingToShow = casting.ErrNothingToShow
 // Stories ranks all that is worth showing, best first. Those that must be shown come before the rest.
 func Stories(r Request) []sequence.Story { return rank(&r).Stories }
 
-func rank(r *Request) *stories.Ranking { return stories.Rank(moment.Of((*moment.Request)(r))) }
+func rank(r *Request) *stories.Ranking { return stories.Rank((*moment.Request)(r)) }
 
 // Gate returns the gate for a sequence that tells a story within a range.
 func (r *Request) Gate(story sequence.Story, within sequence.DurationRange) *sequence.Gate {

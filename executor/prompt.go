@@ -8,7 +8,6 @@ import (
 
 	"github.com/director/director/internal/ask"
 	"github.com/director/director/internal/casting"
-	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -121,10 +120,10 @@ func (m consultation) writeRace(p *ask.Page) {
 	}
 	p.Line("- phase %s, intensity %.1f, flags [%s], rain %t", m.Phase, phase.Intensity(r), strings.Join(flags, " "), r.Rain)
 	p.Line("- leader's lap %d, laps left %d, seconds left %.0f, usual lap %.1f s (0 is unknown)", r.LeaderLap, r.LapsRemain, r.TimeRemainSec, r.LapSec)
-	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.Shot().Car)))
+	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.Shot.Car)))
 	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, status)")
 	for _, car := range m.listed() {
-		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.Place(car), ask.Quote(car.Number), ask.Quote(words.Speaker{Moment: m.Moment}.SpokenName(car)), ask.Quote(car.Class),
+		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.Place(car), ask.Quote(car.Number), ask.Quote(m.Speaker().Name(car)), ask.Quote(car.Class),
 			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, cmp.Or(car.Status, phase.Running))
 	}
 	p.Section("BATTLES")

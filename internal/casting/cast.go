@@ -15,10 +15,10 @@ import (
 
 // A Choice is what a model adds to a template and a story. The rules leave it empty.
 type Choice struct {
-	// cars are the story's, in the order that the template is to use them.
+	// Cars are the story's, in the order that the template is to use them.
 	Cars         []string
 	Camera, Line string
-	// holdMs is for waits without a hint, and totalMs the length to aim for.
+	// HoldMs is for waits without a hint, and TotalMs the length to aim for.
 	HoldMs, TotalMs float64
 }
 
@@ -27,20 +27,23 @@ func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *
 	s := t.Sequence()
 	within := m.within(t)
 	s.Steps = m.time(s.Steps, within, c, rng)
-	s, missing := sequence.Resolve(s, m.values(story, c, rng))
+	s, _ = sequence.Resolve(m.withFacts(s, story, c), m.values(story, c, rng))
 	// A car may have no onboard scene and a moment no words; the shot stands without them.
-	s.Steps = slices.DeleteFunc(s.Steps, func(step sequence.Step) bool {
-		return len(missing) > 0 && step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && usesOptional(step)
-	})
+	s.Steps = slices.DeleteFunc(s.Steps, lacksOptional)
 	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(m.capped(s.Steps), story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
 	}
-	return sequence.Decision{
+	d := sequence.Decision{
 		Sequence: s, Story: story, Reason: m.Reason(story), By: sequence.ByRules, Time: m.Now, Phase: m.Phase,
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
-	}, faults, nil
+	}
+	if story.Kind == sequence.StoryReplay {
+		d.Caption = m.Speaker().Caption(stories.Event(story))
+	}
+	m.Account(&d)
+	return d, faults, nil
 }
 
 // capped leaves out the shots that would start too near MaxMs, so that those before keep their length.
@@ -71,10 +74,12 @@ func (m Caster) aimed(steps []sequence.Step, story sequence.Story) []sequence.St
 	return slices.Insert(steps, 0, aim)
 }
 
-func usesOptional(step sequence.Step) bool {
+// lacksOptional reports whether a step still holds a placeholder that need not have a value.
+func lacksOptional(step sequence.Step) bool {
 	for _, value := range step.Payload {
-		if text, ok := value.(string); ok && strings.Contains(text, "$") &&
-			(strings.Contains(text, sequence.VarMessage) || strings.Contains(text, sequence.VarTargetOnboard) || strings.Contains(text, sequence.VarSecondOnboard)) {
+		text, _ := value.(string)
+		if step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && strings.Contains(text, "$") &&
+			slices.ContainsFunc([]string{sequence.VarMessage, sequence.VarTargetOnboard, sequence.VarSecondOnboard, ".line"}, func(name string) bool { return strings.Contains(text, name) }) {
 			return true
 		}
 	}
@@ -91,10 +96,7 @@ func (m Caster) within(t *sequence.Template) sequence.DurationRange {
 
 func (m Caster) values(story sequence.Story, c Choice, rng *rand.Rand) sequence.Values {
 	values := sequence.Values{sequence.VarCamera: cmp.Or(c.Camera, sequence.CameraTrackside), sequence.VarReplayTime: stories.ReplayStart(story)}
-	cars := story.Cars
-	if c.Cars != nil {
-		cars = c.Cars
-	}
+	cars := c.cast(story)
 	for i, name := range [...]string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird} {
 		if i < len(cars) {
 			values[name] = cars[i]
@@ -107,12 +109,22 @@ func (m Caster) values(story sequence.Story, c Choice, rng *rand.Rand) sequence.
 			}
 		}
 	}
-	if (m.Rig.Serves(sequence.IntentAnnounce) || m.Rig.Serves(sequence.IntentTalkToChat)) && (words.Speaker{Moment: m.Moment}).MaySpeak(story) {
-		if line := cmp.Or(c.Line, words.Speaker{Moment: m.Moment}.Line(story, rng)); line != "" {
-			values[sequence.VarMessage] = line
+	for name, fact := range story.Facts {
+		if _, own := values[name]; !own {
+			values[name] = words.Plain(fact, maxLineLength)
 		}
 	}
+	if line := m.line(story, c, rng); line != "" {
+		values[sequence.VarMessage] = line
+	}
 	return values
+}
+
+func (c Choice) cast(story sequence.Story) []string {
+	if c.Cars != nil {
+		return c.Cars
+	}
+	return story.Cars
 }
 
 // usualHint times a wait that has none of its own.

@@ -1,3 +1,4 @@
+// Package casting turns a story into a sequence: it picks a template, fills it with cars and words, and times it.
 package casting
 
 import (
@@ -6,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/sequence"
@@ -17,38 +19,58 @@ type Caster struct{ *stories.Ranking }
 // ErrNothingToShow means that no car is in the world, or that the rig has no camera.
 var ErrNothingToShow = errors.New("there is no car to show, or no camera to show it with")
 
-const operatorBoost = 6
+// The operator's own templates, and those that the Executor prefers, are drawn this many times as often as others.
+const operatorBoost, guidedBoost = 6, 50
 
+// Random returns the source of this moment's choices. The same request gives the same one.
 func (m Caster) Random() *rand.Rand {
 	return rand.New(rand.NewPCG(m.Seed, math.Float64bits(m.Now)*0x9e3779b97f4a7c15+uint64(len(m.History))))
 }
 
+// Decide tells the request's story, or else the best one that the plan can tell.
 func (m Caster) Decide() (sequence.Decision, error) {
 	rng, candidates := m.Random(), m.Candidates()
-	offered := m.Preferred()
-	if m.Story.Kind != "" {
-		offered = []sequence.Story{m.Story}
+	offered := []sequence.Story{m.Story}
+	if m.Story.Kind == "" {
+		offered = m.Preferred()
 	}
 	for _, story := range offered {
-		pool := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !m.Tells(&m.Plan.Templates[i], story) })
-		for len(pool) > 0 {
-			at := m.draw(pool, story, rng)
-			if d, _, err := m.Cast(&m.Plan.Templates[pool[at]], story, Choice{}, rng); err == nil {
-				d.Candidates = len(candidates)
-				return d, nil
-			}
-			pool = slices.Delete(pool, at, at+1)
+		d, told := m.tell(story, candidates, rng)
+		// A story that matters is told even without a template. A replay is, only when it was asked for.
+		if matters := story.Kind != sequence.StoryReplay && (story.Must || story.Score > m.P.UrgentScore); !told && (matters || m.Story.Kind != "") {
+			return m.tellPlainly(story, candidates, rng)
 		}
-		if story.Kind != sequence.StoryReplay && (story.Must || story.Score > 10 || len(offered) == 1) {
-			offered = []sequence.Story{story}
-			break
+		if told {
+			return d, nil
 		}
 	}
-	offered = slices.DeleteFunc(slices.Clone(offered), func(s sequence.Story) bool { return s.Kind == sequence.StoryReplay })
-	if len(offered) == 0 {
-		return sequence.Decision{}, ErrNothingToShow
+	if at := slices.IndexFunc(offered, func(s sequence.Story) bool { return s.Kind != sequence.StoryReplay }); at >= 0 {
+		return m.tellPlainly(offered[at], candidates, rng)
 	}
-	d, _, err := m.Cast(plainShot(), offered[0], Choice{}, rng)
+	return sequence.Decision{}, ErrNothingToShow
+}
+
+// tell casts a story in one of the candidates, drawn by weight.
+func (m Caster) tell(story sequence.Story, candidates []int, rng *rand.Rand) (d sequence.Decision, told bool) {
+	pool := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !m.Tells(&m.Plan.Templates[i], story) })
+	for len(pool) > 0 {
+		at := m.draw(pool, story, rng)
+		if d, _, err := m.Cast(&m.Plan.Templates[pool[at]], story, Choice{}, rng); err == nil {
+			d.Candidates = len(candidates)
+			return d, true
+		}
+		pool = slices.Delete(pool, at, at+1)
+	}
+	return d, false
+}
+
+func (m Caster) tellPlainly(story sequence.Story, candidates []int, rng *rand.Rand) (sequence.Decision, error) {
+	t := plainShot()
+	if story.Kind == sequence.StoryReplay {
+		t.ID, t.Name, t.Steps[2].Metadata.HoldHint = "plain-replay", "Replay", sequence.HoldHint{MinMs: 9000, MaxMs: 10000}
+		t.Steps[0].Intent, t.Steps[0].Payload["sessionTime"] = sequence.IntentReplay, "${"+sequence.VarReplayTime+"}"
+	}
+	d, _, err := m.Cast(t, story, Choice{}, rng)
 	if err != nil {
 		return d, fmt.Errorf("%w: %w", ErrNothingToShow, err)
 	}
@@ -62,6 +84,7 @@ func plainShot() *sequence.Template {
 		ID: "plain-shot", Name: "Plain Shot", Category: "plain", DurationRange: sequence.DurationRange{Min: 6000, Max: 14000},
 		Steps: []sequence.Step{
 			{Intent: sequence.IntentShowLiveCam, Payload: sequence.Payload{"carNum": "${" + sequence.VarTarget + "}", "camGroup": sequence.CameraTrackside}},
+			{Intent: sequence.IntentAnnounce, Payload: sequence.Payload{"message": "${" + sequence.VarMessage + "}"}},
 			{Intent: sequence.IntentWait, Metadata: sequence.StepMetadata{HoldHint: sequence.HoldHint{MinMs: 6000, MaxMs: 14000}}},
 		},
 	}
@@ -91,6 +114,12 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 	if t.Source == sequence.SourceOperator || t.Source == sequence.SourceHybrid {
 		w *= operatorBoost
 	}
+	if slices.Contains(m.Guidance.Templates, t.ID) {
+		w *= guidedBoost
+	}
+	if m.splitsFight(t, &story) {
+		w *= 1e-3
+	}
 	for ago := range min(8, len(m.History)) {
 		if m.History[len(m.History)-1-ago].Sequence.Metadata.TemplateID != t.ID {
 			continue
@@ -109,8 +138,22 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 		}
 	}
 	// A viewer who has just arrived needs to be shown where they are.
-	if (m.Last == nil || !stories.Same(m.Last.Story, story)) && t.Narrative.OpensWith == "driver-onboard" {
+	if (m.Last == nil || !stories.Same(&m.Last.Story, &story)) && t.Narrative.OpensWith == "driver-onboard" {
 		w *= 0.3
 	}
 	return w
+}
+
+// splitsFight reports whether a template would cut between cars of a fight that are too far apart to share a picture.
+func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
+	if story.Kind != sequence.StoryBattle || len(story.Cars) < 2 || m.Timeless() {
+		return false
+	}
+	shows := func(variable string) bool {
+		return slices.ContainsFunc(t.Steps, func(s sequence.Step) bool {
+			return s.Intent == sequence.IntentShowLiveCam && strings.Contains(s.Payload.Text("carNum"), variable)
+		})
+	}
+	return !m.Close(story.Cars) && shows(sequence.VarSecond) ||
+		len(story.Cars) > 2 && m.MetresApart(story.Cars[1], story.Cars[2]) > m.P.NearM && shows(sequence.VarThird)
 }

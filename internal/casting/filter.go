@@ -61,8 +61,12 @@ func (m Caster) saidAlready(t *sequence.Template) bool {
 	return false
 }
 
-const OnTrack, offTrack, inPit = "on-track", "off-track", "in-pit"
+// OnTrack is the answer of [Caster.WhereIs] for a car that is racing.
+const OnTrack = "on-track"
 
+const offTrack, inPit = "off-track", "in-pit"
+
+// WhereIs says where a car is, in the words of a template's conditions.
 func (m Caster) WhereIs(number string) string {
 	switch car := m.Car(number); {
 	case car == nil:
@@ -79,6 +83,9 @@ func (m Caster) WhereIs(number string) string {
 func (m Caster) Tells(t *sequence.Template, s sequence.Story) bool {
 	c := &t.Applicability.Conditions
 	if !slices.Contains(t.Stories(), s.Kind) || c.ReplayOf != "" && c.ReplayOf != s.Event {
+		return false
+	}
+	if c.RequiresContender && !m.HasContender(&s) {
 		return false
 	}
 	if b := m.Fight(s.Cars); len(c.Trends) > 0 && (b == nil || !slices.Contains(c.Trends, b.Trend)) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
@@ -15,12 +16,15 @@ import (
 // A Feed delays updates. Times are on its owner's clock.
 type Feed struct {
 	Delay time.Duration
+	// League gives the cars its names and classes. Nil leaves the simulator's.
+	League *league.League
 
 	picture, lead view
 	queue         []queued
 	spare         [][]timing.Sample
 	ahead         []phase.Event
 	frame         timing.Frame
+	diagnosis     diagnosis
 }
 
 type queued struct {
@@ -33,6 +37,7 @@ type view struct {
 	tracker timing.Tracker
 	given   timing.Session
 	session timing.Session
+	league  *league.League
 	// sessions counts the sessions begun.
 	sessions int
 }
@@ -46,7 +51,7 @@ type Change struct {
 	Events []phase.Event
 }
 
-func (v *view) take(u sim.Update, style *sequence.Style) (c Change, err error) {
+func (v *view) take(u sim.Update, style *sequence.Style, entries *league.League) (c Change, err error) {
 	if u.Session != nil {
 		v.given = *u.Session
 	}
@@ -54,7 +59,8 @@ func (v *view) take(u sim.Update, style *sequence.Style) (c Change, err error) {
 	if style.PracticeAsRace && session.Type == phase.Practice {
 		session.Type = phase.Race
 	}
-	if u.Session != nil || session.Type != v.session.Type {
+	if u.Session != nil || session.Type != v.session.Type || entries != v.league && v.sessions > 0 {
+		session, v.league = entries.Apply(session), entries
 		if err := v.tracker.SetSession(session); err != nil {
 			return c, err
 		}
@@ -72,8 +78,9 @@ func (v *view) take(u sim.Update, style *sequence.Style) (c Change, err error) {
 
 // Push takes an update as it arrives. Without a delay it must be released before the source is read again.
 func (f *Feed) Push(u sim.Update, now time.Duration, style *sequence.Style) error {
+	f.diagnosis.check(&u.Frame)
 	if f.Delay > 0 {
-		c, err := f.lead.take(u, style)
+		c, err := f.lead.take(u, style, f.League)
 		if err != nil {
 			return err
 		}
@@ -93,6 +100,14 @@ func (f *Feed) Push(u sim.Update, now time.Duration, style *sequence.Style) erro
 	return nil
 }
 
+// DropDelay makes the picture catch up with the telemetry, and stay there.
+func (f *Feed) DropDelay(now time.Duration) {
+	f.Delay, f.lead, f.ahead = 0, view{}, nil
+	for i := range f.queue {
+		f.queue[i].due = now
+	}
+}
+
 // Due returns when the next update reaches the picture.
 func (f *Feed) Due() (time.Duration, bool) {
 	if len(f.queue) == 0 {
@@ -109,7 +124,7 @@ func (f *Feed) Release(style *sequence.Style) (Change, error) {
 	} else {
 		f.queue = f.queue[1:]
 	}
-	c, err := f.picture.take(u, style)
+	c, err := f.picture.take(u, style, f.League)
 	if f.Delay > 0 {
 		f.spare = append(f.spare, u.Frame.Cars)
 	}

@@ -2,9 +2,11 @@ package loop
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -30,6 +32,9 @@ type air struct {
 	overlays []sequence.Step
 	// ourScene is the last that the director put on program.
 	ourScene string
+	// seeking is set while the simulator jumps on its tape, which it has done for sought.
+	seeking bool
+	sought  time.Duration
 }
 
 // onAir is the record of the current run, or of the last.
@@ -48,10 +53,26 @@ func (a *air) noteFailure(intent string, err error) {
 	}
 }
 
+// noteSeen records in the history which of the passes that have just become certain happened in the live picture.
+func (a *air) noteSeen(events []phase.Event, race *phase.RaceContext, style *sequence.Style) {
+	// The picture must have been the same for leadSec before the pass.
+	const leadSec = 1
+	for _, e := range events {
+		shown, passer := race.Car(a.shot.Car), race.Car(e.Car)
+		if e.Kind != phase.EventPass || a.current == nil || a.shot.Replay() || a.shot.Time > e.Time-leadSec || shown == nil || passer == nil {
+			continue
+		}
+		if math.Abs(math.Remainder(shown.Pct-passer.Pct, 1))*race.Session.TrackLengthM < stories.ParamsFor(style).InFrameM || shown.Number == e.Other {
+			a.onAir().Saw = append(a.onAir().Saw, e)
+		}
+	}
+}
+
 // play puts a decision that has passed the gate on air, and ends what is there. Its words were written for cast.
 func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, ending sequence.Ending) {
 	m.end(ending)
 	m.editor.forget()
+	m.desk.heldUntil, m.voice.waiting = 0, sequence.Step{}
 	a := &m.air
 	r := &Run{
 		before: a.shot, cast: cast, total: decision.Sequence.Duration(),
@@ -62,16 +83,41 @@ func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, endin
 	}
 	s := decision.Sequence
 	if !r.silent {
-		s.Steps = slices.Concat(m.owed(len(s.Steps) == 0 || s.Steps[0].Intent != sequence.IntentReplay), s.Steps)
+		s.Steps = slices.Concat(m.owed(!opensWithReplay(s.Steps)), s.Steps)
+	}
+	if m.desk.Mode == Auto {
+		s.Steps = leftOnTape(s.Steps)
 	}
 	now := m.clock.pictureTime()
-	a.history = append(a.history[max(0, len(a.history)-remembered+1):], sequence.Aired{Decision: decision, Start: now, End: now, Session: a.session})
+	a.history = append(a.history[max(0, len(a.history)-remembered+1):], sequence.Aired{Decision: decision, Start: now, End: now, Session: a.session, Unconfirmed: r.silent})
 	a.current = r
 	m.emit(Play{r, s})
 }
 
 func hasStep(s sequence.PortableSequence, intent string) bool {
 	return slices.ContainsFunc(s.Steps, func(step sequence.Step) bool { return step.Intent == intent })
+}
+
+func isWait(step sequence.Step) bool { return step.Intent == sequence.IntentWait }
+
+func opensWithReplay(steps []sequence.Step) bool {
+	at := slices.IndexFunc(steps, func(step sequence.Step) bool { return isWait(step) || step.Intent == sequence.IntentReplay })
+	return at >= 0 && !isWait(steps[at])
+}
+
+// leftOnTape leaves out the steps that close a replay at the very end of a sequence. The
+// return to live is then owed by the next sequence, which skips it if it is a replay too.
+func leftOnTape(steps []sequence.Step) []sequence.Step {
+	end := len(steps)
+	for end > 0 && !isWait(steps[end-1]) {
+		end--
+	}
+	if !hasStep(sequence.PortableSequence{Steps: steps[end:]}, sequence.IntentReturnToLive) {
+		return steps
+	}
+	return slices.Concat(steps[:end], slices.DeleteFunc(slices.Clone(steps[end:]), func(step sequence.Step) bool {
+		return step.Intent == sequence.IntentReturnToLive || step.Intent == sequence.IntentSwitchScene
+	}))
 }
 
 // owed returns the steps that tidy up after earlier sequences.
@@ -116,7 +162,7 @@ func (m *Machine) end(ending sequence.Ending) {
 func (m *Machine) mend() {
 	a, r, rig := &m.air, m.air.current, &m.set.full
 	tended := r != nil && !r.silent && (!r.waiting || hasStep(a.onAir().Sequence, sequence.IntentReplay))
-	if tended || m.stopped || m.clock.now-a.mendedAt < mendEvery || !rig.Serves(sequence.IntentShowLiveCam) || len(m.clock.race.Cars) == 0 {
+	if deciding := r == nil && m.clock.now < m.editor.waitUntil; tended || deciding || m.stopped || m.clock.now-a.mendedAt < mendEvery || !rig.Serves(sequence.IntentShowLiveCam) || len(m.clock.race.Cars) == 0 {
 		return
 	}
 	if steps := m.owed(true); len(steps) > 0 {
@@ -147,5 +193,5 @@ func (m *Machine) signOff() sequence.PortableSequence {
 }
 
 func withoutWaits(steps []sequence.Step) []sequence.Step {
-	return slices.DeleteFunc(slices.Clone(steps), func(step sequence.Step) bool { return step.Intent == sequence.IntentWait })
+	return slices.DeleteFunc(slices.Clone(steps), isWait)
 }

@@ -91,7 +91,12 @@ func (m *Machine) Hold(on bool) error {
 	if m.desk.heldUntil = 0; m.air.current == nil {
 		return errNothingOnAir
 	}
+	if on && m.air.shot.Replay() {
+		return errors.New("a replay cannot be held, since the tape would run on")
+	}
 	if m.air.current.extended = on; on {
+		m.editor.forget()
+		m.air.current.cued, m.air.current.asked = false, false
 		m.desk.heldUntil = m.clock.now + holdFor
 	}
 	return nil

@@ -1,12 +1,15 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/reflex"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -15,8 +18,10 @@ const (
 	// grace is how long the last shot stays up for an answer before the rules decide.
 	// It is real time, up to maxGrace of a race that runs faster.
 	grace, maxGrace = 400 * time.Millisecond, 3 * time.Second
-	// An executor slower than quick is asked ahead, by maxLead at most.
+	// An Executor slower than quick is asked ahead, by maxLead at most.
 	quick, maxLead = 150 * time.Millisecond, 8 * time.Second
+	// usualGuidance is how long guidance holds when it does not say.
+	usualGuidance = time.Minute
 )
 
 // editor is the loop's dealings with the Executor.
@@ -24,10 +29,16 @@ type editor struct {
 	// out is the question that has not been answered, or nil.
 	out    *question
 	answer *answer
-	// lead is how long before a sequence ends its successor is asked for.
+	// lead is how long before a sequence ends its successor is asked for. It is zero for an Executor that answers at once.
 	lead time.Duration
-	// With nothing on air, the loop waits for an answer until waitUntil, and for a car until idleUntil.
+	// failing is set while the last answer was an error or a fallback.
+	failing bool
+	// leaving is the reflex's verdict, while the cut waits a moment for the Executor.
+	leaving *executor.Verdict
+	// The loop waits for an answer until waitUntil, and with nothing to show for a car until idleUntil.
 	waitUntil, idleUntil time.Duration
+	guidance             sequence.Guidance
+	guidedUntil          time.Duration
 }
 
 type question struct {
@@ -46,150 +57,160 @@ type answer struct {
 }
 
 func (e *editor) forget() {
-	e.answer, e.waitUntil = nil, 0
+	e.answer, e.leaving, e.waitUntil = nil, nil, 0
 	if e.out != nil {
 		e.out.wanted = false
 	}
 }
 
-// ask sends for the next sequence, unless an earlier question is still out.
-func (m *Machine) ask() bool {
+// ask sends for the next sequence, unless an earlier question is still out. A story with a kind is the one to tell.
+func (m *Machine) ask(story sequence.Story) bool {
 	if m.editor.out != nil {
 		return false
 	}
 	r := m.request()
-	r.ID, r.History = m.nextID(), slices.Clone(r.History)
+	r.ID, r.History, r.Story = m.nextID(), slices.Clone(r.History), story
 	m.editor.out = &question{id: r.ID, askedAt: m.clock.now, race: r.Race, wanted: true}
 	m.emit(Ask{r})
 	return true
+}
+
+// askAhead gives a slow Executor its time to choose what follows a run. After a bridge, it takes the same story over.
+func (m *Machine) askAhead(r *Run) {
+	if m.editor.out != nil {
+		return
+	}
+	var story sequence.Story
+	if r.bridge {
+		if told, offered := m.ranking().Find(m.air.onAir().Story); offered && !stories.TraitsOf(told.Kind).Once {
+			story = told
+		}
+	}
+	r.asked = m.ask(story)
 }
 
 // Answered takes the result of an [Ask].
 func (m *Machine) Answered(decision sequence.Decision, err error) {
 	e := &m.editor
 	q, took := e.out, m.clock.now-e.out.askedAt
-	e.out, m.troubles.ModelUsed = nil, m.troubles.ModelUsed || decision.Usage != (sequence.Usage{})
+	e.out, e.failing = nil, err != nil || decision.Fallback != ""
+	m.troubles.ModelUsed = m.troubles.ModelUsed || decision.Usage != (sequence.Usage{})
+	if !m.stopped {
+		m.trouble(&m.troubles.Decision, "the built-in rules are deciding", failure(&decision, err))
+	}
 	// The lead follows a slow answer at once, and a quick one by degrees.
 	if e.lead = e.lead * 4 / 5; took > quick {
 		e.lead = min(maxLead, max(e.lead, took*5/4+quick))
 	} else if e.lead < quick {
 		e.lead = 0
 	}
+	if !e.failing || !decision.Guidance.Empty() {
+		m.guide(decision.Guidance)
+	}
 	if decision.Sequence.ID = q.id; q.wanted {
 		e.answer = &answer{decision, err, q.race}
 	}
 }
 
-// decide fills an empty air with the Executor's answer or, failing that, the rules'.
+// failure returns why an answer is not the Executor's own, or nil. Having nothing to show is no failure.
+func failure(decision *sequence.Decision, err error) error {
+	switch {
+	case errors.Is(err, executor.ErrNothingToShow):
+		return nil
+	case err == nil && decision.Fallback != "":
+		return errors.New(decision.Fallback)
+	}
+	return err
+}
+
+// guide replaces the standing guidance.
+func (m *Machine) guide(g sequence.Guidance) {
+	if err := g.Validate(); err != nil {
+		m.emit(Warning{"the Executor's guidance is ignored", err.Error()})
+		return
+	}
+	m.editor.guidance, m.editor.guidedUntil = g, m.clock.now+cmp.Or(time.Duration(g.ForSec*float64(time.Second)), usualGuidance)
+}
+
+// decide fills an empty air with an interlude that is due, the Executor's answer or, failing that, the rules'.
 func (m *Machine) decide() {
 	e, now := &m.editor, m.clock.now
+	if e.waitUntil == 0 && m.playInterlude() {
+		return
+	}
+	if a := e.answer; a != nil && e.waitUntil == 0 && e.lead == 0 && a.err == nil && reflex.Review(m.ranking(), a.decision) != "" {
+		// An Executor that answers at once can simply be asked again.
+		e.answer = nil
+	}
 	if e.answer == nil && e.waitUntil == 0 {
-		if e.waitUntil = min(m.after(grace), now+maxGrace); !m.ask() && !e.out.wanted {
+		if e.waitUntil = min(m.after(grace), now+maxGrace); !m.ask(sequence.Story{}) && !e.out.wanted {
 			e.waitUntil = now
 		}
 	}
-	a := e.answer
-	if a == nil && now < e.waitUntil {
+	if e.answer == nil && now < e.waitUntil {
 		return
 	}
-	e.answer, e.waitUntil = nil, 0
-	if a == nil {
-		a = &answer{err: errors.New("the answer was late")}
-	}
-	decision, refused, refusal := m.vet(a)
-	if refusal == nil {
-		m.troubles.Decision = decision.Fallback
-		m.play(decision, a.race, sequence.Completed)
-		m.air.onAir().Failed = refused
-		return
-	}
-	r := m.request()
-	r.ID = m.nextID()
-	decision, err := executor.Fallback(context.Background(), r, a.decision, refusal)
-	if err != nil {
+	a := cmp.Or(e.answer, &answer{err: errors.New("the answer was late")})
+	if !m.playAnswer(a, sequence.Story{}, sequence.Completed) {
 		// There is nothing to show, so asking again at once would not help.
 		e.forget()
 		e.idleUntil = now + grace
-		return
 	}
-	if a.err == nil && a.decision.By == sequence.ByRules {
-		decision.Fallback, decision.Sequence.ID = a.decision.Fallback, a.decision.Sequence.ID
+}
+
+// playAnswer puts an answer on air or, if it cannot be used, what the rules make of the same question.
+func (m *Machine) playAnswer(a *answer, asked sequence.Story, ending sequence.Ending) bool {
+	decision, refused, refusal := m.vet(a, asked)
+	if refusal == nil {
+		m.play(decision, a.race, ending)
+		m.air.onAir().Failed = refused
+		return true
 	}
-	if a.err != nil || a.decision.Fallback != "" {
-		m.troubles.Decision = decision.Fallback
+	r := m.request()
+	r.ID, r.Story = m.nextID(), asked
+	decision, err := executor.Fallback(context.Background(), r, a.decision, refusal)
+	if err == nil {
+		m.play(decision, m.clock.race, ending)
+		m.air.onAir().Guided = !r.Guidance.Empty()
 	}
-	m.play(decision, m.clock.race, sequence.Completed)
+	return err == nil
 }
 
 // vet checks an answer against the race as it now stands, and passes it through
 // the gate. It describes the steps that the gate refused.
-func (m *Machine) vet(a *answer) (decision sequence.Decision, refused []string, err error) {
-	decision, r := a.decision, m.request()
-	if a.err != nil {
+func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decision, refused []string, err error) {
+	if decision = a.decision; a.err != nil {
 		return decision, nil, a.err
 	}
-	if decision.By == sequence.ByRules && r.Race.Time-a.race.Time > 1 {
-		return decision, nil, errors.New("the rules can do better now")
+	now := m.ranking()
+	if decision.Story.Kind == "" && slices.Contains(asked.Cars, openingCar(decision.Sequence.Steps)) {
+		decision.Story = asked
+	} else if decision.Story.Kind == "" && asked.Must {
+		return decision, nil, errors.New("the answer left out what must be shown")
 	}
-	if why := executor.Review(r, decision); why != "" {
+	if why := reflex.Review(now, decision); why != "" {
 		return decision, nil, errors.New("overtaken by the race: " + why)
 	}
-	s, faults, err := r.Gate(decision.Story, decision.Range).Sanitize(decision.Sequence)
+	s, faults, err := now.Gate(decision.Story, decision.Range).Sanitize(decision.Sequence)
 	for _, fault := range faults {
 		if fault.Invalid {
 			refused = append(refused, fault.Error())
 			m.emit(Warning{"a step of " + s.Name + " was refused", fault.Error()})
 		}
 	}
-	decision.Sequence, decision.Time, decision.Phase = s, a.race.Time, phase.Derive(r.Race)
+	if decision.Story.Factors == nil {
+		now.Account(&decision)
+	}
+	decision.Sequence, decision.Time, decision.Phase = s, a.race.Time, now.Phase
 	return decision, refused, err
 }
 
-// byRules casts a story from the plan on air.
-func (m *Machine) byRules(story sequence.Story) (sequence.Decision, error) {
-	r := m.request()
-	r.Story, r.ID = story, m.nextID()
-	return executor.Rules{}.Next(context.Background(), r)
-}
-
-func (m *Machine) react() {
-	r := m.air.current
-	if r == nil || r.silent && m.desk.Mode == Off {
-		return
-	}
-	if !m.set.rig.Serves(sequence.IntentShowLiveCam) {
-		m.end(sequence.Stopped)
-		return
-	}
-	r.extended = m.clock.now < m.desk.heldUntil
-	aired := m.air.onAir()
-	if !m.hasPicture() || len(aired.Shots) == 0 && !r.waiting {
-		return
-	}
-	verdict := m.opts.Reflex(m.request())
-	wanted := aired.By == sequence.ByOperator
-	if r.skipped != nil {
-		wanted = verdict.Action == executor.Leave && !verdict.Story.Must && slices.Contains(r.skipped, verdict.Story.Subject())
-	}
-	if r.extended || wanted {
-		car := m.clock.race.Car(m.air.shot.Car)
-		caution := m.phase() == phase.Caution && aired.Phase != phase.Caution
-		if !caution && (car == nil || car.Status != phase.Gone || m.air.shot.Replay()) {
-			return
+// openingCar returns the car that the first shot of some steps is on, or "".
+func openingCar(steps []sequence.Step) string {
+	for _, step := range steps {
+		if car := step.Payload.Text("carNum"); car != "" && step.Picture() || step.Intent == sequence.IntentWait {
+			return car
 		}
 	}
-	switch verdict.Action {
-	case executor.Extend:
-		r.extended = true
-	case executor.Leave:
-		if decision, err := m.byRules(verdict.Story); err == nil {
-			decision.By = sequence.ByReflex
-			if verdict.Reason != "" {
-				decision.Reason = verdict.Reason + ": " + decision.Reason
-			}
-			m.desk.heldUntil = 0
-			m.play(decision, m.clock.race, sequence.Interrupted)
-		}
-	case executor.Keep:
-	}
+	return ""
 }

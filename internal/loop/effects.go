@@ -84,10 +84,13 @@ func (m *Machine) NextEffect() Effect {
 
 // Troubles say what is wrong with each of the things that the loop depends on, or are empty.
 type Troubles struct {
-	Frames, Plan, Report, Decision string
+	Frames, Telemetry, Stories, Plan, Report, Decision string
 	// ModelUsed is set once a model has been asked for a plan or a decision.
 	ModelUsed bool
 }
+
+// Troubles returns what is wrong now.
+func (m *Machine) Troubles() Troubles { return m.troubles }
 
 // trouble keeps the latest outcome of a kind of work, and warns of each new failure once.
 func (m *Machine) trouble(last *string, what string, err error) {

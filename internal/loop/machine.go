@@ -6,13 +6,16 @@ package loop
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stage"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -25,6 +28,11 @@ type Options struct {
 	// Speed is how many times faster than real time the race runs. It must be above zero.
 	Speed  float64
 	Reflex func(executor.Request) executor.Verdict
+	// Stories and CarData are the program's own, or nil.
+	Stories func(phase.RaceContext) []sequence.Story
+	CarData func(phase.Car) map[string]string
+	// Highlights is the length of the edit that plays after a race, or zero.
+	Highlights time.Duration
 	// Wall gives the time of day for ids and records. It is nil when the race does not run in real time.
 	Wall func() time.Time
 }
@@ -33,14 +41,19 @@ type Options struct {
 type Machine struct {
 	opts Options
 
-	clock    timeline
-	set      setting
-	air      air
-	desk     desk
-	editor   editor
-	planning planning
-	reports  reports
-	troubles Troubles
+	clock      timeline
+	set        setting
+	air        air
+	desk       desk
+	editor     editor
+	planning   planning
+	reports    reports
+	voice      voice
+	interludes interludes
+	troubles   Troubles
+	// custom are the program's stories as of the last look, and happened the events since.
+	custom   []sequence.Story
+	happened []phase.Event
 
 	effects  []Effect
 	idPrefix string
@@ -65,8 +78,27 @@ func (m *Machine) Now() time.Duration { return m.clock.now }
 // Frame takes an update as it arrives. It returns the time to [Machine.Advance] to.
 func (m *Machine) Frame(u sim.Update) (time.Duration, error) {
 	at := m.clock.arrive(u.Frame.Time)
-	return at, m.clock.feed.Push(u, at, &m.set.plan.Style)
+	err := m.clock.feed.Push(u, at, &m.set.plan.Style)
+	if problem := m.clock.feed.Problem(); problem != m.troubles.Telemetry {
+		if m.troubles.Telemetry = problem; problem != "" {
+			m.emit(Warning{"the telemetry cannot be directed", problem})
+		}
+	}
+	return at, err
 }
+
+// DropDelay brings the picture back to the live edge for good, after the simulator has failed to hold it back.
+func (m *Machine) DropDelay() {
+	m.clock.feed.DropDelay(m.clock.now)
+	m.opts.Delay, m.air.offLive = 0, true
+	m.end(sequence.Interrupted)
+	m.editor.forget()
+	m.Refit()
+	m.emit(Warning{"the delay is off", "the simulator could not hold its picture back"})
+}
+
+// Delay is how far the picture runs behind the telemetry.
+func (m *Machine) Delay() time.Duration { return m.opts.Delay }
 
 // Advance moves the clock towards a time, and stops early if something is due.
 // The driver then calls [Machine.Look] if look is set, and [Machine.Step] in any
@@ -74,7 +106,7 @@ func (m *Machine) Frame(u sim.Update) (time.Duration, error) {
 func (m *Machine) Advance(to time.Duration) (look bool, err error) {
 	c := &m.clock
 	next := max(c.now, min(to, m.nextDue()))
-	m.air.current.elapse(next - c.now)
+	m.air.elapse(next - c.now)
 	c.now = next
 	for c.frameIsDue() {
 		change, failed := c.release(&m.set.plan.Style)
@@ -95,7 +127,7 @@ func (m *Machine) nextDue() time.Duration {
 	if due, ok := m.clock.feed.Due(); ok {
 		next = due
 	}
-	for _, at := range [...]time.Duration{now + m.air.current.untilWake(), m.editor.waitUntil} {
+	for _, at := range [...]time.Duration{now + m.air.untilWake(), m.editor.waitUntil} {
 		if at > now {
 			next = min(next, at)
 		}
@@ -106,10 +138,12 @@ func (m *Machine) nextDue() time.Duration {
 func (m *Machine) follow(change feed.Change) {
 	if change.NewSession {
 		m.end(sequence.Stopped)
-		m.clock.latest, m.editor.answer = m.clock.feed.Time(), nil
+		m.editor.forget()
+		m.clock.latest, m.voice, m.interludes, m.happened = m.clock.feed.Time(), voice{freeAt: m.clock.feed.Time()}, interludes{}, nil
 		m.air.newSession(m.opts.Delay > 0)
 	}
 	if len(change.Events) > 0 {
+		m.happened = append(m.happened, change.Events...)
 		m.emit(Happened{slices.Clone(change.Events)})
 	}
 	if change.Roster {
@@ -124,8 +158,13 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	if before, fresh := m.clock.look(); fresh {
 		race := &m.clock.race
 		m.planning.due = m.planning.due || race.Rain != before.Rain || race.Flags.Red && !before.Flags.Red
+		m.addOwn(race)
+		m.air.noteSeen(m.happened, race, &m.set.plan.Style)
+		m.interludes.note(m.happened, m.speaker(), m.opts.Highlights > 0)
+		m.happened = m.happened[:0]
 		m.emit(Looked{race})
 	}
+	m.watchTape()
 	if devicesChanged {
 		m.Refit()
 	} else if m.set.sceneChanged() {
@@ -134,8 +173,42 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	if changedByHand {
 		m.yield()
 	}
+	m.speak()
 	m.react()
 	m.mend()
+}
+
+// addOwn asks the program for its own data and stories.
+func (m *Machine) addOwn(race *phase.RaceContext) {
+	if m.opts.CarData != nil {
+		race.CarData = make(map[string]map[string]string, len(race.Cars))
+		for _, car := range race.Cars {
+			if data := m.opts.CarData(car); len(data) > 0 {
+				race.CarData[car.Number] = maps.Clone(data)
+			}
+		}
+	}
+	if m.opts.Stories == nil {
+		return
+	}
+	var fault error
+	m.custom = slices.DeleteFunc(slices.Clone(m.opts.Stories(*race)), func(s sequence.Story) bool {
+		bad := !s.Kind.Valid() || race.Car(s.Subject()) == nil
+		if bad {
+			fault = fmt.Errorf("%q about car %q needs a kind that begins with \"custom:\", and a car of this session first", s.Kind, s.Subject())
+		}
+		return bad
+	})
+	m.trouble(&m.troubles.Stories, "a story of the program's is ignored", fault)
+}
+
+// watchTape learns from the simulator whether it is seeking, and how long that and a cut take.
+func (m *Machine) watchTape() {
+	s, status := &m.set, m.set.stage.Serving(sequence.IntentShowLiveCam)
+	s.full.CutSec, s.full.SeekSec, s.rig.CutSec, s.rig.SeekSec = status.CutSec, status.SeekSec, status.CutSec, status.SeekSec
+	if m.air.seeking = status.Seeking; !status.Seeking {
+		m.air.sought = 0
+	}
 }
 
 // Step does whatever is due at this instant. It may be called at any time.
@@ -150,10 +223,16 @@ func (m *Machine) Step() {
 		if m.hasPicture() && m.desk.Mode != Off && m.clock.now >= max(m.desk.yieldUntil, m.editor.idleUntil) {
 			m.decide()
 		}
+	case m.editor.leaving != nil:
+		if m.editor.answer != nil || m.clock.now >= m.editor.waitUntil {
+			m.leave()
+		}
 	case r.due():
-		m.wake(r)
-	case m.editor.lead > 0 && r.total-r.elapsed <= m.editor.lead && m.editor.answer == nil && !r.asked:
-		r.asked = m.ask()
+		if !m.cueReplay(r) {
+			m.wake(r)
+		}
+	case m.editor.lead > 0 && r.total-r.elapsed <= m.editor.lead && m.editor.answer == nil && !r.asked && len(m.interludes.clips) == 0:
+		m.askAhead(r)
 	}
 }
 
@@ -173,12 +252,18 @@ func (m *Machine) hasPicture() bool {
 func (m *Machine) request() executor.Request {
 	r := executor.Request{
 		Race: m.clock.race, Plan: m.set.plan, Rig: m.set.rig, Library: m.set.library,
-		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed,
+		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed, CustomStories: m.custom,
+	}
+	if m.clock.now < m.editor.guidedUntil {
+		r.Guidance = m.editor.guidance
 	}
 	r.Race.Time = m.clock.pictureTime()
 	r.Ahead, r.AheadSec = m.clock.feed.Ahead()
 	return r
 }
+
+// ranking ranks the stories of this instant. It is valid until the Machine next changes.
+func (m *Machine) ranking() *stories.Ranking { return stories.Rank(new(moment.Request(m.request()))) }
 
 func (m *Machine) phase() phase.Phase { return phase.Derive(m.clock.race) }
 

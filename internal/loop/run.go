@@ -23,26 +23,46 @@ type Run struct {
 	asked bool
 	// skipped are the cars that the operator left for this run.
 	skipped []string
+	// declined is a story that the reflex asked for, and that the Executor answered with this run instead.
+	declined sequence.Story
+	// A bridge is one shot by the rules, after which a slow Executor takes over.
+	bridge bool
+	// cued is set while the run's last shot counts down to a replay.
+	cued bool
+	// A protected run is a segment or a highlight, which plays whole.
+	protected, highlight bool
+	// waits counts the waits that have begun, and shotWait those before the shot on air.
+	waits, shotWait int
 }
 
 // Elapsed is how far the run has come through its waits.
 func (r *Run) Elapsed() time.Duration { return r.elapsed }
 
-func (r *Run) elapse(by time.Duration) {
-	if r == nil {
-		return
-	}
-	if r.elapsed += by; r.extended && r.waiting {
-		r.elapsed = min(r.elapsed, r.wakeAt)
+// longestSeek is how long a run's clock waits for the simulator.
+const longestSeek = 10 * time.Second
+
+// stalled reports whether the simulator is seeking, so that the shot has yet to be seen.
+func (a *air) stalled() bool { return a.seeking && a.sought < longestSeek }
+
+func (a *air) elapse(by time.Duration) {
+	switch r := a.current; {
+	case r == nil:
+	case a.stalled():
+		a.sought += by
+		a.shot.ReplayOf -= by.Seconds() * a.shot.Speed
+	case r.extended && r.waiting:
+		r.elapsed = min(r.elapsed+by, r.wakeAt)
+	default:
+		r.elapsed += by
 	}
 }
 
-// untilWake is what is left of the run's wait, or zero when it is in none.
-func (r *Run) untilWake() time.Duration {
-	if r == nil || !r.waiting {
-		return 0
+// untilWake is what is left of the current run's wait, or zero when none is running down.
+func (a *air) untilWake() time.Duration {
+	if r := a.current; r != nil && r.waiting && !a.stalled() {
+		return r.wakeAt - r.elapsed
 	}
-	return r.wakeAt - r.elapsed
+	return 0
 }
 
 // due reports whether the shot has had its time, and nothing keeps it.
@@ -54,6 +74,10 @@ func (m *Machine) Waiting(r *Run, until time.Duration) {
 	if r.cutting && current && !r.silent {
 		m.emit(Cut{sequence.Cut{Shot: m.air.shot, Template: m.air.onAir().Sequence.Name, Session: m.air.session}})
 	}
+	if r.cutting {
+		r.shotWait = r.waits
+	}
+	r.waits++
 	// A wait that slow devices have eaten is still long enough to be seen.
 	r.wakeAt, r.cutting, r.waiting = until, false, current
 	r.elapsed = min(r.elapsed, max(0, until-time.Second))

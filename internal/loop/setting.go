@@ -32,7 +32,7 @@ type setting struct {
 
 // Configure replaces the operator's setup and style. They take effect at the next [Machine.Refit].
 func (m *Machine) Configure(setup sequence.Setup, style sequence.Style) {
-	m.set.setup, m.set.style = setup, style
+	m.set.setup, m.set.style, m.clock.feed.League = setup, style, setup.League
 }
 
 // SetLibrary replaces the operator's sequences. They take effect at the next [Machine.Refit].
@@ -49,7 +49,7 @@ func (m *Machine) Refit() {
 	s, session := &m.set, m.clock.feed.Session()
 	hadCamera := s.full.Serves(sequence.IntentShowLiveCam)
 	s.full = s.stage.Rig(session, s.setup)
-	s.full.DelaySec = m.opts.Delay.Seconds()
+	s.full.DelaySec, s.full.CallsNews = m.opts.Delay.Seconds(), true
 	if m.opts.NoReplays {
 		s.full = s.full.Without(sequence.IntentReplay)
 	}
@@ -87,7 +87,9 @@ func (s *setting) briefKey(session timing.Session) string {
 			active = append(active, intent.Intent)
 		}
 	}
-	return fmt.Sprint(session.ID, session.Type, session.Track, session.Cautions, active, c.Scenes, c.CameraGroups, s.full.Setup, s.libraries)
+	setup := &s.full.Setup
+	return fmt.Sprint(session.ID, session.Type, session.Track, session.Cautions, active, c.Scenes, c.CameraGroups,
+		setup.Scenes, setup.Cameras, setup.Drivers, setup.Segments, s.libraries)
 }
 
 // adoptPlan puts the Control's plan on air, or the built-in one while that is missing or for another kind of session.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/sequence"
 )
 
@@ -42,15 +44,32 @@ func (m *Machine) State(withHistory bool) State {
 	if s.Request.History = nil; withHistory {
 		s.Request.History = slices.Clone(m.air.history)
 	}
-	if r := m.air.current; r != nil {
-		s.OnAir, s.Reason = new(*m.air.onAir()), m.air.onAir().Reason
-		s.Elapsed, s.Suggested, s.Extended = r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt
+	r := m.air.current
+	if r != nil {
+		s.OnAir, s.Reason = new(*m.air.onAir()), m.reason()
+		s.Elapsed, s.Suggested, s.Extended, s.Highlights = r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt, r.highlight
 		if r.silent {
 			s.Program = r.before
 		}
 	}
-	if a := m.editor.answer; a != nil && a.err == nil {
-		s.Next = &a.decision
+	// While a person works the cameras, only the simulator knows where they point.
+	if car := m.clock.race.OnCamera; car != "" && car != s.Program.CameraCar && (s.Suggested || r == nil && (s.Mode != Auto || s.Yield > 0)) {
+		s.Program = sequence.Shot{Time: s.Program.Time, Car: car, CameraCar: car, Scene: m.set.full.Scene}
+	}
+	if a := m.editor.answer; a != nil && a.err == nil && m.editor.leaving == nil {
+		if s.Next = &a.decision; r != nil && !r.extended {
+			s.NextIn = max(0, r.total-r.elapsed)
+		}
 	}
 	return s
+}
+
+// reason says why the sequence on air is worth showing, as the race stands now. Another decider's own reason is kept.
+func (m *Machine) reason() string {
+	aired := m.air.onAir()
+	ours := aired.By == sequence.ByRules || aired.By == sequence.ByModel || aired.By == sequence.ByReflex || aired.By == sequence.ByOperator
+	if !ours || len(aired.Story.Cars) == 0 || aired.Story.Kind == sequence.StoryReplay {
+		return aired.Reason
+	}
+	return stories.Reason(new(moment.Request(m.request())), aired.Story)
 }

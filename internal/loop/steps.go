@@ -6,9 +6,6 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// lineLifeSec is the age at which a line is too late to speak.
-const lineLifeSec = 12
-
 // An Admission is the loop's last word on a step that is about to reach a device.
 type Admission int
 
@@ -39,8 +36,11 @@ func (m *Machine) Admit(r *Run, step sequence.Step, status sequence.Status) Admi
 	}
 	switch step.Intent {
 	case sequence.IntentAnnounce:
-		if s.foreign || r != nil && (status.Speaking || !m.stillTrue(r)) {
+		if s.foreign {
 			return Refused
+		}
+		if r != nil {
+			return m.admitLine(r, step, status)
 		}
 	case sequence.IntentSwitchScene, sequence.IntentCompose:
 		// The operator may have switched since the last look.
@@ -58,21 +58,6 @@ func (m *Machine) Admit(r *Run, step sequence.Step, status sequence.Status) Admi
 	return Admitted
 }
 
-// stillTrue reports whether the cars of the story on air stand as they did when its words were written.
-func (m *Machine) stillTrue(r *Run) bool {
-	story, race := m.air.onAir().Story, &m.clock.race
-	if story.Kind == sequence.StoryReplay {
-		return true
-	}
-	for _, number := range story.Cars[:min(2, len(story.Cars))] {
-		then, now := r.cast.Car(number), race.Car(number)
-		if then == nil || now == nil || then.Place() != now.Place() || then.Status != now.Status && (!then.Status.InPits() || !now.Status.InPits()) {
-			return false
-		}
-	}
-	return race.Time-r.cast.Time < lineLifeSec
-}
-
 // Performed records how a step that was not refused went.
 func (m *Machine) Performed(r *Run, step sequence.Step, err error) {
 	a := &m.air
@@ -82,9 +67,13 @@ func (m *Machine) Performed(r *Run, step sequence.Step, err error) {
 	case err != nil && ours:
 		a.noteFailure(step.Intent, err)
 		m.emit(Warning{"a " + step.Intent + " step failed", err.Error()})
+	case err != nil && r == nil && step.Intent == sequence.IntentAnnounce:
+		m.emit(Warning{"a line could not be spoken", err.Error()})
 	case err != nil:
-	case step.Intent == sequence.IntentAnnounce && ours:
-		a.onAir().Spoken = append(a.onAir().Spoken, step.Payload.Text("message"))
+	case step.Intent == sequence.IntentAnnounce && (ours || r == nil && a.current != nil):
+		m.takeVoice(step)
+		aired := a.onAir()
+		aired.Spoken, aired.SpokenAt = append(aired.Spoken, step.Payload.Text("message")), append(aired.SpokenAt, m.clock.pictureTime())
 	case step.Intent == sequence.IntentReturnToLive:
 		a.offLive = a.offLive && r != nil && r.silent
 		m.changePicture(r, step)
@@ -101,7 +90,7 @@ func (m *Machine) changePicture(r *Run, step sequence.Step) {
 		now = a.shot.Time
 	}
 	a.shot = a.shot.After(now, &m.set.full, step)
-	if step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose {
+	if (step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose) && (r == nil || !r.silent) {
 		m.set.rig.Scene = step.Payload.Text("sceneName")
 	}
 	if a.current == nil || a.shot.CameraCar == "" && a.shot.Scene == "" || !ours && a.shot.Continues(before) {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -19,7 +21,7 @@ const recentSec = 45
 func (m *Machine) Take(car string) error {
 	story := sequence.Story{Kind: sequence.StoryField, Cars: []string{car}}
 	for _, s := range executor.Stories(m.request()) {
-		if s.Subject() == car && s.Kind != sequence.StoryReplay && s.Kind != sequence.StoryScenic {
+		if s.Subject() == car && !stories.TraitsOf(s.Kind).Once {
 			story = s
 			break
 		}
@@ -40,13 +42,11 @@ func (m *Machine) TakeStory(story sequence.Story) error {
 			return fmt.Errorf("car %s is not on the circuit", number)
 		}
 	}
-	if replay {
-		story.Event = cmp.Or(story.Event, phase.EventIncident)
+	if replay && !m.set.rig.Serves(sequence.IntentReplay) {
+		return errors.New("no replay can be played: they are off, or a scene without a role is on program")
 	}
 	decision, err := m.byRules(story)
-	if err != nil && replay {
-		return errors.New("no replay can be played: they are off, or a scene without a role is on program")
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	if m.air.current != nil && !replay && !slices.Contains(m.air.onAir().Story.Cars, story.Subject()) {
@@ -56,23 +56,60 @@ func (m *Machine) TakeStory(story sequence.Story) error {
 	return nil
 }
 
+// byRules casts a story for the operator, in a template whose first shot is of its subject.
+func (m *Machine) byRules(story sequence.Story) (sequence.Decision, error) {
+	r := m.request()
+	r.Story, r.ID = story, m.nextID()
+	r.Plan.Templates = slices.DeleteFunc(slices.Clone(r.Plan.Templates), func(t sequence.Template) bool { return !opensOnTarget(t.Steps) })
+	return executor.Rules{}.Next(context.Background(), r)
+}
+
+func opensOnTarget(steps []sequence.Step) bool {
+	for _, step := range steps[:max(0, slices.IndexFunc(steps, isWait))] {
+		// Another scene, or a camera that follows no car, would hide the target.
+		scene, target := step.Payload.Text("sceneName"), "${"+sequence.VarTargetOnboard+"}"
+		if step.Intent == sequence.IntentCompose || step.Payload.Text("camGroup") == sequence.CameraScenic || scene != "" && scene != target && scene != sequence.SceneMain {
+			return false
+		}
+	}
+	return strings.Contains(openingCar(steps), sequence.VarTarget)
+}
+
 func (m *Machine) playForOperator(decision sequence.Decision, why string) {
 	if decision.Reason != "" {
 		why += ": " + decision.Reason
 	}
 	decision.By, decision.Reason = sequence.ByOperator, why
-	m.desk.heldUntil, m.desk.yieldUntil = 0, 0
+	m.desk.yieldUntil = 0
 	m.play(decision, m.clock.race, sequence.Overridden)
 }
 
-// Accept puts the sequence that is being suggested on air.
+// Accept puts the shot that is being suggested on air, with the rest of its sequence.
 func (m *Machine) Accept() error {
-	if r := m.air.current; r == nil || !r.silent {
+	r := m.air.current
+	if r == nil || !r.silent {
 		return errors.New("nothing is being suggested")
 	}
 	decision := m.air.onAir().Decision
-	decision.Sequence.ID = m.nextID()
+	steps := decision.Sequence.Steps
+	// A replay is accepted from its start, which is where the tape is cued.
+	for shots := r.shotWait; shots > 0 && !m.air.shot.Replay(); shots-- {
+		steps = steps[slices.IndexFunc(steps, isWait)+1:]
+	}
+	if openingCar(steps) == "" && m.air.shot.CameraCar != "" {
+		steps = slices.Insert(slices.Clone(steps), 0, sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: m.air.shot.CameraCar, CamGroup: m.air.shot.Camera}))
+	}
+	decision.Sequence.Steps, decision.Sequence.ID = steps, m.nextID()
+	request := m.request()
+	gate := request.Gate(decision.Story, sequence.DurationRange{})
+	// The suggestion has had its opening shot, and its scene was only pretended.
+	gate.Style.Openings, gate.Style.FavouriteCameras = nil, nil
+	var err error
+	if decision.Sequence, _, err = gate.Sanitize(decision.Sequence); err != nil {
+		return err
+	}
 	m.playForOperator(decision, "accepted by the operator")
+	m.air.current.cast = r.cast
 	return nil
 }
 
@@ -102,13 +139,13 @@ func (m *Machine) Skip() error {
 
 // Replay replays the latest pass or incident.
 func (m *Machine) Replay() error {
-	now := m.clock.pictureTime()
-	story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{m.air.shot.CameraCar}, Time: now - 6}
-	if e := m.clock.race.Last(phase.EventPass, phase.EventIncident); e != nil && now-e.Time < recentSec {
-		story.Cars, story.Event, story.Time = []string{e.Car}, e.Kind, e.Time
-		if e.Other != "" {
-			story.Cars = append(story.Cars, e.Other)
-		}
+	e := m.clock.race.Last(phase.EventPass, phase.EventIncident)
+	if e == nil || m.clock.pictureTime()-e.Time > recentSec {
+		return fmt.Errorf("there has been no pass or incident in the last %d seconds; pick an event from the list", recentSec)
+	}
+	story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{e.Car}, Event: e.Kind, Time: e.Time, Place: e.Place}
+	if e.Other != "" {
+		story.Cars = append(story.Cars, e.Other)
 	}
 	return m.TakeStory(story)
 }
@@ -124,8 +161,12 @@ func (m *Machine) Fire(id string) error {
 	if at < 0 || err == nil {
 		return err
 	}
-	s, _ := sequence.Resolve(m.set.library[at], sequence.Values{sequence.VarTarget: m.air.shot.CameraCar, sequence.VarDuration: 8000})
-	return m.Command(s, "fired by the operator")
+	before := m.air.current
+	err = m.Command(m.filled(m.set.library[at]), "fired by the operator")
+	if r := m.air.current; r != before {
+		r.protected = slices.ContainsFunc(m.set.setup.Segments, func(s sequence.Segment) bool { return s.Sequence == id })
+	}
+	return err
 }
 
 func (m *Machine) fireTemplate(t sequence.Template) error {

@@ -1,10 +1,11 @@
+// Package moment works out, once for each decision, the facts that the ranking, the reflex and the casting all need.
 package moment
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -44,8 +45,12 @@ type Moment struct {
 	Phase    phase.Phase
 	Fights   []phase.Battle
 	Featured []string
-	// last is what is on air, or what was last. It is nil at the start.
-	Last    *sequence.Aired
+	// Contenders are the first three of each class's championship, before this race or as it stands.
+	Contenders []string
+	// Last is what is on air, or what was last. It is nil at the start.
+	Last *sequence.Aired
+	// Shot is the picture on air.
+	Shot    sequence.Shot
 	cars    map[string]*exposure
 	classes []*class
 	airSec  float64
@@ -66,7 +71,7 @@ type class struct {
 
 const (
 	never = -1e12
-	// shareSec is the span over which classes share the airtime.
+	// shareSec is the span over which cars and classes share the airtime.
 	shareSec = 360
 )
 
@@ -88,9 +93,19 @@ func Of(r *Request) *Moment {
 		exposures[i] = exposure{car, m.classes[at], never}
 		m.cars[car.Number] = &exposures[i]
 	}
+	m.Shot.Time = never
 	for i := range r.History {
-		m.Last = &r.History[i]
-		m.count(m.Last)
+		if m.Last = &r.History[i]; len(m.Last.Shots) > 0 {
+			m.Shot = m.Last.Shots[len(m.Last.Shots)-1]
+		}
+		if m.Now-m.EndOf(m.Last) < shareSec {
+			m.count(m.Last)
+		}
+	}
+	for _, s := range r.Rig.Setup.League.Standings(r.Race) {
+		if s.Racing && s.PointsBefore > 0 && min(s.Place, s.PlaceBefore) <= 3 {
+			m.Contenders = append(m.Contenders, s.Number)
+		}
 	}
 	return m
 }
@@ -110,13 +125,14 @@ func (m *Moment) count(a *sequence.Aired) {
 		if e == nil {
 			continue
 		}
-		if e.seenAt = end; i == 0 && m.Now-end < shareSec && end > a.Start {
+		if e.seenAt = end; i == 0 && end > a.Start {
 			e.class.airSec += end - a.Start
 			m.airSec += end - a.Start
 		}
 	}
 }
 
+// EndOf returns when a sequence left the air, or the present if it has not.
 func (m *Moment) EndOf(a *sequence.Aired) float64 {
 	if a.Ending == "" {
 		return m.Now
@@ -124,6 +140,7 @@ func (m *Moment) EndOf(a *sequence.Aired) float64 {
 	return a.End
 }
 
+// Car returns the car with a number, or nil.
 func (m *Moment) Car(number string) *phase.Car {
 	if e := m.cars[number]; e != nil {
 		return e.Car
@@ -142,24 +159,15 @@ func (m *Moment) UnseenSec(number string) float64 {
 	return 60 + m.Now - m.History[0].Start
 }
 
+// IsFeatured reports whether the operator features a car.
 func (m *Moment) IsFeatured(number string) bool { return slices.Contains(m.Featured, number) }
 
-// Shot returns the picture on air.
-func (m *Moment) Shot() sequence.Shot {
-	for i := len(m.History) - 1; i >= 0; i-- {
-		if shots := m.History[i].Shots; len(shots) > 0 {
-			return shots[len(shots)-1]
-		}
-	}
-	return sequence.Shot{Time: never}
-}
-
 // Place is a car's class position, taken from the order of the leaderboard when it gives none.
-func (m *Moment) Place(car *phase.Car) int {
-	if place := car.Place(); place > 0 {
-		return place
-	}
-	return 1 + slices.IndexFunc(m.Race.Cars, func(c phase.Car) bool { return c.Number == car.Number })
+func (m *Moment) Place(car *phase.Car) int { return words.Place(&m.Race, car) }
+
+// Speaker words what is true at this moment.
+func (m *Moment) Speaker() words.Speaker {
+	return words.Speaker{Race: &m.Race, Rig: &m.Rig, Style: m.Style, History: m.History}
 }
 
 // MetresApart is the distance on the road between two cars, or infinity when it is unknown.
@@ -218,11 +226,7 @@ func (m *Moment) Fight(cars []string) *phase.Battle {
 	return nil
 }
 
-// FinishIsSure is false while the last lap of a timed race is only an estimate.
-func (m *Moment) FinishIsSure() bool {
-	return m.Race.Flags.White || m.FlagIsOut("checkered") || m.Race.Session.TotalLaps > 0 && m.Race.LeaderLap >= m.Race.Session.TotalLaps
-}
-
+// FlagIsOut reports whether a flag that a template may ask for is being shown.
 func (m *Moment) FlagIsOut(flag string) bool {
 	switch flag {
 	case "green":
@@ -237,15 +241,10 @@ func (m *Moment) FlagIsOut(flag string) bool {
 	return false
 }
 
+// Timeless reports whether the race comes with no clock, as some clients' does.
 func (m *Moment) Timeless() bool { return m.Now == 0 }
 
-func (m *Moment) PlaceName(car *phase.Car, place int) string {
-	if len(m.classes) > 1 && car.Class != "" {
-		return fmt.Sprintf("P%d in %s", place, car.Class)
-	}
-	return fmt.Sprintf("P%d", place)
-}
-
+// AiredWithin reports whether a kind of story has been on air in the last few seconds.
 func (m *Moment) AiredWithin(kind sequence.StoryKind, seconds float64) bool {
 	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < seconds; i-- {
 		if m.History[i].Story.Kind == kind {

@@ -32,7 +32,7 @@ func New(devices []sequence.Device) *Stage {
 func (s *Stage) Poll() (changed, manual bool) {
 	for i, d := range s.Devices {
 		was, is := s.Statuses[i], d.Status()
-		changed = changed || is.Connected != was.Connected || !slices.Equal(is.Scenes, was.Scenes) || !slices.Equal(is.Cameras, was.Cameras)
+		changed = changed || is.Connected != was.Connected || !slices.Equal(is.Scenes, was.Scenes) || !slices.Equal(is.Cameras, was.Cameras) || !slices.Equal(is.Off, was.Off)
 		manual = manual || is.Manual > was.Manual
 		s.Statuses[i] = is
 	}
@@ -66,7 +66,8 @@ func (s *Stage) Rig(session timing.Session, setup sequence.Setup) sequence.Rig {
 		c.Connections[id] = sequence.Connection{Connected: status.Connected}
 		for _, intent := range s.intents[i] {
 			c.Intents = append(c.Intents, sequence.Capability{
-				Intent: intent.Name, ExtensionID: id, Active: status.Connected, Schema: intent.Schema(), Description: intent.Description,
+				Intent: intent.Name, ExtensionID: id, Active: status.Connected && !slices.Contains(status.Off, intent.Name),
+				Schema: intent.Schema(), Description: intent.Description,
 			})
 		}
 		c.Scenes, c.CameraGroups = append(c.Scenes, status.Scenes...), append(c.CameraGroups, status.Cameras...)
@@ -85,7 +86,8 @@ func (s *Stage) Rig(session timing.Session, setup sequence.Setup) sequence.Rig {
 			d.Number = session.Cars[at].Number
 		}
 	}
-	return sequence.Rig{Capabilities: c, Setup: setup, Registry: s.registry}
+	camera := s.Serving(sequence.IntentShowLiveCam)
+	return sequence.Rig{Capabilities: c, Setup: setup, Registry: s.registry, CutSec: camera.CutSec, SeekSec: camera.SeekSec}
 }
 
 func (s *Stage) camera() sequence.Device {

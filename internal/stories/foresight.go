@@ -8,36 +8,72 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// A pass is seen whole from passLeadSec before the cars change places to passClearSec after.
-const passLeadSec, passClearSec = 1.2, 1.4
+// passLeadSec is how long before two cars change places the camera must be on them.
+const passLeadSec = 1.3
 
-// addComingPasses uses foresight. A pass that is known to be coming is worth its
-// own stake and that of the best run of later ones that could be seen after it.
-func (m *Ranking) addComingPasses() {
+// addKnownPass plans over all that a delay shows. Of the passes that are coming, it finds the run
+// that is worth most once each jump between them is paid for, and offers the first of that run.
+func (m *Ranking) addKnownPass() {
 	var coming []phase.Event
 	for _, e := range m.Ahead {
-		if e.Kind == phase.EventPass && e.Time > m.Now-passClearSec && m.Car(e.Car) != nil && m.Car(e.Other) != nil {
+		if e.Kind == phase.EventPass && e.Time > m.Now && m.Car(e.Car) != nil && m.Car(e.Other) != nil {
 			coming = append(coming, e)
 		}
 	}
 	slices.SortStableFunc(coming, func(a, b phase.Event) int { return cmp.Compare(a.Time, b.Time) })
-	worth := make([]float64, len(coming))
+	// runs holds the worth of the best run that begins with each pass.
+	runs, first, best := make([]float64, len(coming)), -1, 0.0
 	for i, e := range slices.Backward(coming) {
-		cars, fromHere := []string{e.Car, e.Other}, m.MetresApart(m.Shot().Car, e.Car)
-		freeAt := m.Now + minStorySec
-		if m.Last != nil && fromHere < nearM {
-			freeAt -= m.PlaceSec()
-		}
-		for j, later := range coming[i+1:] {
-			apart, cutAt := m.MetresApart(e.Car, later.Car), later.Time-passLeadSec
-			if apart < inFrameM || cutAt > e.Time+passClearSec && (apart < nearM || cutAt > freeAt) {
-				worth[i] = max(worth[i], worth[i+1+j])
+		for j := i + 1; j < len(coming); j++ {
+			if cost, possible := m.hop(e, coming[j]); possible {
+				runs[i] = max(runs[i], runs[j]-cost)
 			}
 		}
-		worth[i] += stake(e.Place)
-		if e.Time-m.Now >= passLeadSec || m.OnAir(cars) || fromHere <= inFrameM {
-			story := m.add(sequence.StoryBattle, 2*passScore*worth[i], cars...)
-			story.Event, story.Time = phase.EventPass, e.Time
+		runs[i] += m.passWorth(e)
+		if cost, possible := m.reach(e); possible && runs[i]-cost >= best {
+			first, best = i, runs[i]-cost
 		}
 	}
+	if first < 0 {
+		return
+	}
+	e := coming[first]
+	m.clearSec = e.Time - m.Now - passLeadSec - m.Rig.CutSec
+	story := m.addEvent(sequence.StoryBattle, m.P.PassScore*min(2, runs[first]), e)
+	if story.Ahead, story.News = true, m.clearSec < m.P.ArriveSec; m.clearSec > m.P.StaySec {
+		// There is time for something else first. Failing that, arriving early saves a jump.
+		story.Score = m.P.UrgentScore
+	}
+}
+
+// passWorth is a pass's worth in passes for the lead.
+func (m *Ranking) passWorth(e phase.Event) float64 {
+	if m.IsFeatured(e.Car) || m.IsFeatured(e.Other) {
+		return m.stake(e.Place) * m.P.FeaturedBoost
+	}
+	return m.stake(e.Place)
+}
+
+// hop returns what it costs to see one pass and then another.
+func (m *Ranking) hop(from, to phase.Event) (cost float64, possible bool) {
+	apart, spare := m.MetresApart(from.Car, to.Car), to.Time-passLeadSec-m.Rig.CutSec-from.Time
+	switch {
+	case apart < m.P.InFrameM:
+		return 0, true
+	case apart < m.P.NearM:
+		return 0, spare > passLeadSec
+	}
+	return m.P.JumpStake, spare > m.payOffSec(from.Place)
+}
+
+// reach returns what it costs to go from the picture on air to a pass.
+func (m *Ranking) reach(e phase.Event) (cost float64, possible bool) {
+	spare := e.Time - passLeadSec - m.Rig.CutSec - m.Now
+	switch {
+	case m.onAir(e.Car, e.Other) || m.within(m.P.InFrameM, e.Car, e.Other):
+		return 0, true
+	case m.within(m.P.NearM, e.Car):
+		return 0, spare > 0
+	}
+	return m.P.JumpStake, spare > max(0, m.P.MinStorySec-m.PlaceSec())
 }

@@ -1,0 +1,146 @@
+package director
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/internal/edit"
+	"github.com/director/director/internal/feed"
+	"github.com/director/director/internal/stage"
+	"github.com/director/director/internal/words"
+	"github.com/director/director/phase/timing"
+	"github.com/director/director/sequence"
+)
+
+// ErrNoHighlights means that nothing worth a clip happened in the timing that was read.
+var ErrNoHighlights = errors.New("the timing holds no start, pass, incident or finish to make highlights of")
+
+func checkHighlights(length time.Duration) error {
+	if length < edit.Shortest || length > edit.Longest {
+		return fmt.Errorf("highlights cannot be %s long; ask for %s to %s", length, edit.Shortest, edit.Longest)
+	}
+	return nil
+}
+
+// Highlights reads a race to its end, as fast as src delivers it, and edits it to a
+// length from 30 seconds to an hour: the start, the passes and crashes that decided it,
+// and the finish. The edit is shorter only when too little happened. Of several sessions it
+// takes the last race, or failing that the last session. It uses only the Config of opts.
+func Highlights(ctx context.Context, src sim.Source, length time.Duration, opts *Options) (sequence.Edit, error) {
+	var c Config
+	if opts != nil {
+		c = opts.Config
+	}
+	if err := errors.Join(checkHighlights(length), c.Validate()); err != nil {
+		return sequence.Edit{}, err
+	}
+	logs, err := logSessions(ctx, src, c)
+	if err != nil {
+		return sequence.Edit{}, err
+	}
+	for _, log := range slices.Backward(logs) {
+		if e := log.Edit(length); len(e.Clips) > 0 {
+			return e, nil
+		}
+	}
+	return sequence.Edit{}, ErrNoHighlights
+}
+
+// logSessions returns a log of each session, in order, with the races after the others.
+func logSessions(ctx context.Context, src sim.Source, c Config) ([]*edit.Log, error) {
+	var others, races []*edit.Log
+	var log *edit.Log
+	f, rig := feed.Feed{League: c.League}, sequence.Rig{Setup: c.Setup}
+	for ctx.Err() == nil {
+		u, err := src.Next(ctx)
+		if errors.Is(err, io.EOF) {
+			return append(others, races...), nil
+		}
+		if err == nil {
+			err = f.Push(u, 0, &c.Style)
+		}
+		if err != nil {
+			return nil, err
+		}
+		change, err := f.Release(&c.Style)
+		if err != nil {
+			return nil, err
+		}
+		if log == nil || change.NewSession {
+			if log = new(edit.Log); f.Session().Type.IsRace() {
+				races = append(races, log)
+			} else {
+				others = append(others, log)
+			}
+		}
+		if log.Reach(f.Time()); len(change.Events) > 0 {
+			race := f.Snapshot()
+			log.Add(change.Events, words.Speaker{Race: &race, Rig: &rig, Style: &c.Style})
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// PlayEdit plays an edit from the simulator's tape, in real time and with no Director.
+// One of the devices must play replays; one that shows overlays gets the captions. Each
+// clip's time starts once the simulator has stopped seeking. The tape is left where the last clip ends.
+func PlayEdit(ctx context.Context, e sequence.Edit, devices []sequence.Device, c Config) error {
+	gate := sequence.Gate{Rig: NewRig(devices, timing.Session{}, c.Setup), Style: c.Style}
+	if !gate.Rig.Serves(sequence.IntentReplay) {
+		return errors.New("no connected device can play a replay; open the race in the simulator first")
+	}
+	runner, tape := sequence.NewRunner(devices, nil), stage.New(devices)
+	if gate.Rig.Serves(sequence.IntentHideOverlay) {
+		hide := sequence.NewStep(sequence.IntentHideOverlay, sequence.HideOverlay{OverlayID: sequence.OverlayCaption})
+		// The caption comes down even when ctx has ended, and nothing is lost if it cannot.
+		defer func() { _ = perform(context.WithoutCancel(ctx), runner, hide) }()
+	}
+	for _, clip := range e.Clips {
+		s := clip.Sequence()
+		caption := sequence.NewStep(sequence.IntentShowOverlay, sequence.ShowOverlay{OverlayID: sequence.OverlayCaption, Text: clip.Caption})
+		s.Steps = slices.Insert(s.Steps, 1, caption)
+		s, _, err := gate.Sanitize(s)
+		if err == nil {
+			err = perform(ctx, runner, s.Steps[:slices.IndexFunc(s.Steps, func(step sequence.Step) bool { return step.Wait() > 0 })]...)
+		}
+		if err == nil {
+			err = awaitSeek(ctx, tape)
+		}
+		if err == nil {
+			err = sequence.WallClock().WaitUntil(ctx, s.Duration())
+		}
+		if err != nil {
+			return fmt.Errorf("the clip %q: %w", clip.Caption, err)
+		}
+	}
+	return nil
+}
+
+// perform runs steps at once. It fails if a replay among them does.
+func perform(ctx context.Context, runner Runner, steps ...sequence.Step) error {
+	result, err := runner.Run(ctx, PortableSequence{Steps: steps}, sequence.WallClock())
+	for _, step := range result.Steps {
+		if step.Intent == sequence.IntentReplay {
+			err = errors.Join(err, step.Err)
+		}
+	}
+	return err
+}
+
+func awaitSeek(ctx context.Context, tape *stage.Stage) error {
+	const pollEvery, longestSeek = 20 * time.Millisecond, 30 * time.Second
+	for clock := sequence.WallClock(); clock.Now() < longestSeek; {
+		if tape.Poll(); !tape.Serving(sequence.IntentReplay).Seeking {
+			return nil
+		}
+		if err := clock.WaitUntil(ctx, clock.Now()+pollEvery); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("the simulator was still seeking after %s", longestSeek)
+}

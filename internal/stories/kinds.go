@@ -1,0 +1,143 @@
+package stories
+
+import (
+	"fmt"
+
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/text"
+	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// A kind is all that there is to know about one kind of story.
+type kind interface {
+	// traits names the kind, and says how it behaves on air.
+	traits() Traits
+	// find adds the stories of this kind that the race offers.
+	find(*Ranking)
+	// explain says in a viewer's words why a story about a car is worth showing. It tells nothing of what is to come.
+	explain(*Ranking, *sequence.Story, *phase.Car) string
+	// cue is what to say as the story goes on air.
+	cue(*Ranking, *sequence.Story, *phase.Car) words.Cue
+}
+
+// Traits are how a kind of story behaves.
+type Traits struct {
+	Kind sequence.StoryKind
+	// Continues names the kind that this one is a later stage of. The sequence on air plays on from one to the other.
+	Continues sequence.StoryKind
+	// Pair is a story about two cars together, whichever of them leads.
+	Pair bool
+	// Field is one story whichever cars are in it.
+	Field bool
+	// Quiet is filler. See [Ranking.CanWait].
+	Quiet bool
+	// AnyCar can be told about any car that is running.
+	AnyCar bool
+	// Brief is over as soon as the race stops offering it.
+	Brief bool
+	// Whole is left in mid-sequence only for news.
+	Whole bool
+	// Once takes one sequence, and plays to its end though the race may stop offering it.
+	Once bool
+}
+
+// builtIn lists the kinds in the order that they are looked for. Later ones may build on the stories of earlier ones.
+var builtIn = [...]kind{
+	grid{}, start{}, restart{}, caution{}, lineUp{},
+	battle{}, pass{}, rivals{}, finalLap{}, victory{}, finish{}, celebration{},
+	flyingLap{}, pole{}, leader{}, featured{}, field{}, scenic{}, recap{},
+	incident{}, pit{}, rejoin{}, replay{}, segment{},
+}
+
+type entry struct {
+	kind
+	Traits
+}
+
+// byName is a constant index of builtIn.
+var byName = func() map[sequence.StoryKind]*entry {
+	index := map[sequence.StoryKind]*entry{"": {custom{}, Traits{}}}
+	for _, k := range builtIn {
+		index[k.traits().Kind] = &entry{k, k.traits()}
+	}
+	return index
+}()
+
+func kindOf(name sequence.StoryKind) *entry {
+	if e := byName[name]; e != nil {
+		return e
+	}
+	return &entry{custom{}, custom{}.traits()}
+}
+
+// TraitsOf returns how a kind of story behaves.
+func TraitsOf(name sequence.StoryKind) *Traits { return &kindOf(name).Traits }
+
+// Pairing reports whether a story is about two cars together.
+func Pairing(s *sequence.Story) bool { return len(s.Cars) > 1 && TraitsOf(s.Kind).Pair }
+
+// Same reports whether two stories are one, perhaps at different stages.
+func Same(a, b *sequence.Story) bool {
+	bothCars := len(a.Cars) > 1 && len(b.Cars) > 1 && (a.Cars[0] == b.Cars[0] && a.Cars[1] == b.Cars[1] || a.Cars[0] == b.Cars[1] && a.Cars[1] == b.Cars[0])
+	if a.Kind != b.Kind && !bothCars && a.Subject() != b.Subject() {
+		return false
+	}
+	first, second := TraitsOf(a.Kind), TraitsOf(b.Kind)
+	switch {
+	case first.Pair && second.Pair && len(a.Cars) > 1 && len(b.Cars) > 1:
+		return bothCars
+	case a.Kind != b.Kind:
+		return a.Subject() == b.Subject() && (first.Continues != "" && first.Continues == b.Kind || second.Continues != "" && second.Continues == a.Kind)
+	}
+	return first.Field || a.Subject() == b.Subject() && (!first.Once || a.Time == b.Time)
+}
+
+// Reason says in a viewer's words why a story is worth the camera, as the race stands now.
+func (m *Ranking) Reason(s sequence.Story) string {
+	if car := m.Car(s.Subject()); car != nil {
+		return kindOf(s.Kind).explain(m, &s, car)
+	}
+	return string(s.Kind)
+}
+
+// Reason is [Ranking.Reason] without the cost of ranking.
+func Reason(r *moment.Request, s sequence.Story) string {
+	return (&Ranking{Moment: moment.Of(r), P: ParamsFor(&r.Plan.Style)}).Reason(s)
+}
+
+// Cue is what to say as a story goes on air.
+func (m *Ranking) Cue(s sequence.Story) words.Cue {
+	var cue words.Cue
+	if car := m.Car(s.Subject()); car != nil {
+		cue = kindOf(s.Kind).cue(m, &s, car)
+	}
+	if m.Rig.CallsNews && words.IsNews(cue.Topic) {
+		return words.Cue{}
+	}
+	return cue
+}
+
+// who names a car for the desk.
+func (m *Ranking) who(number string) string {
+	if car := m.Car(number); car != nil && car.Driver != "" {
+		return "#" + number + " " + text.Line(car.Driver, 40)
+	}
+	return "#" + number
+}
+
+func (m *Ranking) placeName(car *phase.Car, place int) string {
+	if m.Classes() > 1 && car.Class != "" {
+		return fmt.Sprintf("P%d in %s", place, car.Class)
+	}
+	return fmt.Sprintf("P%d", place)
+}
+
+// runs says where a car is in the order.
+func (m *Ranking) runs(car *phase.Car) string {
+	if place := m.Place(car); place > 1 || m.Classes() > 1 || !m.Race.Session.Type.IsRace() {
+		return m.who(car.Number) + " is " + m.placeName(car, place)
+	}
+	return m.who(car.Number) + " leads"
+}

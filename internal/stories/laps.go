@@ -1,0 +1,125 @@
+package stories
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// flyingLap is a timed lap in practice or qualifying. It is worth more the nearer it is to the line and to the best time.
+type flyingLap struct{}
+
+func (flyingLap) traits() Traits { return Traits{Kind: sequence.StoryFlyingLap} }
+
+func (flyingLap) find(m *Ranking) {
+	// A lap that was followed to the line is kept for timeUpSec, until its time comes up.
+	const timeUpSec = 2
+	if m.Race.Session.Type.IsRace() {
+		return
+	}
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		telling := m.Telling(sequence.StoryFlyingLap, car)
+		switch {
+		case telling && car.Status.Running() && car.LastLapSec > 0 && car.Pct*car.LastLapSec < timeUpSec:
+			m.add(sequence.StoryFlyingLap, 2*m.P.NewsScore, car.Number)
+		// A lap far off the pace has been given up.
+		case car.Flying && car.DeltaSec <= max(1, 0.03*m.Race.LapSec):
+			m.addLap(car, telling)
+		}
+	}
+}
+
+func (m *Ranking) addLap(car *phase.Car, telling bool) {
+	threat := 1 / (1 + math.Exp((car.DeltaSec-0.1)/0.12))
+	if car.DeltaSec == 0 {
+		// There is no time to compare it with yet.
+		threat = 0.3
+		if m.Race.Cars[0].BestLapSec == 0 {
+			threat = 1
+		}
+	}
+	for _, e := range m.Ahead {
+		if e.Kind == phase.EventFastestLap && e.Car == car.Number {
+			threat = 3
+		}
+	}
+	score := 2.5 + min(1, m.UnseenSec(car.Number)/200) + m.P.UrgentScore*threat*car.Pct*car.Pct
+	forPole := m.Race.Session.Type == phase.Qualify
+	if forPole && car.ToLineSec > 0 {
+		score += m.P.PassScore * threat * math.Exp(-car.ToLineSec/m.P.RunInSec)
+	}
+	if telling && m.ToldSec(&m.Last.Story) < 2*m.P.StaleSec {
+		score += 2
+	}
+	m.add(sequence.StoryFlyingLap, score, car.Number).News = forPole && score > m.P.NewsScore
+}
+
+func (flyingLap) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+	switch {
+	case !car.Flying:
+		return m.who(car.Number) + " is on track"
+	case car.DeltaSec == 0:
+		return m.who(car.Number) + " is on a flying lap"
+	}
+	return fmt.Sprintf("%s is on a flying lap, %+.2f s to the best", m.who(car.Number), car.DeltaSec)
+}
+
+func (flyingLap) cue(_ *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+	switch {
+	case !car.Flying:
+		return words.Cue{}
+	case car.DeltaSec < -0.05:
+		return words.About("flying-lap-up", car.Number)
+	}
+	return words.About("flying-lap", car.Number)
+}
+
+// pole is the car with the best time in qualifying: each time that changes, and when the session is over.
+type pole struct{}
+
+func (pole) traits() Traits { return Traits{Kind: sequence.StoryPole} }
+
+func (pole) find(m *Ranking) {
+	// A new time stays news for freshSec, if the viewer has not been shown its driver.
+	const freshSec = 25
+	if m.Race.Session.Type != phase.Qualify || len(m.Race.Cars) == 0 || m.Race.Cars[0].BestLapSec == 0 {
+		return
+	}
+	best, e := &m.Race.Cars[0], m.lastWithin(phase.EventFastestLap, freshSec)
+	switch {
+	case best.Status == phase.Gone || best.Away:
+	case e != nil && e.Car == best.Number && !m.heldSince(e):
+		m.addEvent(sequence.StoryPole, 3*m.P.NewsScore, *e).News = true
+	case words.QualifyingIsOver(&m.Race):
+		m.add(sequence.StoryPole, m.P.NewsScore, best.Number)
+	}
+}
+
+// heldSince reports whether the pole story of an event has had its time on air.
+func (m *Ranking) heldSince(e *phase.Event) bool {
+	for i := len(m.History) - 1; i >= 0 && m.EndOf(&m.History[i]) > e.Time; i-- {
+		if a := &m.History[i]; a.Story.Kind == sequence.StoryPole && a.Story.Subject() == e.Car && m.EndOf(a)-max(a.Start, e.Time) >= m.P.PayOffSec {
+			return true
+		}
+	}
+	return false
+}
+
+func (pole) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+	if m.Place(car) != 1 {
+		return m.runs(car)
+	}
+	return m.who(car.Number) + " has the best time"
+}
+
+func (pole) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+	cue := words.Cue{Topic: "provisional-pole", Cars: []string{car.Number}, Sec: car.BestLapSec}
+	if words.QualifyingIsOver(&m.Race) {
+		cue.Topic = "pole"
+	}
+	return cue
+}

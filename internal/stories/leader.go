@@ -1,0 +1,117 @@
+package stories
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// leader is a proper look at the head of a class. The longer the viewer has gone without one, the more it is worth.
+type leader struct{}
+
+func (leader) traits() Traits { return Traits{Kind: sequence.StoryLeader, Quiet: true} }
+
+func (leader) find(m *Ranking) {
+	if !m.Race.Session.Type.IsRace() || m.Phase == phase.PreGreen {
+		return
+	}
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		// Under a red flag the whole field stands, and the leader with it.
+		standing := i == 0 && car.Status != phase.Gone && m.Race.Flags.Red && m.Race.OnTrack() == 0
+		if m.Place(car) == 1 && car.Status != phase.Finished && (car.Status.Watchable() || standing) {
+			m.addLeader(car, i == 0)
+		}
+	}
+}
+
+func (m *Ranking) addLeader(car *phase.Car, overall bool) {
+	// lullScore is what a leader is worth just before it is due. Another class's leader may wait classWait times as long.
+	const lullScore, classWait = 5, 1.4
+	unseen, dueSec := m.sinceLook(car, false), m.P.LeaderDueSec
+	if !overall {
+		dueSec *= classWait
+	}
+	score := 0.7 + lullScore*(unseen/dueSec)*(unseen/dueSec)
+	// With passes known, a look that fits before the next is taken early.
+	if fits := m.AheadSec > m.P.LookSec && m.clearSec > m.P.LookSec; unseen >= dueSec || fits && unseen >= 0.8*dueSec {
+		score = m.P.LeaderScore
+	}
+	if overall && !m.Timeless() {
+		wait := m.P.LeaderLateSec - unseen
+		if wait <= 0 {
+			// A new leader has not been seen, but the lead may have been.
+			wait = m.P.LeaderLateSec - m.sinceLook(car, true)
+		}
+		if m.clearSec = min(m.clearSec, wait); wait <= 0 {
+			score = 2 * m.P.OverdueScore
+		}
+	}
+	story := m.leadFight(car)
+	if story == nil {
+		story = m.add(sequence.StoryLeader, m.keepsUp(sequence.StoryLeader, car, score), car.Number)
+	} else if score >= m.P.LeaderScore {
+		story.Score += score
+	}
+	story.News = story.News || score > m.P.OverdueScore
+}
+
+// leadFight returns the story of a fight that is so close that it is a look at the leader, or nil.
+func (m *Ranking) leadFight(car *phase.Car) *sequence.Story {
+	for i := range m.Stories {
+		if s := &m.Stories[i]; s.Place == 1 && Pairing(s) && slices.Contains(s.Cars[:2], car.Number) && m.Close(s.Cars) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Close reports whether the first two cars are so close that a shot of either shows both.
+func (m *Ranking) Close(cars []string) bool {
+	b := m.Fight(cars)
+	return b != nil && b.GapSec < m.P.CloseSec
+}
+
+// sinceLook is how long ago the last proper look at a leader ended. With orFormer, a look at the car that led then counts too.
+func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
+	// joinedSec is how long the leader is taken to have been unseen when the history begins.
+	const joinedSec = 60
+	lookEnd, shotEnd := m.Now, m.Now
+	for i := len(m.History) - 1; i >= 0 && m.Now-lookEnd < 2*m.P.LeaderLateSec; i-- {
+		a := &m.History[i]
+		for j := len(a.Shots) - 1; j >= 0; j-- {
+			shot := &a.Shots[j]
+			if shotEnd = shot.Time; shot.Replay() || shot.Car != car.Number && (a.Story.Place != 1 || !m.showsLead(&a.Story, shot.Car, car, orFormer)) {
+				lookEnd = shotEnd
+			} else if lookEnd-shotEnd >= m.P.LookSec {
+				return m.Now - lookEnd
+			}
+		}
+	}
+	return joinedSec + m.Now - shotEnd
+}
+
+// showsLead reports whether a shot of another car, in a story about first place, was a look at the lead.
+func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, orFormer bool) bool {
+	switch other := m.Car(shown); {
+	case other == nil || other.Class != car.Class || !slices.Contains(leads(s), shown) || TraitsOf(s.Kind).Brief:
+		return false
+	case Pairing(s) && slices.Contains(s.Cars[:2], car.Number):
+		return m.Close(s.Cars)
+	}
+	return orFormer
+}
+
+func (leader) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+	if next := m.Neighbour(car, +1); m.Place(car) == 1 && next != nil && m.Place(next) == 2 && next.ClassGapSec > 0 {
+		return fmt.Sprintf("%s, %.1f s ahead of %s", m.runs(car), max(0.1, next.ClassGapSec), m.who(next.Number))
+	}
+	return m.runs(car)
+}
+
+func (leader) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+	return m.Speaker().Solo(car)
+}

@@ -1,0 +1,110 @@
+package stories
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/director/director/sequence"
+)
+
+// Params are the numbers that steer the editing.
+//
+// A Score is in points: a car alone in the midfield is worth about 1, and a pass
+// for the lead that is certain to happen 100. Sec is seconds and M is metres.
+type Params struct {
+	// StakePower makes a place worth 1/place^StakePower of the lead.
+	StakePower float64
+	// PassScore is a certain pass for the lead. A fight is worth this times its chance and its stake.
+	PassScore float64
+	// FightScore is what a fight for the lead adds with no pass in sight. It keeps any fight above a car alone.
+	FightScore float64
+	// PackShare of the next fight's worth is added to a fight, since one picture holds both.
+	PackShare float64
+	// StaleSec is how long a fight may run without a pass before it loses value.
+	StaleSec float64
+	// UrgentScore is where a story stops being one that can wait for the end of a sequence.
+	UrgentScore float64
+	// NewsScore is where a fight for a podium place, or a featured driver's, becomes news.
+	NewsScore float64
+	// OverdueScore is where a story takes the camera even from a pass.
+	OverdueScore float64
+	// IncidentScore is a crash at the back. One for the lead is worth twice as much.
+	IncidentScore float64
+	// StopScore is the leader's pit stop.
+	StopScore float64
+	// FeaturedBoost and ContenderBoost multiply the stories of featured drivers, and of the championship's first three.
+	FeaturedBoost, ContenderBoost float64
+
+	// InFrameM is how near the camera's car something must be for the viewer to see it.
+	InFrameM float64
+	// NearM is the furthest that a cut can go and still feel like the same place.
+	NearM float64
+	// CloseSec is the gap within which a shot of either car of a fight shows both.
+	CloseSec float64
+
+	// MinShotSec is the least in which a shot can be read, and MinStorySec a story understood.
+	MinShotSec, MinStorySec float64
+	// StaySec is how long the camera stays in one place for anything but news.
+	StaySec float64
+	// PayOffSec is how long it stays after a pass, so that the viewer sees whether it stood. A pass for the lead gets half as much again.
+	PayOffSec float64
+	// MaxHoldSec ends a shot however long two cars stay side by side.
+	MaxHoldSec float64
+	// To take the camera in mid-sequence, a story must be worth Margin times the one on air and MarginScore more.
+	// NearMargin is enough for one in the same place, and for news.
+	Margin, NearMargin, MarginScore float64
+	// When a sequence ends, its story counts StayMargin times and StayScore more, since moving costs the viewer something.
+	StayMargin, StayScore float64
+	// FinishUpSec is the rest of a sequence that is waited for and not cut off.
+	FinishUpSec float64
+
+	// LookSec is the shortest look at a leader that tells the viewer anything.
+	LookSec float64
+	// After LeaderDueSec without one, the leader is worth LeaderScore. After LeaderLateSec it is overdue.
+	LeaderDueSec, LeaderLateSec, LeaderScore float64
+	// LaunchSec after a green flag must be shown. The start is then worth StartScore until StartSec, by when the first corners are done.
+	LaunchSec, StartSec, StartScore float64
+	// RunInSec is how long before the line a finisher is picked up.
+	RunInSec float64
+
+	// ReplayScore is a missed pass for the lead. It halves every ReplayFadeSec, unless it was for a podium place.
+	ReplayScore, ReplayFadeSec float64
+	// ReplayPlaces is the lowest place for which a pass is replayed.
+	ReplayPlaces float64
+	// ReelShare of each other waiting replay's worth is added to a replay, since they can be shown together.
+	ReelShare float64
+	// ReelSec is the longest run of replays, and ReelGapSec the live racing that lies between two runs.
+	ReelSec, ReelGapSec float64
+	// ReplayBudget is the share of recent airtime at which replays stop.
+	ReplayBudget float64
+
+	// BlindShare is what is left of a pass's chance under a delay, when the next few seconds are known.
+	BlindShare float64
+	// JumpStake is what a cut across the circuit costs, in passes for the lead. A known pass must be worth more.
+	JumpStake float64
+	// ArriveSec is how long before a known pass it becomes news.
+	ArriveSec float64
+}
+
+// ParamsFor returns the numbers for a Style. Its pace trades following a story against catching more passes.
+func ParamsFor(style *sequence.Style) Params {
+	p := Params{
+		StakePower: 0.7, PassScore: 100, FightScore: 4.6, PackShare: 0.5, StaleSec: 45,
+		UrgentScore: 10, NewsScore: 20, OverdueScore: 300, IncidentScore: 60, StopScore: 12, FeaturedBoost: 3, ContenderBoost: 1.5,
+		InFrameM: 20, NearM: 50, CloseSec: 0.6,
+		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
+		Margin: 1.6, NearMargin: 1.3, MarginScore: 3, StayMargin: 1.3, StayScore: 1.5, FinishUpSec: 2,
+		LookSec: 9, LeaderDueSec: 110, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 25, RunInSec: 10,
+		ReplayScore: 40, ReplayFadeSec: 150, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
+		BlindShare: 0.5, JumpStake: 0.15, ArriveSec: 6,
+	}
+	if pace := cmp.Or(style.Pace, 1); pace != 1 {
+		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))
+		p.PayOffSec, p.FinishUpSec, p.JumpStake = p.PayOffSec/pace, p.FinishUpSec/pace/pace, p.JumpStake/pace/pace
+		p.Margin, p.NearMargin = math.Pow(p.Margin, 1/pace/pace), math.Pow(p.NearMargin, 1/pace/pace)
+		p.MarginScore /= pace
+		haste := max(1, pace)
+		p.LeaderDueSec, p.LeaderLateSec, p.StartSec = p.LeaderDueSec*haste, p.LeaderLateSec*haste, p.StartSec/haste
+	}
+	return p
+}

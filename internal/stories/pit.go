@@ -1,0 +1,107 @@
+package stories
+
+import (
+	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// pit is a stop that matters: near the front, or by a featured driver. It is watched to its end, unless it turns into a repair.
+type pit struct{}
+
+func (pit) traits() Traits { return Traits{Kind: sequence.StoryPit, Brief: true, Whole: true} }
+
+func (pit) find(m *Ranking) {
+	// A car that has stood for repairSec is being repaired. One stop makes the next worth less for restSec.
+	const repairSec, restSec = 30, 30
+	if !m.Race.Session.Type.IsRace() || m.Phase == phase.PreGreen || m.Race.Flags.Checkered || m.Race.Flags.Red {
+		return
+	}
+	for i := range m.Race.Cars {
+		car := &m.Race.Cars[i]
+		if !car.Status.InPits() || car.Status == phase.PitStop && car.StatusSec > repairSec {
+			continue
+		}
+		place := m.Place(car)
+		if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil {
+			place = e.Place
+		}
+		score := 0.8 + m.P.StopScore/float64(max(1, place))
+		if m.Phase == phase.Caution {
+			score += 2
+		}
+		switch stopped := m.lastOf(phase.EventPitStop, car.Number); {
+		case m.Telling(sequence.StoryPit, car) && m.ToldSec(&m.Last.Story) < 2*repairSec:
+			score += m.P.UrgentScore
+		case m.AiredWithin(sequence.StoryPit, restSec), stopped != nil && m.Now-stopped.Time < repairSec:
+			score /= 3
+		}
+		m.add(sequence.StoryPit, score, car.Number).Place = place
+	}
+}
+
+func (m *Ranking) lastOf(kind phase.EventKind, number string) *phase.Event {
+	for i := len(m.Race.Events) - 1; i >= 0; i-- {
+		if e := &m.Race.Events[i]; e.Kind == kind && e.Car == number {
+			return e
+		}
+	}
+	return nil
+}
+
+func (pit) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
+	if s.Place == 0 {
+		return m.who(car.Number) + " is in the pits"
+	}
+	return m.who(car.Number) + " pits from " + m.placeName(car, s.Place)
+}
+
+func (pit) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
+	if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil && !m.Telling(s.Kind, car) {
+		return words.Cue{Topic: "pit-from", Cars: s.Cars, Place: e.Place}
+	}
+	return words.About("pit", car.Number)
+}
+
+// rejoin follows a stop that was on air back onto the track. Its second car is the rival that it comes out beside, if there is one.
+type rejoin struct{}
+
+func (rejoin) traits() Traits { return Traits{Kind: sequence.StoryRejoin, Whole: true, Once: true} }
+
+func (rejoin) find(m *Ranking) {
+	// Within besideSec of a rival on the road, the stop has decided something.
+	const besideSec = 3
+	if m.Last == nil || m.Last.Story.Kind != sequence.StoryPit {
+		return
+	}
+	car := m.Car(m.Last.Story.Subject())
+	if car == nil || !car.Status.Running() {
+		return
+	}
+	cars, nearest := []string{car.Number}, float64(besideSec)
+	if ahead := m.Neighbour(car, -1); ahead != nil && car.ClassGapSec > 0 && car.ClassGapSec < nearest {
+		cars, nearest = append(cars, ahead.Number), car.ClassGapSec
+	}
+	if behind := m.Neighbour(car, +1); behind != nil && behind.ClassGapSec > 0 && behind.ClassGapSec < nearest {
+		cars = append(cars[:1], behind.Number)
+	}
+	m.add(sequence.StoryRejoin, m.P.UrgentScore*(float64(len(cars))+m.stake(m.Place(car))), cars...)
+}
+
+func (rejoin) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
+	why := m.who(car.Number) + " rejoins in " + m.placeName(car, m.Place(car))
+	if len(s.Cars) > 1 {
+		why += ", beside " + m.who(s.Cars[1])
+	}
+	return why
+}
+
+func (rejoin) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
+	switch rival := m.Car(s.Cars[len(s.Cars)-1]); {
+	case rival == nil || rival == car:
+		return words.About("rejoin", car.Number)
+	case m.Place(rival) > m.Place(car):
+		return words.About("rejoin-ahead", s.Cars...)
+	}
+	return words.About("rejoin-behind", s.Cars...)
+}

@@ -1,0 +1,149 @@
+package words
+
+import (
+	"slices"
+
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// An Announcer calls one session's news, whatever is on screen. It looks for news
+// at the instant that the voice is free, so each line is true as it is spoken. The
+// zero Announcer is ready to use.
+type Announcer struct {
+	memory
+	// called holds the news that has been spoken, and lastAt when each topic last was.
+	called map[item]bool
+	lastAt map[string]float64
+}
+
+// An item tells one piece of news from another.
+type item struct {
+	topic, about string
+	when         float64
+}
+
+// A Call is a piece of news in words.
+type Call struct {
+	Line string
+	// Post is the line for the viewers' chat, or "" for news too small for that.
+	Post string
+}
+
+// An Urgency is a class of news.
+type Urgency int
+
+// The urgencies. Headlines come before a sequence's own line, and the rest after it.
+const (
+	Headline Urgency = iota
+	Minor
+	// Colour is what the announcer remembers of the cars on air.
+	Colour
+)
+
+// A desk looks for one kind of news. It returns the zero Cue when it has none.
+type desk func(*newsroom) Cue
+
+// desks lists the kinds of news of an urgency, the most important first.
+func desks(u Urgency) []desk {
+	switch u {
+	case Headline:
+		return []desk{(*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
+	case Minor:
+		return []desk{
+			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
+			(*newsroom).pitStop, (*newsroom).fastestLap,
+		}
+	}
+	return []desk{(*newsroom).championship, (*newsroom).order, (*newsroom).recollection}
+}
+
+// A newsroom is an Announcer at one instant.
+type newsroom struct {
+	*Announcer
+	Speaker
+	// onAir are the cars that the viewer sees.
+	onAir []string
+}
+
+// Next returns the most important news of an urgency that has not been called, and counts it as called.
+func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
+	if len(s.Race.Cars) == 0 {
+		return Call{}, false
+	}
+	if a.called == nil {
+		a.called, a.lastAt = map[item]bool{}, map[string]float64{}
+	}
+	// News may be put in the same words as earlier news.
+	s.History = nil
+	room := newsroom{a, s, onAir}
+	for _, look := range desks(u) {
+		cue := look(&room)
+		if cue.Topic == "" {
+			continue
+		}
+		call := Call{Line: s.Say(cue, len(a.called))}
+		if slices.Contains([]string{"start", "winner", "class-winner", "pole"}, cue.Topic) {
+			s.Written = true
+			call.Post = s.Say(cue, len(a.called))
+		}
+		return call, call.Line != ""
+	}
+	return Call{}, false
+}
+
+// fresh reports whether a piece of news is yet to be called, and counts it as called.
+func (n *newsroom) fresh(topic, about string, when float64) bool {
+	key := item{topic, about, when}
+	if n.called[key] {
+		return false
+	}
+	n.called[key], n.lastAt[topic] = true, n.Race.Time
+	return true
+}
+
+// rested reports whether a topic has been left alone for some seconds.
+func (n *newsroom) rested(topic string, seconds float64) bool {
+	last, ever := n.lastAt[topic]
+	return !ever || n.Race.Time-last >= seconds
+}
+
+// recent returns the events of the last few seconds, oldest first.
+func (n *newsroom) recent(seconds float64) []phase.Event {
+	events := n.Race.Events
+	from := len(events)
+	// Events are dated a little out of order, so the search goes on past the first old one.
+	for from > 0 && n.Race.Time-events[from-1].Time < seconds+10 {
+		from--
+	}
+	for from < len(events) && n.Race.Time-events[from].Time >= seconds {
+		from++
+	}
+	return events[from:]
+}
+
+func (n *newsroom) featured(number string) bool {
+	return slices.Contains(n.Rig.Featured(n.Style), number)
+}
+
+// underWay reports whether a race has started, and nobody has finished it.
+func (n *newsroom) underWay() bool {
+	r := n.Race
+	return r.Session.Type.IsRace() && !r.State.BeforeStart() && r.State != phase.Cooldown && r.Cars[0].Status != phase.Finished
+}
+
+// IsNews reports whether a topic is one that an Announcer calls, so that a sequence need not.
+func IsNews(topic string) bool {
+	return slices.Contains([]string{"start", "restart", "pass", "winner", "class-winner", "last-lap", "provisional-pole", "pole"}, topic)
+}
+
+// Allows reports whether an amount of talk has room for news of an urgency, after some seconds of silence.
+func (u Urgency) Allows(talk sequence.Talk, quietSec float64) bool {
+	switch {
+	case talk == sequence.TalkNone || talk == sequence.TalkLittle && u != Headline:
+		return false
+	case u == Colour:
+		return quietSec >= RestSec(talk)
+	}
+	return true
+}
