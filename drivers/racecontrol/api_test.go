@@ -191,7 +191,7 @@ func TestRepliesMatchTheOpenAPIDocument(t *testing.T) {
 	c := join(s, session, "d_inst_1")
 	c.play(c.next(field("green")))
 	c.play(c.next(field("green")))
-	s.send("POST /api/sessions/"+session+"/history", object{"broadcast": object{"id": "b"}, "scorecard": object{}, "page": "<p>"}).want(204)
+	s.send("POST /api/sessions/"+session+"/history", object{"broadcast": object{"id": "b"}, "page": "<p>"}).want(204)
 	compiler := jsonschema.NewCompiler()
 	check(t, compiler.AddResource("mem://api", s.send("GET /openapi.json", nil).want(200, `"openapi":"3.1.0"`, "directorNotes").Body))
 	for _, op := range s.operations() {

@@ -148,13 +148,14 @@ func TestOrdersAreGivenOnce(t *testing.T) {
 	}
 
 	s.send("POST /api/library", sequenceFile("signature")).want(200)
-	s.send("POST /api/director/v1/sessions/"+session+"/commands", object{"intent": "overlay.show", "payload": object{"overlayId": "standings"}}).want(201)
+	s.send("POST /api/director/v1/sessions/"+session+"/commands", object{"intent": "overlay.show", "payload": object{"overlayId": "standings"}}).want(422, "cannot run overlay.show")
+	s.send("POST /api/director/v1/sessions/"+session+"/commands", object{"intent": "system.log", "payload": object{"message": "Hello"}}).want(201)
 	s.deaf.Store(true)
 	if _, err := c.Report(t.Context(), director.Report{}); err == nil {
 		t.Fatal("the reply was not lost")
 	}
 	s.deaf.Store(false)
-	if o := report(); len(o.Commands) != 1 || o.Commands[0].Steps[0].Intent != "overlay.show" || len(o.Library) != 1 || o.Plan == nil || o.Plan.Templates[0].ID != "signature" {
+	if o := report(); len(o.Commands) != 1 || o.Commands[0].Steps[0].Intent != "system.log" || len(o.Library) != 1 || o.Plan == nil || o.Plan.Templates[0].ID != "signature" {
 		t.Errorf("after a lost reply there are %d commands and %d sequences", len(o.Commands), len(o.Library))
 	}
 	if diff := cmp.Diff(director.Orders{}, report()); diff != "" {

@@ -113,7 +113,7 @@ func TestARaceNight(t *testing.T) {
 	id := browsertest.Eval[string](p.Page, `location.hash.split("/")[2]`)
 	s.want("/api/sessions/"+id, "drivers", []object{{"carNumber": "07", "displayName": markup, "obsSceneId": "s1"}})
 	command := strings.Fields(p.Text(".joining code"))
-	if want := []string{"go", "run", "./examples/rig", "-server", s.url, "-session", id}; !slices.Equal(command, want) {
+	if want := []string{"./rig", "-sim", "iracing", "-server", s.url, "-session", id}; !slices.Equal(command, want) {
 		t.Fatalf("the command is %q, want %q", command, want)
 	}
 	rig, stopRig := joinRig(t, command[4], command[6], "Broadcast PC")
@@ -170,9 +170,10 @@ func TestARaceNight(t *testing.T) {
 
 	p.follow(`[href="#/sessions/` + id + `"]`)
 	p.follow(`[href$="/setup"]`)
-	p.choose("[name=status]", "Completed")
-	p.save()
 	s.want("/api/sessions/"+id, "status", "completed")
+	p.choose("[name=status]", "Canceled")
+	p.save()
+	s.want("/api/sessions/"+id, "status", "canceled")
 	// A refresh that is under way may meet the deleted session.
 	p.Allow("status of 404")
 	p.Click(".delete")

@@ -66,7 +66,8 @@ func padded(number string) string {
 // Fillable returns steps whose placeholders the client can fill when a person runs them, and their
 // variables. It fills only the form $var(name), and only for a variable that is declared.
 func Fillable(steps []sequence.Step, declared []sequence.Variable) ([]sequence.Step, []sequence.Variable) {
-	variables, rewritten := []sequence.Variable{}, sequence.Values{}
+	var variables []sequence.Variable
+	rewritten := sequence.Values{}
 	for _, name := range sequence.Placeholders(steps...) {
 		v := sequence.Variable{Type: "text", Required: true}
 		if at := slices.IndexFunc(declared, func(d sequence.Variable) bool { return d.Name == name }); at >= 0 {
@@ -121,6 +122,6 @@ func Template(t sequence.Template, rig *sequence.Rig, cameras []timing.CameraGro
 	return ClientTemplate{
 		ID: t.ID, Name: t.Name, Description: t.Description, Applicability: cmp.Or(t.Applicability.Description, t.Name),
 		Priority: cmp.Or(t.Priority, sequence.PriorityNormal), DurationRange: t.DurationRange, Steps: steps,
-		Variables: variables, Source: t.Source,
+		Variables: append([]sequence.Variable{}, variables...), Source: t.Source,
 	}
 }

@@ -3,7 +3,7 @@ import { attrs, drawn, el } from './dom.js';
 import { heading, link, listing, pager } from './parts.js';
 import { date } from './words.js';
 
-export const isOver = session => session.status === 'completed' || session.status === 'canceled';
+export const isOver = session => Boolean(session.closed);
 
 export const rigName = checkin => checkin.displayName || checkin.directorId;
 
