@@ -29,9 +29,6 @@ func (b *scope) keepBroadcast(ctx context.Context, st *state, w *writes, brief *
 		kept = wire.Broadcast{ID: l.Broadcast, Rig: l.DisplayName, Demo: l.Demo, StartedAt: time.Now().UTC()}
 	}
 	kept.EndedAt, st.Raced = time.Time{}, st.Raced || !l.Demo
-	if len(kept.Names) > timing.MaxCars {
-		kept.Names = nil
-	}
 	kept.Describe(brief)
 	tidyNames(kept.Names)
 	write(w, b.broadcasts(), kept.ID, version, kept)

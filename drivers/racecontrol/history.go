@@ -36,10 +36,18 @@ func (b *scope) records(demo bool) store.Table[record] {
 	return store.Table[record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
 }
 
+// sequencesOf lists a report's sequences. The one on air comes first, so that a record of its end outranks it.
+func sequencesOf(r *director.Report) []sequence.Aired {
+	if r.OnAir == nil {
+		return r.Aired
+	}
+	return append([]sequence.Aired{*r.OnAir}, r.Aired...)
+}
+
 // keepReport adds the writes of a report. A sequence that is reported twice keeps its later record.
 func (b *scope) keepReport(ctx context.Context, w *writes, broadcast string, demo bool, r director.Report) error {
 	written := map[string]bool{}
-	for _, a := range slices.Backward(r.Aired) {
+	for _, a := range slices.Backward(sequencesOf(&r)) {
 		if id := a.Sequence.ID; !written[id] {
 			written[id] = true
 			write(w, b.records(demo), id, store.AnyVersion, record{a, broadcast})
@@ -70,8 +78,8 @@ func (h *Handler) getHistory(ctx context.Context, c *call, _ none) ([]record, er
 }
 
 func checkReport(r *director.Report) error {
-	for i := range r.Aired {
-		if err := required("the id of an aired sequence", r.Aired[i].Sequence.ID, maxName); err != nil {
+	for _, a := range sequencesOf(r) {
+		if err := required("the id of an aired sequence", a.Sequence.ID, maxName); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,7 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 	if err := cmp.Or(invalid(checkReport(&in.Report)), c.holds(&st)); err != nil {
 		return news, err
 	}
-	if len(in.Aired)+len(in.Feedback)+len(st.Commands) > 0 || in.Scorecard != nil || h.renewalDue(&st) {
+	if len(in.Aired)+len(in.Feedback)+len(st.Commands) > 0 || in.OnAir != nil || in.Scorecard != nil || h.renewalDue(&st) {
 		if st, err = c.keepHeartbeat(ctx, &in); err != nil {
 			return news, err
 		}

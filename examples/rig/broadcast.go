@@ -43,6 +43,7 @@ func (r *rig) prepare(files *cli.Files, memory *operatorMemory, out io.Writer) (
 	}
 	b = &broadcast{rig: r, memory: memory, score: &scorecard.Recorder{Drivers: r.options.Config.Drivers}}
 	b.errands = make(chan func(context.Context))
+	r.shareScorecard(b.score)
 	b.libraryFaults.Store(new([]string))
 	if b.outputs, err = r.claim(files); err != nil {
 		return nil, err

@@ -7,24 +7,21 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/store/sqlite"
+	"github.com/director/director/executor/scorecard"
 )
 
 // openControl chooses who plans, decides and remembers. It asks no server or model anything.
 func (r *rig) openControl(ctx context.Context) error {
 	f := r.flags
 	if f.server != "" {
-		if f.secrets.ServerToken == "" {
-			return errors.New("-server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
-		}
-		remote, err := client.New(f.server, f.session, f.secrets.ServerToken, &client.Options{Force: f.force})
-		r.options.Control = remote
-		return err
+		return r.openRemote()
 	}
 	models, err := f.model.Open(ctx, r.log)
 	if err != nil {
@@ -42,6 +39,29 @@ func (r *rig) openControl(ctx context.Context) error {
 	r.local = director.NewLocal(opts)
 	r.options.Control = r.local
 	return f.briefing.Load(r.local, models, r.log)
+}
+
+func (r *rig) openRemote() error {
+	f := r.flags
+	if f.secrets.ServerToken == "" {
+		return errors.New("-server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
+	}
+	opts := client.Options{Force: f.force, Demo: f.demo(), Logger: r.log}
+	if f.demo() && f.broadcasts() {
+		r.log.Warn("this is a demo, so Race Control keeps it out of the session's history; for a race, add -sim iracing or -sim acc")
+	} else if f.home != "" {
+		opts.Outbox = filepath.Join(f.home, "unsent")
+	}
+	remote, err := client.New(f.server, f.session, f.secrets.ServerToken, &opts)
+	r.options.Control = remote
+	return err
+}
+
+// shareScorecard gives Race Control, if the rig has joined it, the result and the figures of the broadcast.
+func (r *rig) shareScorecard(score *scorecard.Recorder) {
+	if remote, joined := r.options.Control.(*client.Client); joined {
+		remote.ShareScorecard(score)
+	}
 }
 
 // probeServer reads the session. Checking in would lock out the rig that is to direct it.

@@ -28,6 +28,8 @@ var errNotRaceControl = errors.New("the answer is not Race Control's; check the 
 type refusal struct {
 	status int
 	wire.Failure
+	// foreign is set when something other than Race Control answered.
+	foreign bool
 }
 
 func (r *refusal) Error() string {
@@ -38,6 +40,12 @@ func (r *refusal) Error() string {
 func lostLease(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && (r.status == http.StatusNotFound || r.ExistingCheckin != nil)
+}
+
+// shutOut reports whether the server says that the session has another director, or is closed.
+func shutOut(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && (r.ExistingCheckin != nil || r.Failure.Status != "")
 }
 
 // call sends in and decodes the answer into out. Either may be nil.
@@ -72,7 +80,7 @@ func (c *Client) call(ctx context.Context, method, path string, header http.Head
 	if resp.StatusCode/100 != 2 {
 		r := &refusal{status: resp.StatusCode}
 		if json.Unmarshal(body, &r.Failure) != nil || r.Failure.Error == "" {
-			r.Failure.Error = errNotRaceControl.Error()
+			r.Failure.Error, r.foreign = errNotRaceControl.Error(), true
 		}
 		r.Failure.Error = text.Line(r.Failure.Error, 500)
 		return r

@@ -1,6 +1,7 @@
 // Package client directs a rig through a Race Control server. It compiles none
-// of the server. The rig keeps its plan and its reflex, so an outage costs no
-// airtime, and what aired meanwhile is reported afterwards.
+// of the server. While the server is away the rig directs by its own rules, and
+// what aired meanwhile is reported afterwards: with an [Options.Outbox], even
+// if the rig has stopped in between.
 package client
 
 import (
@@ -8,16 +9,20 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/executor"
+	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -33,9 +38,17 @@ type Options struct {
 	Force bool
 	// HTTPClient makes the requests. Nil means one of the Client's own.
 	HTTPClient *http.Client
+	// Demo says that the race is made up. The server then keeps its history apart, learns
+	// nothing from it, and gives the session to any rig that comes with a real race.
+	Demo bool
+	// Outbox is a folder for history that the server cannot take now. It is sent once a Client with the
+	// same folder and server URL is checked in. Empty leaves such history in the Director's memory.
+	Outbox string
+	// Logger is told how much history is kept in the Outbox, and sent from it. Nil means silence.
+	Logger *slog.Logger
 }
 
-// A Client is a [director.Control] that a server answers. It is safe for concurrent use.
+// A Client is a director.Control that a server answers. It is safe for concurrent use.
 type Client struct {
 	server, session, token string
 	opts                   Options
@@ -48,6 +61,14 @@ type Client struct {
 	serial int
 	// ordered is the library that the server sent.
 	ordered []sequence.PortableSequence
+	// broadcast has no id before the first check-in is tried.
+	broadcast wire.Broadcast
+	outbox    outbox
+	// heard is set while the server answers heartbeats.
+	heard    bool
+	scoredAt time.Time
+
+	recorder atomic.Pointer[scorecard.Recorder]
 
 	mu        sync.Mutex
 	checkinID string
@@ -79,6 +100,7 @@ func New(serverURL, session, token string, opts *Options) (*Client, error) {
 	// Without a host name, the server shows the token's name.
 	host, _ := os.Hostname()
 	c.opts.Name, c.opts.DirectorID = cmp.Or(c.opts.Name, host), cmp.Or(c.opts.DirectorID, "rig_"+rand.Text())
+	c.outbox = newOutbox(c.opts.Outbox, c.server, cmp.Or(c.opts.Logger, slog.New(slog.DiscardHandler)))
 	if c.opts.HTTPClient == nil {
 		c.opts.HTTPClient = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: idleWithin}}
 	}
@@ -133,8 +155,15 @@ func (c *Client) checkIn(ctx context.Context) (sequence.Plan, error) {
 	if c.opts.Force {
 		header.Set(wire.ForceHeader, "true")
 	}
+	// What a rig aired before it was shut out and what it airs after are different broadcasts.
+	if _, refused := c.checkin(); c.broadcast.ID == "" || shutOut(refused) {
+		now := time.Now().UTC()
+		c.broadcast = wire.Broadcast{ID: fmt.Sprintf("bct_%013d_%.8s", now.UnixMilli(), rand.Text()), Rig: c.opts.Name, Demo: c.opts.Demo, StartedAt: now}
+	}
+	c.broadcast.Describe(c.brief)
+	request := wire.RigCheckin{DirectorID: c.opts.DirectorID, DisplayName: c.opts.Name, Brief: *c.brief, BroadcastID: c.broadcast.ID, Demo: c.opts.Demo}
 	var admission wire.Admission
-	err := c.call(ctx, http.MethodPost, c.rigPath("checkin"), header, wire.RigCheckin{DirectorID: c.opts.DirectorID, DisplayName: c.opts.Name, Brief: *c.brief}, &admission)
+	err := c.call(ctx, http.MethodPost, c.rigPath("checkin"), header, request, &admission)
 	if err == nil && admission.CheckinID == "" {
 		err = errNotRaceControl
 	}
@@ -157,62 +186,6 @@ func (c *Client) Next(ctx context.Context, r executor.Request) (sequence.Decisio
 	}
 	err := c.call(ctx, http.MethodPost, c.rigPath("next"), holding(id), wire.Ask(r), &d)
 	return d, err
-}
-
-// Report is also the heartbeat. It checks in again if the server no longer knows this rig.
-func (c *Client) Report(ctx context.Context, r director.Report) (director.Orders, error) {
-	done, err := c.takeTurn(ctx)
-	if err != nil {
-		return director.Orders{}, err
-	}
-	defer done()
-	if id, _ := c.checkin(); id != "" {
-		orders, err := c.report(ctx, id, r)
-		if !lostLease(err) {
-			return orders, err
-		}
-		c.setCheckin("", err)
-	}
-	if _, err := c.checkIn(ctx); err != nil {
-		return director.Orders{}, err
-	}
-	// The server may have been restored from a backup, and count its revisions anew.
-	if c.have.Plan, c.have.Config = 0, ""; c.have.Library != 0 {
-		c.have.Library = -1
-	}
-	id, _ := c.checkin()
-	return c.report(ctx, id, r)
-}
-
-func (c *Client) report(ctx context.Context, id string, r director.Report) (director.Orders, error) {
-	var news wire.News
-	if err := c.call(ctx, http.MethodPost, c.rigPath("report"), holding(id), wire.Heartbeat{Report: r, Have: c.have, Serial: c.serial}, &news); err != nil {
-		return director.Orders{}, err
-	}
-	c.have, c.serial = news.Have, c.serial+1
-	if news.Orders.Library != nil {
-		c.ordered = news.Orders.Library
-	}
-	return news.Orders, nil
-}
-
-// Wrap frees the session for another director, and closes idle connections.
-func (c *Client) Wrap(ctx context.Context) error {
-	done, err := c.takeTurn(ctx)
-	if err != nil {
-		return err
-	}
-	defer done()
-	defer c.opts.HTTPClient.CloseIdleConnections()
-	id, _ := c.checkin()
-	if c.brief = nil; id == "" {
-		return nil
-	}
-	if err := c.call(ctx, http.MethodDelete, "/api/director/v1/sessions/"+c.session+"/checkin", holding(id), nil, nil); err != nil && !lostLease(err) {
-		return err
-	}
-	c.setCheckin("", errNoCheckin)
-	return nil
 }
 
 func (c *Client) rigPath(verb string) string { return "/api/sessions/" + c.session + "/rig/" + verb }

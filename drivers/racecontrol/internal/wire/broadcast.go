@@ -5,6 +5,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/phase/timing"
 	"github.com/director/director/planner"
 )
 
@@ -25,7 +26,8 @@ type Broadcast struct {
 
 // Describe takes the track and the drivers from a brief.
 func (b *Broadcast) Describe(brief *planner.Brief) {
-	if b.Track = brief.Session.Track; b.Names == nil {
+	// Sessions come and go on a rig that is left running, and their cars must not pile up.
+	if b.Track = brief.Session.Track; b.Names == nil || len(b.Names) > timing.MaxCars {
 		b.Names = map[string]string{}
 	}
 	for _, car := range brief.Session.Cars {
