@@ -22,15 +22,6 @@ func (b *scope) league(ctx context.Context) (*league.League, error) {
 	return &league.League{Entries: entries, Points: b.session.Points}, err
 }
 
-// leagueInForce is the session's league, or else the one that the rig checked in with.
-func (b *scope) leagueInForce(ctx context.Context, st *state) (*league.League, error) {
-	if b.session.Entries > 0 || !st.RigHasLeague {
-		return b.league(ctx)
-	}
-	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
-	return brief.Rig.Setup.League, err
-}
-
 func (h *Handler) getEntries(ctx context.Context, c *call, _ none) ([]league.Entry, error) {
 	entries, _, err := getOrZero(ctx, c.entryLists(), c.session.ID)
 	return orEmpty(entries), err

@@ -37,8 +37,8 @@ type state struct {
 	Brief   string        `json:"brief,omitempty"`
 	Session phase.Session `json:"session,omitzero"`
 	RedFlag bool          `json:"redFlag,omitempty"`
-	// RigHasLeague saves reading the brief to learn that it has none.
-	RigHasLeague bool `json:"rigHasLeague,omitempty"`
+	// LongSetup is set when the brief has a league or wordings, and so must be read for a decision.
+	LongSetup bool `json:"longSetup,omitempty"`
 	// Stage is kept for the original client, which does not send it with each request.
 	Stage    wire.Stage      `json:"stage,omitzero"`
 	Plan     planHead        `json:"plan,omitzero"`
@@ -156,7 +156,7 @@ func checkCapabilities(c *sequence.Capabilities) error {
 }
 
 func (b *scope) keepBrief(ctx context.Context, st *state, w *writes, brief planner.Brief) error {
-	st.Stage, st.RigHasLeague = wire.Stage{}, brief.Rig.Setup.League != nil
+	st.Stage, st.LongSetup = wire.Stage{}, brief.Rig.Setup.League != nil || len(brief.Rig.Setup.Wordings) > 0
 	if st.Lease.Original {
 		st.Stage = wire.StageOf(brief.Rig.Capabilities)
 	}
@@ -203,7 +203,7 @@ func (h *Handler) wrap(ctx context.Context, c *call, _ none) (none, error) {
 			return err
 		}
 		st.release()
-		st.Brief, st.Stage, st.RigHasLeague = "", wire.Stage{}, false
+		st.Brief, st.Stage, st.LongSetup = "", wire.Stage{}, false
 		w.erase(c.briefs().Key(c.session.ID), c.memories().Key(c.session.ID))
 		return nil
 	})

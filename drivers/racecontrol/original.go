@@ -206,6 +206,10 @@ func (c *call) directOriginal(ctx context.Context, st *state, id string, in *nex
 	aired := memory.Advance(&in.RaceContext, in.LastSequenceID, time.Now())
 	if !in.RaceContext.Empty() {
 		config, stage := c.config(), c.assumed(st.Stage)
+		if config.League, err = c.league(ctx); err != nil {
+			return s, err
+		}
+		in.RaceContext.Rename(config.League)
 		stage.Intents = slices.DeleteFunc(slices.Clone(stage.Intents), func(intent string) bool {
 			return len(in.Intents) > 0 && !slices.Contains(in.Intents, intent)
 		})

@@ -31,7 +31,8 @@ func (h *Handler) rigCheckIn(ctx context.Context, c *call, in wire.RigCheckin) (
 func (h *Handler) rigNext(ctx context.Context, c *call, in wire.Question) (d sequence.Decision, err error) {
 	r := in.Request()
 	err = invalid(required("id", in.ID, maxName), atMost("cars", len(in.Race.Cars), timing.MaxCars), atMost("battles", len(in.Race.Battles), timing.MaxCars),
-		atMost("history", len(in.History), wire.MaxHistory), checkCapabilities(&r.Rig.Capabilities))
+		atMost("history", len(in.History), wire.MaxHistory), atMost("customStories", len(in.CustomStories), timing.MaxCars),
+		checkCapabilities(&r.Rig.Capabilities), in.Guidance.Validate())
 	if err = cmp.Or(err, c.errOver(http.StatusGone)); err != nil {
 		return d, err
 	}
@@ -39,7 +40,7 @@ func (h *Handler) rigNext(ctx context.Context, c *call, in wire.Question) (d seq
 	if err := c.holds(st); err != nil {
 		return d, err
 	}
-	r.Rig.Setup.League = c.standing.league
+	r.Rig.Setup.League, r.Rig.Setup.Wordings = c.standing.unasked.League, c.standing.unasked.Wordings
 	if err := c.complete(ctx, st, &r); err != nil {
 		return d, err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
-	"github.com/director/director/phase/league"
+	"github.com/director/director/sequence"
 )
 
 // A rig calls every second, and nearly always nothing has changed. So each write that could
@@ -41,7 +41,8 @@ type standing struct {
 	center  storedCenter
 	session session
 	state   state
-	league  *league.League
+	// unasked holds the league and the wordings, which are too long to come with every question.
+	unasked sequence.Setup
 	readAt  time.Time
 }
 
@@ -97,8 +98,12 @@ func (h *Handler) admitRig(req *http.Request, r route) (*call, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.standing.league, err = c.leagueInForce(ctx, &st); err != nil {
-		return nil, err
+	if st.LongSetup || c.session.Entries > 0 {
+		brief, err := c.rigBrief(ctx, &st)
+		if err != nil {
+			return nil, err
+		}
+		c.standing.unasked = sequence.Setup{League: brief.Rig.Setup.League, Wordings: brief.Rig.Setup.Wordings}
 	}
 	c.remember(st)
 	return c, nil

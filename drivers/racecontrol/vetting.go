@@ -116,15 +116,15 @@ func (v *vetting) checkPlaceholder(name string, s *sequence.PortableSequence) {
 	declared := slices.ContainsFunc(s.Variables, func(d sequence.Variable) bool { return d.Name == name })
 	// Short names such as "gap" and "lap" are near each other without being slips.
 	slip := len(name) > 5 && slices.ContainsFunc(known, func(k string) bool { return text.Near(name, k) })
-	car, _, _ := strings.Cut(name, ".")
+	template := sequence.Template{Applicability: s.Metadata.Applicability}
 	switch {
 	case slices.Contains(known, name):
 	case slip:
 		v.fault("nothing fills the placeholder %q%s", name, text.Suggest(name, known))
 	case declared:
-	case slices.Contains(known, car+".name") && car != name:
-		v.doubt("only a program's own data on a car can fill the placeholder %q", name)
-	case !slices.ContainsFunc(s.Metadata.Applicability.Conditions.Stories, sequence.StoryKind.Custom):
+	case template.Fills(name):
+		v.doubt("only a program's own data can fill the placeholder %q", name)
+	default:
 		v.fault("nothing fills the placeholder %q, and it has no default%s", name, text.Suggest(name, known))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
+	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
 
@@ -78,6 +80,17 @@ func (c *ClientContext) Session() phase.Session {
 // Empty reports whether there is no car to show.
 func (c *ClientContext) Empty() bool {
 	return len(c.Drivers) == 0 || c.CarCount != nil && *c.CarCount == 0 || c.flag("disconnected")
+}
+
+// Rename gives the cars the names on a league's entry list. Classes stay, since the client's places count by the simulator's.
+func (c *ClientContext) Rename(l *league.League) {
+	var roster timing.Session
+	for _, d := range c.Drivers {
+		roster.Cars = append(roster.Cars, timing.Entry{Number: d.CarNumber, Driver: d.DriverName})
+	}
+	for i, entry := range l.Apply(roster).Cars {
+		c.Drivers[i].DriverName = entry.Driver
+	}
 }
 
 // Red reports whether the red flag is out.

@@ -16,21 +16,27 @@ const MaxHistory = 80
 const maxEvents = 1000
 
 // A Question is an executor's Request without what the server has already:
-// templates, library, league, feedback, notes and summary.
+// templates, library, league, wordings, feedback, notes and summary.
 type Question struct {
-	ID       string            `json:"id"`
-	Race     phase.RaceContext `json:"race"`
-	Ahead    []phase.Event     `json:"ahead,omitempty"`
-	AheadSec float64           `json:"aheadSec,omitempty"`
-	Style    sequence.Style    `json:"style,omitzero"`
-	Stage    Stage             `json:"stage"`
-	Setup    sequence.Setup    `json:"setup,omitzero"`
-	DelaySec float64           `json:"delaySec,omitempty"`
-	Scene    string            `json:"scene,omitempty"`
-	History  []Past            `json:"history,omitempty"`
-	Story    sequence.Story    `json:"story,omitzero"`
-	MaxMs    int               `json:"maxMs,omitempty"`
-	Seed     uint64            `json:"seed,omitempty"`
+	ID        string            `json:"id"`
+	Race      phase.RaceContext `json:"race"`
+	Ahead     []phase.Event     `json:"ahead,omitempty"`
+	AheadSec  float64           `json:"aheadSec,omitempty"`
+	Style     sequence.Style    `json:"style,omitzero"`
+	Stage     Stage             `json:"stage"`
+	Setup     sequence.Setup    `json:"setup,omitzero"`
+	DelaySec  float64           `json:"delaySec,omitempty"`
+	CutSec    float64           `json:"cutSec,omitempty"`
+	SeekSec   float64           `json:"seekSec,omitempty"`
+	CallsNews bool              `json:"callsNews,omitempty"`
+	Scene     string            `json:"scene,omitempty"`
+	History   []Past            `json:"history,omitempty"`
+	Story     sequence.Story    `json:"story,omitzero"`
+	MaxMs     int               `json:"maxMs,omitempty"`
+	Seed      uint64            `json:"seed,omitempty"`
+
+	CustomStories []sequence.Story  `json:"customStories,omitempty"`
+	Guidance      sequence.Guidance `json:"guidance,omitzero"`
 }
 
 // Ask keeps the part of a Request that only the rig knows.
@@ -38,8 +44,9 @@ func Ask(r executor.Request) Question {
 	q := Question{
 		ID: r.ID, Race: r.Race, Ahead: r.Ahead, AheadSec: r.AheadSec, Style: r.Plan.Style, Stage: StageOf(r.Rig.Capabilities),
 		Setup: r.Rig.Setup, DelaySec: r.Rig.DelaySec, Scene: r.Rig.Scene, Story: r.Story, MaxMs: r.MaxMs, Seed: r.Seed,
+		CutSec: r.Rig.CutSec, SeekSec: r.Rig.SeekSec, CallsNews: r.Rig.CallsNews, CustomStories: r.CustomStories, Guidance: r.Guidance,
 	}
-	q.Setup.League = nil
+	q.Setup.League, q.Setup.Wordings = nil, nil
 	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
 		q.History = append(q.History, PastOf(a))
 	}
@@ -52,13 +59,18 @@ func Ask(r executor.Request) Question {
 func (q *Question) Request() executor.Request {
 	r := executor.Request{
 		ID: q.ID, Race: q.Race, Ahead: q.Ahead, AheadSec: q.AheadSec, Plan: sequence.Plan{Style: q.Style},
-		Rig:   sequence.Rig{Capabilities: q.Stage.Capabilities(), Setup: q.Setup, DelaySec: q.DelaySec, Scene: q.Scene},
+		Rig: sequence.Rig{
+			Capabilities: q.Stage.Capabilities(), Setup: q.Setup, DelaySec: q.DelaySec, Scene: q.Scene,
+			CutSec: q.CutSec, SeekSec: q.SeekSec, CallsNews: q.CallsNews,
+		},
+		CustomStories: q.CustomStories, Guidance: q.Guidance,
 		Story: q.Story, MaxMs: q.MaxMs, Seed: q.Seed, History: make([]sequence.Aired, len(q.History)),
 	}
 	for i, p := range q.History {
 		a := &r.History[i]
 		a.Sequence.Name, a.Sequence.Metadata.TemplateID, a.Story, a.Phase, a.By = p.Name, p.TemplateID, p.Story, p.Phase, p.By
 		a.Start, a.End, a.Ending, a.Shots, a.Spoken = p.Start, p.End, p.Ending, p.Shots, p.Spoken
+		a.SpokenAt, a.Saw = p.SpokenAt, p.Saw
 	}
 	return r
 }
@@ -103,13 +115,16 @@ type Past struct {
 	Ending     sequence.Ending  `json:"ending,omitempty"`
 	Shots      []sequence.Shot  `json:"shots,omitempty"`
 	Spoken     []string         `json:"spoken,omitempty"`
+	SpokenAt   []float64        `json:"spokenAt,omitempty"`
+	Saw        []phase.Event    `json:"saw,omitempty"`
 }
 
 // PastOf leaves out the steps and the reasons.
 func PastOf(a sequence.Aired) Past {
+	a.Story.Factors = nil
 	return Past{
 		Name: a.Sequence.Name, TemplateID: a.Sequence.Metadata.TemplateID, Story: a.Story, Phase: a.Phase, By: a.By,
-		Start: a.Start, End: a.End, Ending: a.Ending, Shots: a.Shots, Spoken: a.Spoken,
+		Start: a.Start, End: a.End, Ending: a.Ending, Shots: a.Shots, Spoken: a.Spoken, SpokenAt: a.SpokenAt, Saw: a.Saw,
 	}
 }
 
@@ -126,10 +141,10 @@ func Fade(history []Past) {
 		}
 	}
 	for i, p := range history[:max(0, len(history)-detailed)] {
-		p.Story.Score = 0
+		p.Story.Score, p.Story.Facts = 0, nil
 		faded := Past{Story: p.Story, Start: p.Start, End: p.End, Ending: p.Ending}
 		if i == lastSpoken {
-			faded.Spoken = p.Spoken
+			faded.Spoken, faded.SpokenAt = p.Spoken, p.SpokenAt
 		}
 		leads := p.Story.Cars[:min(2, len(p.Story.Cars))]
 		for _, shot := range p.Shots {

@@ -27,13 +27,17 @@ export class Refusal extends Error {
   }
 }
 
+// requestName makes a name for the option `once`. crypto.randomUUID is missing on a plain http address.
+export const requestName = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 // request returns the body of the answer as text. A body that is a file is sent as it is.
-export async function request(method, path, body, { withinSec = 20, secret = token() } = {}) {
+// Requests that share a name in `once` make one thing between them, so one whose answer was lost can be repeated.
+export async function request(method, path, body, { withinSec = 20, secret = token(), once } = {}) {
   let response, answer;
   try {
     response = await fetch(new URL(`api/${path}`, base), {
       method,
-      headers: { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json' },
+      headers: { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json', ...(once && { 'Idempotency-Key': once }) },
       body: body instanceof Blob ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(withinSec * 1000),
     });

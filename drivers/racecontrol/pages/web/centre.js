@@ -4,7 +4,7 @@ import { converted, line } from './controls.js';
 import { el } from './dom.js';
 import { editor } from './editor.js';
 import { rows } from './groups.js';
-import { heading, hint, panel, tabs } from './parts.js';
+import { heading, hint, panel, tabs, warnings } from './parts.js';
 import { prose, readership } from './prose.js';
 import { sceneRoles, styleForm } from './style.js';
 
@@ -52,9 +52,9 @@ function settingsForm({ centre }) {
 }
 
 function centreStyleForm({ centre }) {
-  const style = styleForm(centre);
+  const { controls, node } = styleForm(centre);
   const about = hint('Every session obeys this, with or without a model. It outranks a rig’s own file, and a session’s Style outranks it.');
-  return { controls: { style }, layout: [panel('', about), style.node] };
+  return { within: 'style', controls, layout: [panel('', about), node] };
 }
 
 export function centrePage(site, wanted) {
@@ -62,13 +62,14 @@ export function centrePage(site, wanted) {
   const [tab, , makeForm] = forms.find(([name]) => name === wanted) ?? forms[0];
   const form = editor({ name: `${site.centre.id} ${tab}`, path: 'center', document: site.centre, readOnly: !site.admin, ...makeForm(site) });
   const nav = el('nav', tabs(forms.map(([name, words]) => [`#/centre/${name}`, words]), `#/centre/${tab}`));
-  const title = heading(site.centre.name);
+  const [title, misfits] = [heading(site.centre.name), warnings()];
   return {
-    node: el('div.stack', title, nav, form.node),
+    node: el('div.stack', title, misfits.node, nav, form.node),
     unsaved: form.unsaved,
     async refresh() {
       const centre = await get('center');
       title.firstChild.textContent = centre.name;
+      misfits.show(centre.warnings);
       form.receive(centre);
     },
   };

@@ -5,9 +5,9 @@ const labelled = (label, ...children) => el('label.field', el('span', label), ..
 
 let suggestionLists = 0;
 
-export function line(label, { placeholder, required, suggest } = {}) {
+export function line(label, { placeholder, required, suggest, type } = {}) {
   const id = suggest && `suggestions-${suggestionLists++}`;
-  const input = attrs(el('input'), { placeholder, required, list: id, autocomplete: 'off' });
+  const input = attrs(el('input'), { type, placeholder, required, list: id, autocomplete: 'off' });
   const suggestions = suggest && attrs(el('datalist', suggest.map(value => attrs(el('option'), { value }))), { id });
   return {
     node: labelled(label, input, suggestions), label, input,
@@ -38,7 +38,11 @@ export function choice(label, options, { required } = {}) {
   return {
     node: labelled(label, input), label, input,
     get: () => input.value || undefined,
-    set: value => { input.value = value ?? options[0][0]; },
+    set(value) {
+      // A value that was set through the API, such as a program's own story, must survive a save.
+      if (value && ![...input.options].some(option => option.value === value)) input.append(attrs(el('option', value), { value }));
+      input.value = value ?? options[0][0];
+    },
     describe: value => new Map(options).get(value) ?? value,
   };
 }
@@ -50,6 +54,18 @@ export function toggle(label) {
     get: () => input.checked || undefined,
     set: value => { input.checked = Boolean(value); },
     describe: () => 'yes',
+  };
+}
+
+// ticks is a list of the values that are ticked, out of pairs of value and wording.
+export function ticks(label, options) {
+  const boxes = new Map(options.map(([value, words]) => [value, toggle(words)]));
+  for (const [value, box] of boxes) box.input.value = value;
+  return {
+    node: el('div.ticks', [...boxes.values()].map(box => box.node)), label,
+    get: () => [...boxes.keys()].filter(value => boxes.get(value).get()),
+    set: (values = []) => boxes.forEach((box, value) => box.set(values.includes(value))),
+    describe: values => values.map(value => boxes.get(value)?.label ?? value).join('\n'),
   };
 }
 

@@ -1,8 +1,9 @@
 // A form over some fields of a versioned document. It sends only the fields that were edited, takes
 // in what others save to the rest, and stops to ask when two people have changed the same one.
-import { call, get } from './api.js';
+import { call, get, requestName } from './api.js';
+import { differences } from './differences.js';
 import { attrs, drawn, el } from './dom.js';
-import { nameInputs, same } from './groups.js';
+import { blank, inFormWords, nameInputs, same } from './groups.js';
 import { hint, key } from './parts.js';
 import { keepDraft, readDraft } from './unsaved.js';
 
@@ -14,7 +15,8 @@ class Edits {
   read = {};
   shown = {};
   theirs = {};
-  version = 0;
+  // latest is the last reading of all the fields, with their version.
+  latest = {};
 
   constructor(controls) { this.controls = controls; }
 
@@ -31,7 +33,7 @@ class Edits {
 
   receive(document) {
     const typed = this.typed();
-    this.version = document.version;
+    this.latest = document;
     for (const name of Object.keys(this.controls)) {
       delete this.theirs[name];
       if (same(document[name], this.read[name])) continue;
@@ -53,10 +55,24 @@ class Edits {
   clashes() { return Object.keys(this.theirs).length > 0; }
 }
 
+// versions shows two values of a control side by side.
+function versions(control, ...values) {
+  const [theirs, mine] = differences(...values.map(value => (blank(value) ? '' : control.describe(value))));
+  return el('div.columns', el('div.field.theirs', el('span', `${control.label}, as they saved it`), theirs), el('div.field.mine', el('span', 'As you have it'), mine));
+}
+
 // editor edits `document`, which is at `path`; given onCreated, it makes a new one there.
-// `name` tells its unsaved edits from those of other editors.
-export function editor({ name, path, document, controls, layout, readOnly, onCreated, check }) {
+// `name` tells its unsaved edits from those of other editors. Given `within`, the controls are
+// for the parts of that one field, and two people can change different parts at once.
+export function editor({ name, path, document, within, controls, layout, readOnly, onCreated, check }) {
   const edits = new Edits(controls);
+  const draft = readOnly ? null : readDraft(name);
+  const once = onCreated && (draft?.once ?? requestName());
+  const fieldsOf = whole => (within ? { ...whole[within], version: whole.version } : whole);
+  // JSON would leave out a field that was emptied.
+  const bodyOf = typed => (within
+    ? { [within]: { ...edits.latest, version: undefined, ...typed } }
+    : Object.fromEntries(Object.entries(typed).map(([field, value]) => [field, value ?? ''])));
   const [state, trouble, conflict] = [el('output'), attrs(el('p.warning'), { role: 'alert' }), el('div.stack')];
   const saveKey = el('button.key.primary.submit', onCreated ? 'Create' : 'Save');
   const discardKey = key('discard', 'Discard changes', () => discard(Object.keys(controls)));
@@ -65,10 +81,10 @@ export function editor({ name, path, document, controls, layout, readOnly, onCre
   const unsaved = () => Object.keys(edits.typed()).length > 0;
   let saving = false;
 
-  const showConflict = drawn(conflict, theirs => Object.keys(theirs).length && attrs(el('section.panel.conflict',
+  const showConflict = drawn(conflict, (theirs, mine) => Object.keys(theirs).length && attrs(el('section.panel.conflict',
     el('h2', 'Someone else saved while you were editing'),
-    el('p', 'Nothing was overwritten, and your version is still in the form below. Work in what you want from theirs, then choose.'),
-    Object.entries(theirs).map(([field, value]) => el('div.field', el('span', `${controls[field].label}, as they saved it`), el('pre', controls[field].describe(value) || '(empty)'))),
+    el('p', 'Nothing was overwritten, and the differences are marked. Work what you want of theirs into the form below, then choose.'),
+    Object.keys(theirs).map(field => versions(controls[field], theirs[field], mine[field])),
     el('div.keys',
       key('take-theirs', 'Discard mine, keep theirs', () => discard(Object.keys(theirs))),
       key('caution.keep-mine', 'Save mine in place of theirs', () => {
@@ -81,8 +97,9 @@ export function editor({ name, path, document, controls, layout, readOnly, onCre
 
   function show() {
     const dirty = unsaved();
-    keepDraft(name, dirty && { read: edits.read, typed: Object.entries(edits.typed()) });
-    showConflict(edits.theirs);
+    keepDraft(name, dirty && { read: edits.read, typed: Object.entries(edits.typed()), once });
+    // The names count too, since JSON leaves out a field that they emptied.
+    showConflict(edits.theirs, edits.clashes() && edits.typed(), Object.keys(edits.theirs));
     if (edits.clashes()) state.textContent = 'Not saved: someone else changed this too. Choose a version above.';
     else state.textContent = saving ? 'Saving…' : dirty ? 'Unsaved changes' : onCreated ? '' : 'All saved';
     state.className = `fill state ${dirty ? 'amber' : 'dim'}`;
@@ -100,15 +117,13 @@ export function editor({ name, path, document, controls, layout, readOnly, onCre
     check?.();
     for (let attempt = 1; unsaved() && !edits.clashes(); attempt++) {
       const sent = edits.typed();
-      // JSON would leave out a field that was emptied.
-      const body = Object.fromEntries(Object.entries(sent).map(([field, value]) => [field, value ?? '']));
       try {
-        const saved = await call(onCreated ? 'POST' : 'PATCH', path, { ...body, version: edits.version });
-        edits.settle(sent, saved);
+        const saved = await call(onCreated ? 'POST' : 'PATCH', path, { ...bodyOf(sent), version: edits.latest.version }, { once });
+        edits.settle(sent, fieldsOf(saved));
         return onCreated?.(saved);
       } catch (error) {
         if (error.status !== 409 || attempt === attempts) throw error;
-        edits.receive(await get(path));
+        edits.receive(fieldsOf(await get(path)));
       }
     }
   }
@@ -119,25 +134,24 @@ export function editor({ name, path, document, controls, layout, readOnly, onCre
     if (saving) return;
     [saving, trouble.textContent] = [true, ''];
     show();
-    await save().catch(error => { trouble.textContent = `Not saved. ${error.message}`; });
+    await save().catch(error => { trouble.textContent = `Not saved. ${inFormWords(error.message, controls)}`; });
     saving = false;
     show();
     if (edits.clashes()) conflict.scrollIntoView({ block: 'nearest' });
   });
 
   nameInputs(controls);
-  const draft = readOnly ? null : readDraft(name);
-  for (const field of Object.keys(controls)) edits.adopt(field, (draft?.read ?? document)[field]);
+  for (const field of Object.keys(controls)) edits.adopt(field, (draft?.read ?? fieldsOf(document))[field]);
   for (const [field, value] of draft?.typed ?? []) controls[field].set(value ?? undefined);
-  edits.receive(document);
+  edits.receive(fieldsOf(document));
   show();
 
   return {
     node: form, unsaved,
     // receive ignores a reading that a save has overtaken.
     receive(latest) {
-      if (saving || latest.version <= edits.version) return;
-      edits.receive(latest);
+      if (saving || latest.version < edits.latest.version) return;
+      edits.receive(fieldsOf(latest));
       show();
     },
   };

@@ -1,6 +1,7 @@
 // Controls that are made of other controls.
 import { attrs, el, fill } from './dom.js';
 import { key } from './parts.js';
+import { sentence } from './words.js';
 
 // canonical leaves out what the server leaves out, and puts keys in order.
 function canonical(value) {
@@ -15,6 +16,23 @@ export const blank = value => canonical(value) === undefined;
 
 export function nameInputs(controls) {
   for (const [name, control] of Object.entries(controls)) if (control.input) control.input.name = name;
+}
+
+// inFormWords rewrites a refusal of the API in the words and the units of a form's controls.
+export function inFormWords(message, controls) {
+  const labels = new Map();
+  for (const [name, control] of Object.entries(controls)) {
+    labels.set(name.toLowerCase(), control.label);
+    for (const [part, { label }] of Object.entries(control.parts ?? {})) labels.set(`${name}.${part}`.toLowerCase(), `${control.label}: ${label}`);
+  }
+  // A plain word is a field's name only at the start of a clause, and quotes hold what the person typed.
+  const fieldName = /"(?:[^"\\]|\\.)*"|(?<=^|; )[\w.]*\w(?=:| is | has | cannot )|\b[a-z]+[A-Z]\w*/g;
+  return sentence(message.replace(/(?<=^|; )style[:.] ?/gi, '')
+    .replace(/ is (-?\d+); it must be from (\d+) to (\d+) milliseconds/g, (_, ...ms) => ` is ${ms[0] / 1000} s; it must be from ${ms[1] / 1000} to ${ms[2] / 1000} s`)
+    .replace(fieldName, word => {
+      const label = labels.get(word.toLowerCase().replace(/\.\d+/, ''));
+      return label ? `“${label}”` : word;
+    }));
 }
 
 // record is an object, with a control for each field. It keeps the fields that it has no control for.
@@ -55,10 +73,11 @@ export function rows(name, label, addWords, makeControls) {
     list.append(row.node);
     return row.node;
   };
-  const wording = record(label, makeControls());
+  const parts = makeControls();
+  const wording = record(label, parts);
   return {
     node: attrs(el('div.stack.rows', list, key('add', addWords, () => add().querySelector('input, select').focus())), { 'data-rows': name }),
-    label,
+    label, parts,
     get: () => records.map(row => row.get()).filter(value => !blank(value)),
     set(values = []) {
       records = [];

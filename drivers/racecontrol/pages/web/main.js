@@ -6,13 +6,14 @@ import { Refusal, forgetToken, get, token } from './api.js';
 import { centrePage } from './centre.js';
 import { attrs, byId, el, fill } from './dom.js';
 import { libraryPage } from './library.js';
-import { link, panel, tabs } from './parts.js';
+import { confirmed, link, panel, tabs } from './parts.js';
 import { sessionPage } from './session.js';
 import { sessionsPage } from './sessions.js';
 import { newSessionPage } from './setup.js';
 import { signIn } from './signin.js';
 import { tokensPage } from './tokens.js';
-import { forgetDrafts } from './unsaved.js';
+import { claimDrafts, countDrafts, forgetDrafts } from './unsaved.js';
+import { count } from './words.js';
 
 const refreshMs = 2000;
 const [header, main] = [document.querySelector('header'), document.querySelector('main')];
@@ -40,6 +41,7 @@ async function open(mine) {
   const site = { user, centre, features, admin: user.roles.includes('Admin') };
   const address = location.hash.split('/').slice(1);
   if (visit !== mine) return;
+  claimDrafts(user.userId);
   showHeader(site, address[0]);
   const page = await pageAt(address)(site);
   await page.refresh?.();
@@ -47,6 +49,7 @@ async function open(mine) {
   mine.page = page;
   fill(main, page.node);
   main.inert = false;
+  scrollTo(0, 0);
   document.title = `${main.querySelector('h1').textContent} · Race Control`;
 }
 
@@ -95,9 +98,11 @@ function go() {
   return keepFresh(visit = {});
 }
 
+history.scrollRestoration = 'manual';
 addEventListener('hashchange', go);
-addEventListener('beforeunload', event => { if (visit?.page?.unsaved?.()) event.preventDefault(); });
-byId('sign-out').addEventListener('click', () => {
+addEventListener('beforeunload', event => { if (countDrafts()) event.preventDefault(); });
+byId('sign-out').addEventListener('click', async () => {
+  if (countDrafts() && !await confirmed(`There are unsaved changes on ${count(countDrafts(), 'page')}. Sign out and lose them?`, 'Sign out')) return;
   forgetDrafts();
   askForToken('');
 });

@@ -1,5 +1,6 @@
 // Small pieces that several pages use.
-import { attrs, byId, el } from './dom.js';
+import { attrs, byId, drawn, el } from './dom.js';
+import { sentence } from './words.js';
 
 export const panel = (title, ...children) => el('section.panel', title && el('h2', title), ...children);
 
@@ -14,8 +15,16 @@ export const tabs = (items, current) =>
 
 export const pairs = (name, list) => el(name, list.map(([term, value]) => el('div', el('dt', term), el('dd', value))));
 
-export const listing = (titles, rows) =>
-  el('table.listing', el('thead', el('tr', titles.map(title => el('th', title)))), el('tbody', rows.map(cells => el('tr', cells.map(cell => el('td', cell))))));
+// listing is a table. On a phone each row becomes a card, where a cell carries its own title.
+export const listing = (titles, rows) => el('table.listing',
+  el('thead', el('tr', titles.map(title => el('th', title)))),
+  el('tbody', rows.map(cells => el('tr', cells.map((cell, at) => attrs(el('td', cell), { 'data-title': titles[at] || undefined }))))));
+
+// warnings lists the settings that match nothing.
+export function warnings() {
+  const node = attrs(el('div.stack.misfits'), { role: 'status' });
+  return { node, show: drawn(node, list => list?.map(words => el('p.warning', sentence(words)))) };
+}
 
 let fade;
 
@@ -52,6 +61,24 @@ export function confirmed(question, verb) {
   return new Promise(resolve => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'), { once: true }));
 }
 
+// filePicker is a button that asks for files, and gives them to use.
+export function filePicker(words, options, use) {
+  const input = attrs(el('input'), { type: 'file', hidden: true, ...options });
+  input.addEventListener('change', () => {
+    const files = [...input.files];
+    input.value = '';
+    if (files.length) use(files);
+  });
+  return [key('primary.import', words, () => input.click()), input];
+}
+
+// download saves text as a file. Its type keeps a browser from showing it as one of these pages.
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  attrs(el('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
 export function copyable(text) {
   const code = el('code', text);
   return el('div.copyable', code, key('copy', 'Copy', () => {
@@ -70,6 +97,8 @@ export function pager(size, reload) {
   return {
     node: el('div.keys', newer, older),
     query: () => new URLSearchParams({ limit: size, before: cursors.at(-1) ?? '' }).toString(),
+    atLatest: () => !cursors.length,
+    rewind() { cursors.length = 0; },
     show(ids) {
       last = ids[size - 1];
       [newer.hidden, older.hidden] = [!cursors.length, !last];

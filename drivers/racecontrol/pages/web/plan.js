@@ -2,10 +2,9 @@ import { call, get } from './api.js';
 import { conditions } from './conditions.js';
 import { attrs, drawn, el } from './dom.js';
 import { hint, key, notify, pairs, panel } from './parts.js';
-import { isOver } from './sessions.js';
 import { stepStrip } from './strip.js';
 import { styleInWords } from './style.js';
-import { count, sentence, span, title } from './words.js';
+import { count, date, sentence, span, title } from './words.js';
 
 const sources = new Map([['ai-planner', 'Model'], ['hybrid', 'Library, adapted'], ['operator-library', 'Library'], ['builtin', 'Built-in']]);
 
@@ -19,7 +18,8 @@ function entry(t) {
     stepStrip(t.steps));
 }
 
-function overview({ revision, sessionType, templates, planning, usage }) {
+function overview({ revision, sessionType, templates, planning, usage, expired, expiresAt }) {
+  if (expired) return el('.dim', `The plan expired on ${date(expiresAt)}: plans are kept for 7 days. A new one is made when a rig checks in.`);
   if (!templates.length) return el('.dim', 'No plan yet. One is made when a rig checks in.');
   const bySource = [...sources].map(([source, words]) => [words, templates.filter(t => t.source === source).length]).filter(([, n]) => n);
   const tokens = (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
@@ -69,7 +69,7 @@ export function planTab(_site, path) {
     node: el('div.stack.reading', panel('', el('div.bar', summary, filter, toDropped, replan), trouble), templates, rest),
     async receive(session) {
       plan = await get(`${path}/plan`);
-      replan.disabled = !session.checkin || isOver(session);
+      replan.disabled = !session.checkin || Boolean(session.closed);
       show();
     },
   };

@@ -1,24 +1,82 @@
+// The result of a broadcast, and how well it was shown.
 import { get } from './api.js';
-import { drawn, el } from './dom.js';
-import { pairs, panel } from './parts.js';
+import { attrs, drawn, el } from './dom.js';
+import { broadcastName } from './history.js';
+import { download, hint, key, listing, pairs, panel } from './parts.js';
+import { clock } from './words.js';
 
-// The server reads the whole history for each scorecard.
+// Without a rig's scorecard, the server reads the whole history for each.
 const everyMs = 10000;
 
-export function scorecardTab(_site, path) {
-  const node = el('div.figures.reading');
-  const show = drawn(node, ({ sequences, figures }) => {
-    if (!sequences) return panel('', el('p.empty', 'Nothing has aired yet.'));
-    return [...new Set(figures.map(figure => figure.group))].map(group =>
-      panel(group, pairs('dl.pairs', figures.filter(figure => figure.group === group).map(({ name, value }) => [name, value]))));
+const stages = new Map([['unfinished', 'Running order, before the flag'], ['provisional', 'Provisional result'], ['final', 'Result']]);
+
+const airtime = car => (car ? `${clock(car.seconds)} · ${car.share.toFixed(0)}%` : 'Not in the race');
+
+function resultPanel({ result, race }) {
+  const classes = new Set(result.cars.map(car => car.class)).size > 1;
+  const rows = result.cars.map(car => [
+    el('.whole', el('b.place', String(car.position)), el('.badge', car.number)), [el('b', car.driver), car.team && el('.dim', ` ${car.team}`)],
+    ...(classes ? [`${car.class ?? ''} P${car.classPosition}`] : []), el('.whole', car.summary), el('.whole', airtime(race?.cars?.find(c => c.number === car.number) ?? { seconds: 0, share: 0 })),
+  ]);
+  return el('section.panel.result', el('h2', [stages.get(result.stage), result.type !== 'race' && result.type, result.track].filter(Boolean).join(' · ')),
+    listing(['Place', 'Driver', ...(classes ? ['Class'] : []), 'Time', 'On air'], rows), hint('By the director’s own timing, which knows of no penalties.'));
+}
+
+function driversPanel(cars, drivers) {
+  const lines = drivers.filter(d => d.carNumber).map(d => {
+    const car = cars.find(c => c.number === d.carNumber);
+    return [`#${d.carNumber} ${d.displayName ?? car?.driver ?? ''}`, airtime(car)];
   });
-  let dueAt = 0;
+  return lines.length > 0 && el('section.panel.own-drivers', el('h2', 'Airtime of the centre’s drivers'), pairs('dl.pairs', lines));
+}
+
+function card(scorecard, drivers) {
+  const { sequences, figures, broadcast, race, result } = scorecard;
+  if (!sequences) return panel('', el('p.empty', 'Nothing has aired yet.'));
+  const groups = [...new Set(figures.map(figure => figure.group))].map(group =>
+    panel(group, pairs('dl.pairs', figures.filter(figure => figure.group === group).map(({ name, value }) => [name, value]))));
+  return [
+    broadcast?.demo && el('p.warning', 'This was a demo: the race was made up.'),
+    !race && panel('', hint('There is no result or coverage, since the director sent no scorecard. These figures come from the history alone.')),
+    result && resultPanel(scorecard),
+    el('div.figures', race && driversPanel(race.cars ?? [], drivers), groups),
+  ];
+}
+
+export function scorecardTab(_site, path) {
+  const [body, picker] = [el('div.stack.reading'), attrs(el('select.filter'), { name: 'broadcast', 'aria-label': 'Broadcast' })];
+  const show = drawn(body, card);
+  const showChoices = drawn(picker, (broadcasts, shown) => [
+    !shown && attrs(el('option', 'All of the history'), { value: '' }),
+    ...broadcasts.map(b => attrs(el('option', broadcastName(b)), { value: b.id, selected: b.id === shown })),
+  ]);
+  let [dueAt, chosen] = [0, ''];
+  let session, scorecard;
+  const report = key('report', 'Download the rig’s report', async () => {
+    const { html } = await get(`${path}/broadcasts/${encodeURIComponent(scorecard.broadcast.id)}/report`);
+    download('report.html', html);
+  });
+
+  async function load() {
+    const asked = chosen;
+    const [broadcasts, latest] = await Promise.all([get(`${path}/broadcasts`), get(`${path}/scorecard?${new URLSearchParams({ broadcast: asked })}`)]);
+    if (asked !== chosen) return;
+    [scorecard, dueAt] = [latest, performance.now() + everyMs];
+    showChoices(broadcasts, scorecard.broadcast?.id);
+    [picker.hidden, report.hidden] = [!broadcasts.length, !scorecard.hasReport];
+    show(scorecard, session.drivers);
+  }
+  picker.addEventListener('change', () => {
+    [chosen, dueAt] = [picker.value, 0];
+    // A failure here is reported by the next regular refresh.
+    load().catch(() => {});
+  });
   return {
-    node,
-    async receive() {
-      if (performance.now() < dueAt) return;
-      show(await get(`${path}/scorecard`));
-      dueAt = performance.now() + everyMs;
+    node: el('div.stack', el('div.bar', picker, report), body),
+    async receive(latest) {
+      const changed = latest.status !== session?.status;
+      session = latest;
+      if (changed || performance.now() >= dueAt) await load();
     },
   };
 }

@@ -1,65 +1,57 @@
 // A session's page: who directs it and how to join, above one of its tabs.
-import { base, get } from './api.js';
+import { call, get, requestName } from './api.js';
 import { drawn, el } from './dom.js';
 import { editor } from './editor.js';
+import { entriesTab } from './entries.js';
 import { historyTab } from './history.js';
-import { copyable, hint, panel, tabs } from './parts.js';
+import { joining } from './joining.js';
+import { hint, key, notify, panel, tabs, warnings } from './parts.js';
 import { planTab } from './plan.js';
 import { scorecardTab } from './scorecard.js';
-import { isOver, rigName, tally } from './sessions.js';
+import { tally } from './sessions.js';
 import { setupTab } from './setup.js';
 import { styleForm, styleInWords } from './style.js';
-import { date } from './words.js';
-
-// joinCommand adds the path prefix, which a server that has no public URL cannot know. Like the
-// server, it writes URL in place of an address that some shell would need quoted.
-function joinCommand(session) {
-  const prefix = base.pathname.slice(0, -1);
-  return session.rigCommand.replace(/(?<= -server "?)[^\s"]+/, server => {
-    if (server !== base.origin) return server;
-    return /^[\w./-]*$/.test(prefix) ? server + prefix : 'URL';
-  });
-}
-
-function joining({ rig, since, over, command }) {
-  return [
-    el('section.panel.checkin.reading', el('h2', 'Check-in'),
-      rig ? [el('p.lamp.lit', rig), hint(`Directing since ${date(since)}`)] : el('p.lamp.dim', 'No rig')),
-    panel('Join a rig', over ? hint('This session is over. To use it again, change its status under Setup.') : [
-      copyable(command),
-      hint('Run this on the broadcast PC, with a token in DIRECTOR_TOKEN.', command.includes(' URL ') && ' Put this server’s address in place of URL.'),
-    ]),
-  ];
-}
+import { day } from './words.js';
 
 function styleTab({ centre }, path, session) {
-  const style = styleForm(centre);
-  const about = hint('A save reaches a live rig within seconds. What is set here outranks the centre’s Style; rules are added to the centre’s, and its ticks stay on.');
-  const layout = [panel('', about), style.node, styleInWords('From the centre', centre.style)];
-  return editor({ name: `${path} style`, path, document: session, controls: { style }, layout });
+  const { controls, node } = styleForm(centre);
+  const about = hint('A save reaches a live rig within seconds. What is set here outranks the centre’s Style, and rules are added to the centre’s.');
+  const layout = [panel('', about), node, styleInWords('From the centre', centre.style)];
+  return editor({ name: `${path} style`, path, document: session, within: 'style', controls, layout });
 }
 
 const sessionTabs = [
   ['plan', 'Plan', planTab], ['history', 'History', historyTab], ['scorecard', 'Scorecard', scorecardTab],
-  ['setup', 'Setup', setupTab], ['style', 'Style', styleTab],
+  ['setup', 'Setup', setupTab], ['entries', 'Entries', entriesTab], ['style', 'Style', styleTab],
 ];
+
+function copyKey(id) {
+  const once = requestName();
+  return key('duplicate', 'Copy session', async () => {
+    const copy = await call('POST', 'sessions', { copyOf: id }, { once });
+    notify('Copied. Give it a name and a date.');
+    location.hash = `#/sessions/${copy.raceSessionId}/setup`;
+  });
+}
 
 export async function sessionPage(site, id, wanted) {
   const path = `sessions/${encodeURIComponent(id)}`;
-  const [current, , makeTab] = sessionTabs.find(([name]) => name === wanted) ?? sessionTabs[0];
-  const tab = makeTab(site, path, await get(path));
-  const [title, join] = [el('div.bar.heading'), el('div.joining')];
-  const showTitle = drawn(title, session => [tally(session), el('h1.fill', session.name)]);
-  const showJoin = drawn(join, joining);
+  const first = await get(path);
+  const usual = first.status === 'completed' ? 'scorecard' : 'plan';
+  const [current, , makeTab] = sessionTabs.find(([name]) => name === (wanted ?? usual)) ?? sessionTabs[0];
+  const [tab, join, misfits, copy] = [makeTab(site, path, first), joining(path), warnings(), copyKey(id)];
+  const title = el('div.bar.heading');
+  const showTitle = drawn(title, ({ name, status, raceDate }) => [tally(status), el('h1.fill', name), raceDate && el('time.dim', day(raceDate)), copy]);
   const nav = el('nav', tabs(sessionTabs.map(([name, words]) => [`#/${path}/${name}`, words]), `#/${path}/${current}`));
   return {
-    node: el('div.stack', title, join, nav, tab.node),
+    node: el('div.stack', title, join.node, misfits.node, nav, tab.node),
     unsaved: tab.unsaved,
     async refresh() {
       const session = await get(path);
-      const { name, status, checkin } = session;
-      showTitle({ name, status, checkin: Boolean(checkin) });
-      showJoin({ rig: checkin && rigName(checkin), since: checkin?.checkedInAt, over: isOver(session), command: joinCommand(session) });
+      const { name, status, raceDate } = session;
+      showTitle({ name, status, raceDate });
+      join.receive(session);
+      misfits.show(session.warnings);
       await tab.receive(session);
     },
   };

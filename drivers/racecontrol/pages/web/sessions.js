@@ -1,34 +1,37 @@
 import { get } from './api.js';
 import { attrs, drawn, el } from './dom.js';
 import { heading, link, listing, pager } from './parts.js';
-import { date } from './words.js';
+import { day } from './words.js';
 
-export const isOver = session => Boolean(session.closed);
+export const statuses = new Map([['planned', 'Planned'], ['active', 'Live'], ['completed', 'Completed'], ['canceled', 'Canceled']]);
 
 export const rigName = checkin => checkin.displayName || checkin.directorId;
 
-// tally says that a session is live while a rig directs it.
-export function tally(session) {
-  const state = session.checkin && !isOver(session) ? 'live' : session.status;
-  return attrs(el('.tally', state), { 'data-state': state });
-}
+export const tally = status => attrs(el('.tally', statuses.get(status)), { 'data-state': status === 'active' ? 'live' : status });
+
+const row = s => [link('a', `#/sessions/${s.raceSessionId}`, s.name), tally(s.status), s.raceDate && el('time', day(s.raceDate)), s.rig && el('.rig', s.rig), String(s.drivers)];
 
 export function sessionsPage() {
   const list = el('section.panel.reading');
-  const show = drawn(list, sessions => (sessions.length
-    ? listing(['Session', 'Status', 'Rig', 'Drivers', 'Created'], sessions.map(s => [
-      link('a', `#/sessions/${s.raceSessionId}`, s.name), tally(s), el('.rig', s.checkin), String(s.drivers), el('time.dim', date(s.createdAt)),
-    ]))
-    : el('p.empty', 'No sessions here. Make one, then join a rig to it.')));
+  const search = attrs(el('input.filter'), { type: 'search', maxlength: 200, placeholder: 'Find by name, date or driver', 'aria-label': 'Find a session' });
+  const show = drawn(list, (sessions, searching) => (sessions.length
+    ? listing(['Session', 'Status', 'Race date', 'Rig', 'Drivers'], sessions.map(row))
+    : el('p.empty', searching ? 'No session matches.' : 'No sessions here. Make one, then join a rig to it.')));
   const pages = pager(50, refresh);
+  const query = () => `${pages.query()}&${new URLSearchParams({ q: search.value })}`;
 
   async function refresh() {
-    const query = pages.query();
-    const sessions = await get(`sessions?${query}`);
-    if (query !== pages.query()) return;
-    show(sessions.map(({ raceSessionId, name, status, createdAt, checkin, drivers }) =>
-      ({ raceSessionId, name, status, createdAt, checkin: checkin && rigName(checkin), drivers: drivers.length })));
+    const asked = query();
+    const sessions = await get(`sessions?${asked}`);
+    if (asked !== query()) return;
+    show(sessions.map(({ raceSessionId, name, status, raceDate, checkin, drivers }) =>
+      ({ raceSessionId, name, status, raceDate, rig: checkin && rigName(checkin) + (checkin.demo ? ' (demo)' : ''), drivers: drivers.length })), Boolean(search.value));
     pages.show(sessions.map(session => session.raceSessionId));
   }
-  return { node: el('div.stack', heading('Sessions', link('a.key.primary', '#/sessions/new', 'New session')), list, pages.node), refresh };
+  search.addEventListener('input', () => {
+    pages.rewind();
+    // A failure here is reported by the next regular refresh.
+    refresh().catch(() => {});
+  });
+  return { node: el('div.stack', heading('Sessions', search, link('a.key.primary', '#/sessions/new', 'New session')), list, pages.node), refresh };
 }

@@ -7,7 +7,8 @@ import { editor } from './editor.js';
 import { rows } from './groups.js';
 import { confirmed, heading, hint, key, panel } from './parts.js';
 import { prose, readership } from './prose.js';
-import { title } from './words.js';
+import { statuses } from './sessions.js';
+import { forgetDrafts } from './unsaved.js';
 
 function driverRows(centre) {
   const scenes = new Map(Object.entries(centre.obsScenes));
@@ -29,12 +30,14 @@ function driverRows(centre) {
 
 function sessionForm({ centre, features }, status, styleAddress) {
   const name = line('Name', { required: true, placeholder: 'Friday sprint' });
+  const raceDate = line('Race date', { type: 'date' });
+  const simulator = choice('Simulator', [['iracing', 'iRacing'], ['acc', 'Assetto Corsa Competizione']]);
   const summary = prose('The summary', 'Who is racing, what is at stake, and what to watch for.');
   const drivers = driverRows(centre);
   return {
-    controls: { name, summary, drivers, ...(status && { status }) },
+    controls: { name, raceDate, simulator, summary, drivers, ...(status && { status }) },
     layout: [
-      panel('', el('div.fields', name.node, status?.node)),
+      panel('', el('div.fields', name.node, raceDate.node, simulator.node, status?.node)),
       panel('Summary', readership(features, 'this summary', styleAddress), summary.node, drafting(features, summary)),
       panel('Drivers', hint('The centre’s own drivers, who get more airtime. Each needs a car number, a rig or an account id.'), drivers.node),
     ],
@@ -50,13 +53,16 @@ export function newSessionPage(site) {
 }
 
 export function setupTab(site, path, session) {
-  const status = choice('Status', ['planned', 'active', 'completed', 'canceled'].map(value => [value, title(value)]));
+  const status = choice('Status', [...statuses]);
+  // Only a rig makes a session live.
+  status.input.querySelector('[value=active]').disabled = true;
   const { controls, layout } = sessionForm(site, status, `#/${path}/style`);
   const remove = key('delete', 'Delete the session', async () => {
     if (!await confirmed(`Delete “${session.name}” and all of its history? This cannot be undone.`, 'Delete')) return;
     await call('DELETE', path);
+    forgetDrafts(`${path} `);
     location.hash = '#/sessions';
   });
-  const ending = panel('', el('div.bar', el('p.hint.fill', 'A completed or canceled session keeps its history, and admits no rig.'), site.admin && remove));
+  const ending = panel('', el('div.bar', el('p.hint.fill', 'The status follows the rig. Choosing Completed or Canceled yourself keeps the history, and admits no more rigs.'), site.admin && remove));
   return editor({ name: `${path} setup`, path, document: session, controls, layout: [...layout, ending] });
 }

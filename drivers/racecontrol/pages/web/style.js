@@ -1,12 +1,12 @@
 // The form for a Style. Times are stored in milliseconds and lap positions as fractions, but typed in seconds and per cent.
-import { choice, converted, line, lines, number, toggle } from './controls.js';
+import { choice, converted, line, lines, number, ticks, toggle } from './controls.js';
 import { el } from './dom.js';
 import { blank, record, rows } from './groups.js';
 import { hint, pairs, panel } from './parts.js';
 import { title } from './words.js';
 
 const stories = ['grid', 'start', 'restart', 'battle', 'pass', 'rivals', 'incident', 'replay', 'pit', 'rejoin', 'caution', 'line-up',
-  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap'];
+  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap', 'celebration', 'pole', 'recap', 'segment'];
 const moments = ['start', 'restart', 'pre-green', 'opening', 'rhythm', 'action', 'pit-cycle', 'caution', 'closing'];
 const cameraNames = ['TV1', 'TV2', 'TV3', 'Blimp', 'Chopper', 'Chase', 'Cockpit', 'Nose', 'Gearbox', 'Pit Lane', 'Scenic'];
 const cameraRoles = ['trackside', 'aerial', 'chase', 'onboard', 'rear', 'pit-lane', 'scenic'];
@@ -19,7 +19,7 @@ const track = () => line('At track', { placeholder: 'Any' });
 const lapShare = label => number(label, { unit: '%', per: 0.01, max: 100, required: true });
 
 function settings() {
-  return {
+  const c = {
     featured: converted(line('Featured cars, the main one first', { placeholder: 'Such as 4, 33' }), {
       read: typed => typed?.split(/[\s,;#]+/).filter(Boolean),
       write: cars => cars?.join(', '),
@@ -37,6 +37,7 @@ function settings() {
     tone: oneOf('Tone', ['neutral', 'playful'], 'Not set'),
     advisory: lines('Other wishes', { placeholder: 'One a line. Only a model heeds them.' }),
   };
+  return { ...c, off: ticks('Turned off', ['lockFeatured', 'noOnboardWhilePitting', 'practiceAsRace'].map(name => [name, c[name].label])) };
 }
 
 function rules(sceneNames) {
@@ -62,14 +63,15 @@ function rules(sceneNames) {
   };
 }
 
+// styleForm gives a control for each part of a Style, and their layout.
 export function styleForm(centre) {
   const c = { ...settings(), ...rules(Object.values(centre.obsScenes)) };
   const group = (name, ...controls) => {
-    const [ticks, fields] = [true, false].map(tick => controls.filter(control => (control.input.type === 'checkbox') === tick).map(control => control.node));
-    return panel(name, el('div.fields', fields), ticks);
+    const [boxes, fields] = [true, false].map(tick => controls.filter(control => (control.input.type === 'checkbox') === tick).map(control => control.node));
+    return panel(name, el('div.fields', fields), boxes);
   };
   const list = (control, about) => panel(control.label, hint(about), control.node);
-  return record('The Style', c, el('div.columns.style',
+  const node = el('div.columns.style',
     el('div.stack',
       group('Who to follow', c.featured, c.rivalGapSec, c.battleGapSec, c.lockFeatured, c.practiceAsRace),
       group('Cutting', c.pace, c.reactionHoldMs, c.noOnboardWhilePitting),
@@ -80,7 +82,9 @@ export function styleForm(centre) {
       list(c.openings, 'The first shot of a phase, how long it is held, and the least hold of any shot in that phase.'),
       list(c.bannedCameras, 'A name also bans its numbered variants.'),
       list(c.favouriteCameras, 'Opens a sequence whose car is in this part of the lap.'),
-      list(c.scenes, 'Rations a scene, and says what comes after it.'))));
+      list(c.scenes, 'Rations a scene, and says what comes after it.'),
+      list(c.off, 'Tick one to turn it off here, although the centre or the rig has it on.')));
+  return { controls: c, node };
 }
 
 // styleInWords is a panel that lists what a Style sets, or nothing when it sets nothing.

@@ -10,6 +10,9 @@ export function clock(seconds) {
 
 export const date = time => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
+// day words a date that has no time of day, and so no time zone.
+export const day = isoDate => new Date(`${isoDate}T12:00`).toLocaleDateString([], { dateStyle: 'medium' });
+
 export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');
