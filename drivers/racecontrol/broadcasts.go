@@ -24,12 +24,16 @@ func (b *scope) keepBroadcast(ctx context.Context, st *state, w *writes, brief *
 	if l.Broadcast == "" {
 		l.Broadcast = b.h.newID("bct")
 	}
+	entered, err := b.league(ctx)
+	if err != nil {
+		return err
+	}
 	kept, version, err := getOrZero(ctx, b.broadcasts(), l.Broadcast)
 	if version == 0 {
 		kept = wire.Broadcast{ID: l.Broadcast, Rig: l.DisplayName, Demo: l.Demo, StartedAt: time.Now().UTC()}
 	}
 	kept.EndedAt, st.Raced = time.Time{}, st.Raced || !l.Demo
-	kept.Describe(brief)
+	kept.Describe(entered.Apply(brief.Session))
 	tidyNames(kept.Names)
 	write(w, b.broadcasts(), kept.ID, version, kept)
 	return err

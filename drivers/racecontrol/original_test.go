@@ -236,3 +236,41 @@ func TestDriversRegister(t *testing.T) {
 	s.send("PATCH /api/sessions/"+session, object{"status": "canceled"}).want(200)
 	s.send(register, seat).want(409, `"status":"canceled"`)
 }
+
+func TestTheClientIsGivenOnlyWhatItCanRun(t *testing.T) {
+	s := newSite(t, nil)
+	session := s.newSession(nil)
+	s.send("POST /api/library", goodSequence).want(200)
+	body := checkinBody("d_inst_1")
+	delete(body["capabilities"].(object), "scenes")
+	s.send("POST /api/director/v1/sessions/"+session+"/checkin", body).want(200, "no scene is switched")
+	s.send("GET /api/sessions/"+session, nil).want(200, "no scene is switched")
+	s.edit("/api/center", object{"obsScenes": object{"s": "Race_Director"}})
+	s.send("GET /api/sessions/"+session, nil).want(200).without("no scene is switched")
+	c := joinWith(s, session, body)
+
+	type runnable struct {
+		Steps     []sequence.Step
+		Variables []sequence.Variable
+	}
+	lists := []answer{s.send("GET "+c.path+"/templates?checkinId="+c.id, nil), s.send("GET /api/director/v1/sequences", nil)}
+	for _, list := range lists {
+		list.want(200, `$var(targetDriver)`).without("${")
+		for _, r := range read[[]runnable](list) {
+			for _, name := range sequence.Placeholders(r.Steps...) {
+				if !slices.ContainsFunc(r.Variables, func(v sequence.Variable) bool { return v.Name == name }) {
+					t.Errorf("%s: %s is not declared, so it would not be filled", list.call, name)
+				}
+			}
+		}
+	}
+	s.send("GET /api/director/v1/sequences/duel", nil).want(200, `$var(target_name) attacks`, `"name":"target_name"`)
+
+	command := func(intent string, payload object) answer {
+		return s.send("POST "+c.path+"/commands", object{"intent": intent, "payload": payload})
+	}
+	command("overlay.show", object{"overlayId": "standings"}).want(422, "extensionId")
+	command("communication.talkToChat", object{"message": "Hello"}).want(422, "cannot run communication.talkToChat")
+	command("overlay.show", object{"overlayId": "tower", "extensionId": "director-iracing"}).want(201)
+	c.next(field("green")).want(200, "tower").without("Hello")
+}

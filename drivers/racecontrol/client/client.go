@@ -160,7 +160,7 @@ func (c *Client) checkIn(ctx context.Context) (sequence.Plan, error) {
 		now := time.Now().UTC()
 		c.broadcast = wire.Broadcast{ID: fmt.Sprintf("bct_%013d_%.8s", now.UnixMilli(), rand.Text()), Rig: c.opts.Name, Demo: c.opts.Demo, StartedAt: now}
 	}
-	c.broadcast.Describe(c.brief)
+	c.broadcast.Describe(c.brief.Session)
 	request := wire.RigCheckin{DirectorID: c.opts.DirectorID, DisplayName: c.opts.Name, Brief: *c.brief, BroadcastID: c.broadcast.ID, Demo: c.opts.Demo}
 	var admission wire.Admission
 	err := c.call(ctx, http.MethodPost, c.rigPath("checkin"), header, request, &admission)

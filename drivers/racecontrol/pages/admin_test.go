@@ -65,6 +65,19 @@ func TestTheLibraryIsImportedAndExported(t *testing.T) {
 	if diff := cmp.Diff(before, ask[[]object](s, "GET /api/library", nil)); diff != "" {
 		t.Errorf("the export does not restore the library: %s", diff)
 	}
+
+	t.Log("a mistake is named, and a replacement is asked about")
+	upload(file("slip.json", `{"id": "a/b?c", "steps": [{"intent": "system.wiat"}]}`))
+	p.WaitText(".results .warning", `did you mean "system.wait"?`)
+	other := file("other.json", `{"id": "a/b?c", "name": "Another", "steps": [{"intent": "system.log"}]}`)
+	upload(other)
+	p.WaitText("#question", "would replace “a/b?c”")
+	p.Click("#confirm [value='']")
+	p.WaitText(".results", "left out")
+	s.want("/api/library/a%2Fb%3Fc", "name", markup)
+	upload(other)
+	p.Click("#agree")
+	p.WaitText(".library h3", "Another")
 }
 
 func TestTokensAndSigningIn(t *testing.T) {
@@ -108,7 +121,7 @@ func TestTokensAndSigningIn(t *testing.T) {
 	booth.write("[name=name]", "Half typed")
 	booth.follow(`[href="#/library"]`)
 
-	t.Log("revoking a token signs its holder out, and keeps what was typed")
+	t.Log("revoking a token signs its holder out, and the next person does not get what was typed")
 	p.Click(".tokens tr:last-child .revoke")
 	p.WaitText("#question", "Booth")
 	p.Click("#agree")
@@ -117,5 +130,18 @@ func TestTokensAndSigningIn(t *testing.T) {
 	booth.ready()
 	booth.follow(`[href="#/sessions"]`)
 	booth.follow(`[href="#/sessions/new"]`)
+	booth.waitValue("[name=name]", "")
+
+	t.Log("signing out asks before it drops what was typed on another page")
+	booth.write("[name=name]", "Half typed")
+	booth.follow(`[href="#/sessions"]`)
+	booth.Click("#sign-out")
+	booth.WaitText("#question", "unsaved changes")
+	booth.Click("#confirm [value='']")
+	booth.follow(`[href="#/sessions/new"]`)
 	booth.waitValue("[name=name]", "Half typed")
+	booth.Click("#sign-out")
+	booth.Click("#agree")
+	booth.signIn(adminToken)
+	booth.waitValue("[name=name]", "")
 }

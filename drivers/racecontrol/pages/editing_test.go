@@ -38,11 +38,18 @@ func TestTypedNotesAreNeverLost(t *testing.T) {
 	p.waitValue(notes, "Mine, longer")
 	s.want(centre, "directorNotes", "Theirs "+markup)
 	p.look("conflict")
+	p.write(notes, "Theirs and mine "+markup)
+	p.Wait(`[...document.querySelectorAll(".conflict mark")].map(m => m.textContent).join("").trim() === "and mine"`)
+	p.write(notes, "Mine, longer")
 
 	t.Log("the edit and the conflict outlast another page and a reload")
 	p.follow(`[href="#/centre/style"]`)
 	browsertest.Run(p.Page, chromedp.Reload())
 	p.ready()
+	if asked := strings.Join(p.Errors(), ""); !strings.Contains(asked, "a dialog opened") {
+		t.Error("the tab could be closed without a question")
+	}
+	p.Allow("a dialog opened")
 	p.follow(`[href="#/centre/notes"]`)
 	p.waitValue(notes, "Mine, longer")
 	p.Click(".keep-mine")
@@ -87,6 +94,7 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 		Scenes:           []sequence.SceneRule{{Scene: "standings", MinIntervalSec: 300, FollowedBy: "main"}},
 		Transition:       "Fade", TransitionMs: 350, NoOnboardWhilePitting: true, ReactionHoldMs: 6000,
 		Talk: sequence.TalkLittle, Tone: sequence.TonePlayful, PracticeAsRace: true, Advisory: []string{"Be kind", "No spoilers"},
+		Off: []string{"practiceAsRace"},
 	}
 	for field, value := range reflect.ValueOf(want).Fields() {
 		if value.IsZero() {
@@ -123,6 +131,7 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 	for _, name := range []string{"lockFeatured", "noOnboardWhilePitting", "practiceAsRace"} {
 		p.Click("[name=" + name + "]")
 	}
+	p.Click(".ticks [value=practiceAsRace]")
 	p.choose("[name=talk]", "Little")
 	p.choose("[name=tone]", "Playful")
 	for _, row := range [][]string{
@@ -161,4 +170,73 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 			t.Errorf("the choices of %s: %s", name, diff)
 		}
 	}
+}
+
+func TestEditsToDifferentPartsOfAStyleMerge(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	s.edit(centre, object{"style": object{"rivalGapSec": 3, "weights": []object{{"story": "custom:damage", "weight": 2}}}})
+	p := s.open("#/centre/style")
+	p.Allow("status of 409", "status of 400")
+	p.write("[name=pace]", "1.5")
+	s.edit(centre, object{"style": object{"talk": "much", "weights": []object{{"story": "custom:damage", "weight": 2}}}})
+	p.save()
+	s.want(centre, "style", object{"pace": 1.5, "talk": "much", "weights": []object{{"story": "custom:damage", "weight": 2}}})
+
+	t.Log("the same part still conflicts, by itself")
+	p.write("[name=pace]", "0.5")
+	p.write("[name=featured]", "4")
+	s.edit(centre, object{"style": object{"talk": "none"}})
+	p.WaitText(".conflict .theirs", "Pace")
+	p.WaitText(".conflict .theirs pre", "(empty)")
+	p.Click(".take-theirs")
+	p.save()
+	s.want(centre, "style", object{"featured": []string{"4"}, "talk": "none"})
+
+	t.Log("a refusal and a warning are in the form's words")
+	p.write("[name=transitionMs]", "0.02")
+	p.write(p.addRow("openings")("holdMs"), "0.01")
+	p.choose("[name=when]", "Caution")
+	p.Click(".submit")
+	p.WaitText(".save .warning", "“Transition time” is 0.02 s; it must be from 0.05 to 10 s; “Openings: First hold” is 0.01 s")
+	p.Click(".discard")
+	p.write(p.addRow("bannedCameras")("camera"), "Blmp")
+	p.save()
+	p.WaitText(".misfits", `"Blmp"; did you mean "Blimp"?`)
+}
+
+func TestACreateWhoseAnswerIsLostMakesOneSession(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	p := s.open("#/sessions/new")
+	browsertest.Eval[bool](p.Page, `(real => Boolean(window.fetch = async (...args) => {
+		const response = await real(...args);
+		if (args[1].method !== "POST") return response;
+		window.fetch = real;
+		throw new TypeError("lost");
+	}))(fetch.bind(window))`)
+	p.write("[name=name]", "Final")
+	p.Click(".submit")
+	p.WaitText(".save .warning", "did not answer")
+	p.follow(`[href="#/library"]`)
+	p.follow(`[href="#/sessions"]`)
+	p.follow(`[href="#/sessions/new"]`)
+	p.waitValue("[name=name]", "Final")
+	p.write("[name=name]", "The final")
+	p.follow(".submit")
+	if all := ask[[]object](s, "GET /api/sessions", nil); len(all) != 1 || all[0]["name"] != "The final" {
+		t.Errorf("the sessions are %v", all)
+	}
+}
+
+func TestEachPageOpensAtItsTop(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	for range 40 {
+		s.newSession(object{"name": "Heat"})
+	}
+	p := s.open("#/sessions")
+	p.Resize(390, 500)
+	p.follow(".listing tr:last-child a")
+	p.Wait("scrollY === 0 && document.documentElement.scrollHeight > innerHeight")
 }

@@ -112,13 +112,13 @@ func TestARaceNight(t *testing.T) {
 
 	id := browsertest.Eval[string](p.Page, `location.hash.split("/")[2]`)
 	s.want("/api/sessions/"+id, "drivers", []object{{"carNumber": "07", "displayName": markup, "obsSceneId": "s1"}})
-	command := strings.Fields(p.Text(".joining code"))
+	command := strings.Fields(p.Text(".copyable code"))
 	if want := []string{"./rig", "-sim", "iracing", "-server", s.url, "-session", id}; !slices.Equal(command, want) {
 		t.Fatalf("the command is %q, want %q", command, want)
 	}
 	rig, stopRig := joinRig(t, command[4], command[6], "Broadcast PC")
 	p.WaitText(".checkin", "Broadcast PC")
-	p.WaitText(".tally", "live")
+	p.WaitText(".tally", "Live")
 
 	p.WaitText(".templates h3", "Duel "+markup)
 	for _, words := range []string{"Model", "Story: battle", "Laps left: 5 or fewer", "Aerial", "9–15 s", "Main car · action"} {
@@ -194,12 +194,12 @@ func TestALongHistoryIsPaged(t *testing.T) {
 	}
 	ask[object](s, "POST /api/sessions/"+id+"/history", object{"aired": aired})
 	p := s.open("#/sessions/" + id + "/history")
-	p.WaitText(".entry:first-child time", "8:30")
-	p.WaitText(".entry:first-child [data-replay]", "#7 · Replay · Blimp6 s")
-	p.WaitText(".entry:first-child", "“"+markup+"”")
+	p.WaitText(".entry:first-of-type time", "8:30")
+	p.WaitText(".entry:first-of-type [data-replay]", "#7 · Replay · Blimp6 s")
+	p.WaitText(".entry:first-of-type", "“"+markup+"”")
 	p.Click(".older")
-	p.WaitText(".entry:first-child time", "0:10")
+	p.WaitText(".entry:first-of-type time", "0:10")
 	p.WaitGone(".older")
 	p.Click(".newer")
-	p.WaitText(".entry:first-child time", "8:30")
+	p.WaitText(".entry:first-of-type time", "8:30")
 }

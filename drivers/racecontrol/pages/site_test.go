@@ -202,13 +202,13 @@ func (p page) addRow(list string) func(field string) string {
 	return func(field string) string { return "[data-rows=" + list + "] .row:last-child [name=" + field + "]" }
 }
 
-// look checks that the page fits a desktop and a tablet, and that no text has become markup. It takes the screenshots.
+// look checks that the page fits a phone, a tablet and a desktop, and that no text has become markup. It takes the screenshots.
 func (p page) look(name string) {
 	p.t.Helper()
 	for _, size := range []struct {
 		name          string
 		width, height int
-	}{{"tablet", 820, 1180}, {"desktop", 1600, 900}} {
+	}{{"phone", 390, 844}, {"tablet", 820, 1180}, {"desktop", 1600, 900}} {
 		p.Resize(size.width, size.height)
 		p.Wait(fmt.Sprintf("innerWidth === %d && (scrollTo(0, 0), true)", size.width))
 		if browsertest.Eval[bool](p.Page, `document.documentElement.scrollWidth > innerWidth || document.querySelector("body script, img") !== null`) {

@@ -6,7 +6,6 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/phase/timing"
-	"github.com/director/director/planner"
 )
 
 // A Broadcast is one rig's spell of directing a session, from its check-in to its wrap.
@@ -24,13 +23,13 @@ type Broadcast struct {
 	Names map[string]string `json:"names,omitempty"`
 }
 
-// Describe takes the track and the drivers from a brief.
-func (b *Broadcast) Describe(brief *planner.Brief) {
+// Describe takes the track and the drivers from a simulator's session.
+func (b *Broadcast) Describe(s timing.Session) {
 	// Sessions come and go on a rig that is left running, and their cars must not pile up.
-	if b.Track = brief.Session.Track; b.Names == nil || len(b.Names) > timing.MaxCars {
+	if b.Track = s.Track; b.Names == nil || len(b.Names) > timing.MaxCars {
 		b.Names = map[string]string{}
 	}
-	for _, car := range brief.Session.Cars {
+	for _, car := range s.Cars {
 		if car.Driver != "" {
 			b.Names[car.Number] = car.Driver
 		}

@@ -1,0 +1,136 @@
+package pages_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/browsertest"
+	"github.com/director/director/internal/harness/testenv"
+)
+
+// unpackRelease returns a folder that holds the rig, as a release archive does, and a recorded race.
+func unpackRelease(t *testing.T, raceFile string) (folder string, cars []string) {
+	folder = t.TempDir()
+	build := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "build", "-buildvcs=false", "-o", folder, "../../../examples/rig")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	race, err := synthetic.Custom(synthetic.Options{Seed: 2, Cars: 8, Laps: 3, Hz: 4})
+	check(t, err)
+	file, err := recording.Create(filepath.Join(folder, raceFile))
+	check(t, err)
+	for recorded := recording.Tee(race, file); err == nil; {
+		var update sim.Update
+		if update, err = recorded.Next(t.Context()); update.Session != nil && cars == nil {
+			for _, car := range update.Session.Cars {
+				cars = append(cars, car.Number)
+			}
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		t.Fatal(err)
+	}
+	check(t, file.Close())
+	return folder, cars
+}
+
+func TestLastWeeksSessionIsCopiedJoinedAndCompleted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the page's command is run by sh")
+	}
+	t.Parallel()
+	s := newSite(t, nil)
+	s.newSession(object{"name": "Sunday endurance"})
+	p := s.open("#/sessions")
+	const raceFile = "round 4's race.jsonl.gz"
+	folder, cars := unpackRelease(t, raceFile)
+	last := s.newSession(object{"name": "Club night, round 3", "raceDate": "2027-03-12", "status": "completed", "drivers": []object{{"carNumber": cars[2]}}})
+
+	t.Log("last week's session is found, and gets its entry list")
+	p.write(".filter", "round 3")
+	p.Wait(`document.querySelectorAll(".listing a").length === 1 && document.querySelector(".listing").textContent.includes("2027")`)
+	p.follow(".listing a")
+	p.follow(`[href$="/entries"]`)
+	entries := "Car No.;Driver;Team;Pts\r\n"
+	for i, car := range cars {
+		entries += fmt.Sprintf("%s;%s;%s;%d\r\n", car, fmt.Sprint("<i>Léa</i> ", i), markup, i)
+	}
+	upload := func(name, content string) {
+		check(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
+		browsertest.Run(p.Page, chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{filepath.Join(folder, name)}))
+	}
+	p.Allow("status of 400", "status of 409")
+	upload("old.csv", "Number,Name\n4,L\xe9a\n")
+	p.WaitText(".results .warning", "UTF-8")
+	upload("entries.csv", "\ufeff"+entries)
+	p.WaitText(".entries", markup)
+	p.write("[name=points]", "25 18; 15")
+	p.save()
+	p.look("entries")
+
+	t.Log("it is copied")
+	p.follow(".duplicate")
+	p.waitValue("[name=name]", "Club night, round 3 (copy)")
+	p.write("[name=name]", "Club night, round 4")
+	p.choose("[name=raceDate]", "03192027")
+	p.save()
+	p.WaitText(".tally", "Planned")
+	id := browsertest.Eval[string](p.Page, `location.hash.split("/")[2]`)
+	s.want("/api/sessions/"+id, "raceDate", "2027-03-19")
+	s.want("/api/sessions/"+id, "points", []int{25, 18, 15})
+	s.want("/api/sessions/"+last, "name", "Club night, round 3")
+
+	t.Log("the page's own command joins it")
+	p.choose("[name=system]", "Windows")
+	p.WaitText(".copyable code", `.\rig.exe -sim iracing -server `)
+	p.follow(`[href$="/history"]`)
+	p.write("[name=recording]", "$(race)")
+	p.WaitText(".copyable code", "./rig -sim FILE ")
+	p.write("[name=recording]", raceFile)
+	p.WaitText(".copyable code", raceFile)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	rig := exec.CommandContext(ctx, "sh", "-c", "exec "+p.Text(".copyable code")+" -speed 25 -listen 127.0.0.1:0")
+	rig.Dir, rig.Stderr, rig.Env = folder, t.Output(), append(os.Environ(), "DIRECTOR_TOKEN="+adminToken, "DIRECTOR_HOME="+t.TempDir())
+	check(t, rig.Start())
+	p.WaitText(".tally", "Live")
+	p.WaitText(".entry[data-on-air]", "On air")
+	p.WaitText(".history .car", "<i>Léa</i> ")
+	p.Screenshot("control-live")
+	check(t, rig.Wait())
+
+	t.Log("it completes, and shows its result")
+	p.WaitText(".tally", "Completed")
+	p.follow(`.checkin a`)
+	card := ask[scorecard.Scorecard](s, "GET /api/sessions/"+id+"/scorecard", nil)
+	if card.Result == nil || card.Result.Stage != scorecard.Final || len(card.Result.Cars) != len(cars) {
+		t.Fatalf("the result is %+v", card.Result)
+	}
+	for i, car := range card.Result.Cars {
+		p.WaitText(fmt.Sprintf(".result tbody tr:nth-child(%d)", i+1), car.Driver+" "+markup+car.Summary)
+		if !strings.HasPrefix(car.Driver, "<i>Léa</i> ") {
+			t.Errorf("%s is not from the entry list", car.Driver)
+		}
+	}
+	p.WaitText(".own-drivers", "#"+cars[2]+" <i>Léa</i> 2")
+	p.WaitText(".figures", "Incidents shown")
+	p.WaitText(".report", "report")
+	p.look("result")
+	p.follow(`[href$="/history"]`)
+	p.WaitGone(".entry[data-on-air]")
+	p.look("history-named")
+}
