@@ -42,9 +42,11 @@ func TestDirectsThroughAServer(t *testing.T) {
 	rig := start(t, "-server", server.URL, "-session", session.RaceSessionID, "-speed", "30", "-listen", anyPort)
 	eventually(t, "what aired to reach the server", func() bool {
 		var history []sequence.Aired
-		call(http.MethodGet, "/api/sessions/"+session.RaceSessionID+"/history", "", &history)
+		call(http.MethodGet, "/api/sessions/"+session.RaceSessionID+"/history?demo=true", "", &history)
 		return slices.ContainsFunc(history, func(a sequence.Aired) bool { return !a.Unconfirmed && len(a.Shots) > 0 })
 	})
+
+	rig.awaitNotice("this is a demo")
 
 	standby := start(t, "-server", server.URL, "-session", session.RaceSessionID, "-speed", "30", "-listen", anyPort, "-force")
 	rig.awaitNotice("is directing this session")
