@@ -259,7 +259,7 @@ func TestALeagueDressesTheOverlayAndItsWordsStayText(t *testing.T) {
 	style(`#standings [data-car="1"] .name`, "color", "rgb(11, 13, 17)")
 	style(`#standings [data-car="2"] .badge`, "backgroundColor", "rgb(16, 32, 128)")
 	style("#standings", "left", "40px")
-	p.Wait("document.getElementById('logo').naturalWidth == 200")
+	p.Wait("(logo => logo.naturalWidth == 200 && document.elementFromPoint(logo.x + 20, logo.y + 20) == logo)(document.getElementById('logo'))")
 
 	for id, selector := range map[string]string{"championship": `#results[data-kind="championship"]`, "results": `#results[data-kind="results"]`} {
 		if err := s.opts.Overlay.Do(t.Context(), show(id)); err != nil {

@@ -40,6 +40,7 @@ export function board(node) {
       car.update(row);
       text(team, row.team);
       cells.forEach((cell, i) => text(cell, values[i]));
+      attr(car.node, 'data-even', row.place % 2 === 0);
       attr(car.node, 'data-gained', row.gained > 0);
       attr(car.node, 'data-fastest', row.fastest);
       attr(car.node, 'data-unsettled', page.provisional && page.kind === 'results' && isRace(page.type) && (row.provisional || row.status !== 'finished'));

@@ -11,12 +11,12 @@ const graphics = { flag, standings, driver, battle, pitStop, bestLap, winner, gr
 
 // overlay builds the graphics in parent, and returns the two functions that follow needs.
 export function overlay(parent) {
+  const dress = look(parent);
   const all = Object.entries(graphics).map(([id, build]) => {
     const node = Object.assign(el('div.graphic'), { id });
     parent.append(node);
     return { node, update: build(node) };
   });
-  const dress = look(parent);
 
   // A graphic keeps its last content while it fades out.
   function show(up, state) {

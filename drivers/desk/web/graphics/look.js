@@ -8,7 +8,7 @@ export const fileOf = (look, name) => (look[name] ? address(`look/${name}`, { v:
 export function look(parent) {
   const logo = Object.assign(el('img'), { id: 'logo', alt: '', hidden: true });
   const sheet = Object.assign(el('link'), { rel: 'stylesheet' });
-  parent.prepend(logo);
+  parent.append(logo);
   return current => {
     const { accent, background, text } = current;
     const colours = { '--accent': accent, '--on-accent': accent && inkOn(accent), '--plate': background, '--ink': text ?? (background && inkOn(background)) };

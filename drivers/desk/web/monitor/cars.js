@@ -14,7 +14,7 @@ function disc(forwards, side, radius, colour) {
 // modelOf returns the faces of the n-th car to be seen, with the wing apart since it is in front of the cabin or behind it.
 // Steps of the golden angle give cars that start near each other colours that are far apart.
 function modelOf(n) {
-  const [paint, trim] = [[(2 + n * 137.5) % 360, 78, [52, 42, 64, 48][n % 4]], [[210, 14, 92], [220, 20, 16], [210, 14, 92]][n % 3]];
+  const [paint, trim] = [[(2 + n * 137.5) % 360, 78, [54, 48, 66, 59][n % 4]], [[210, 14, 92], [220, 20, 16], [210, 14, 92]][n % 3]];
   const flat = (front, back, frontUp, backUp, left, right, colour) => ({ points: [[front, left, frontUp], [back, left, backUp], [back, right, backUp], [front, right, frontUp]], colour });
   const lamps = (forwards, up, colour) => [1, -1].map(side => {
     const points = [[forwards, side * 0.62 + 0.2, up], [forwards, side * 0.62 + 0.2, up + 0.13], [forwards, side * 0.62 - 0.2, up + 0.13], [forwards, side * 0.62 - 0.2, up]];
