@@ -23,7 +23,7 @@ func (battle) find(m *Ranking) {
 	worth := make([]float64, len(m.Fights))
 	for i := range m.Fights {
 		b := &m.Fights[i]
-		if worth[i] = m.P.PassScore * Chance(b, &m.Race) * m.stake(b.Place); m.AheadSec > 0 {
+		if worth[i] = m.P.PassScore * SignsOf(b, &m.Race).Chance() * m.stake(b.Place); m.AheadSec > 0 {
 			worth[i] *= m.P.BlindShare
 		}
 	}

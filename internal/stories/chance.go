@@ -7,7 +7,7 @@ import (
 	"github.com/director/director/phase"
 )
 
-// ChanceSec is the span within which [Chance] expects a pass.
+// ChanceSec is the span within which [Signs.Chance] expects a pass.
 const ChanceSec = 8
 
 // Signs are what is known about a fight, as the terms of a logistic model.
@@ -38,6 +38,4 @@ func (s Signs) Weigh(weights Signs) float64 {
 
 // Chance estimates how likely the two cars of a fight are to change places within [ChanceSec].
 // The weights come from internal/cmd/fitchance.
-func Chance(b *phase.Battle, race *phase.RaceContext) float64 {
-	return SignsOf(b, race).Weigh(Signs{-4, -1.2, -1, 0.8, 0.5, 0, 0, 0})
-}
+func (s Signs) Chance() float64 { return s.Weigh(Signs{-2.77, -0.94, -4.67, 1.08, -0.03, 0.17, 0.20, 0.35}) }
