@@ -25,11 +25,13 @@ const maxWaitMs = 3_600_000
 
 // Wait holds the picture.
 type Wait struct {
+	// DurationMs is how long, up to an hour.
 	DurationMs float64 `json:"durationMs" jsonschema:"minimum=0,maximum=3600000"`
 }
 
 // Log writes to the Runner's logger.
 type Log struct {
+	// Message is the line to write.
 	Message string `json:"message"`
 	// Level is INFO, WARN or ERROR.
 	Level string `json:"level,omitempty"`
@@ -37,11 +39,13 @@ type Log struct {
 
 // ExecuteSequence stands for the steps of another sequence in the library.
 type ExecuteSequence struct {
+	// SequenceID is the id of that sequence.
 	SequenceID string `json:"sequenceId" jsonschema:"minLength=1"`
 }
 
 // ShowLiveCam points the simulator's camera. It does not start or end a replay.
 type ShowLiveCam struct {
+	// CarNum is the number of the car to follow.
 	CarNum string `json:"carNum" jsonschema:"minLength=1"`
 	// CamGroup is a name, a number or a role; a device always gets the name. Empty keeps the camera.
 	CamGroup string `json:"camGroup,omitempty"`
@@ -51,8 +55,10 @@ type ShowLiveCam struct {
 type Replay struct {
 	// SessionTime is where the replay starts, in seconds.
 	SessionTime float64 `json:"sessionTime"`
-	CarNum      string  `json:"carNum,omitempty"`
-	CamGroup    string  `json:"camGroup,omitempty"`
+	// CarNum is the number of the car to follow. Empty keeps the car.
+	CarNum string `json:"carNum,omitempty"`
+	// CamGroup is the camera, as in [ShowLiveCam].
+	CamGroup string `json:"camGroup,omitempty"`
 	// Speed below 1 is slow motion. Zero means 1.
 	Speed float64 `json:"speed,omitempty" jsonschema:"minimum=0,maximum=16"`
 	// DurationMs is how long it will be on air, for simulators that must be told. Sanitize sets it.
@@ -68,7 +74,8 @@ type ReturnToLive struct {
 // SwitchScene puts an OBS scene on program.
 type SwitchScene struct {
 	// SceneName is a name or a role; a device always gets the name.
-	SceneName  string `json:"sceneName" jsonschema:"minLength=1"`
+	SceneName string `json:"sceneName" jsonschema:"minLength=1"`
+	// Transition names the OBS transition to use.
 	Transition string `json:"transition,omitempty"`
 	// Duration is the transition's, in milliseconds.
 	Duration float64 `json:"duration,omitempty" jsonschema:"minimum=0,maximum=20000"`
@@ -76,9 +83,11 @@ type SwitchScene struct {
 
 // Compose puts two scenes on program at once.
 type Compose struct {
+	// Layout arranges the two scenes.
 	Layout Layout `json:"layout" jsonschema:"enum=pip,enum=split"`
-	// First fills the screen, or its left half; Second is the inset, or the right half.
-	First  string `json:"first" jsonschema:"minLength=1"`
+	// First is the scene that fills the screen, or its left half.
+	First string `json:"first" jsonschema:"minLength=1"`
+	// Second is the scene in the inset, or in the right half.
 	Second string `json:"second" jsonschema:"minLength=1"`
 }
 
@@ -93,13 +102,17 @@ const (
 
 // Announce speaks a line.
 type Announce struct {
-	Message string          `json:"message" jsonschema:"minLength=1,maxLength=500"`
+	// Message is the line, of at most 500 characters.
+	Message string `json:"message" jsonschema:"minLength=1,maxLength=500"`
+	// Context tells the voice how to say it.
 	Context AnnounceContext `json:"context,omitzero"`
-	Voice   string          `json:"voice,omitempty"`
+	// Voice names a voice. Empty means the device's own.
+	Voice string `json:"voice,omitempty"`
 }
 
 // AnnounceContext tells a voice how to say a line.
 type AnnounceContext struct {
+	// Type says what kind of line it is.
 	Type string `json:"type,omitempty"`
 	// Urgency is low, medium or high.
 	Urgency string `json:"urgency,omitempty"`
@@ -107,25 +120,32 @@ type AnnounceContext struct {
 
 // TalkToChat posts a line to the viewers' chat.
 type TalkToChat struct {
+	// Message is the line, of at most 2,000 characters.
 	Message string `json:"message" jsonschema:"minLength=1,maxLength=2000"`
 }
 
 // ShowOverlay raises a graphic.
 type ShowOverlay struct {
+	// ExtensionID names the graphic's owner for Sim RaceCenter's client. The desk's overlay ignores it.
 	ExtensionID string `json:"extensionId,omitempty"`
-	OverlayID   string `json:"overlayId" jsonschema:"minLength=1"`
-	// CarNum and OtherCarNum are the cars that the graphic is about.
-	CarNum      string `json:"carNum,omitempty"`
+	// OverlayID names the graphic, such as [OverlayStandings]. docs/graphics.md lists them.
+	OverlayID string `json:"overlayId" jsonschema:"minLength=1"`
+	// CarNum is the car that the graphic is about. Empty means the car on air.
+	CarNum string `json:"carNum,omitempty"`
+	// OtherCarNum is its rival in a battle.
 	OtherCarNum string `json:"otherCarNum,omitempty"`
-	// Text and Detail are the two lines of a caption.
-	Text   string `json:"text,omitempty" jsonschema:"maxLength=200"`
+	// Text is the first line of a caption.
+	Text string `json:"text,omitempty" jsonschema:"maxLength=200"`
+	// Detail is its second line.
 	Detail string `json:"detail,omitempty" jsonschema:"maxLength=200"`
 }
 
 // HideOverlay lowers a graphic.
 type HideOverlay struct {
+	// ExtensionID is as in [ShowOverlay].
 	ExtensionID string `json:"extensionId,omitempty"`
-	OverlayID   string `json:"overlayId" jsonschema:"minLength=1"`
+	// OverlayID names the graphic.
+	OverlayID string `json:"overlayId" jsonschema:"minLength=1"`
 }
 
 // The graphics that built-in templates ask for.

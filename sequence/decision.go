@@ -5,29 +5,38 @@ import "github.com/director/director/phase"
 // A Plan is the templates and the Style for one session. Treat it as immutable.
 type Plan struct {
 	// Revision rises with each new plan of a session.
-	Revision    int               `json:"revision"`
+	Revision int `json:"revision"`
+	// SessionType is the kind of session that it was made for.
 	SessionType phase.SessionType `json:"sessionType,omitempty"`
-	Templates   []Template        `json:"templates"`
-	Style       Style             `json:"style,omitzero"`
+	// Templates are what an executor chooses from.
+	Templates []Template `json:"templates"`
+	// Style is the operator's wishes, with any that the planner read in the notes.
+	Style Style `json:"style,omitzero"`
 	// Dropped says what the planner left out or repaired, and why.
 	Dropped []Dropped `json:"dropped,omitempty"`
 	// Fallback says why a model's plan was not used.
 	Fallback string `json:"fallback,omitempty"`
-	Usage    Usage  `json:"usage,omitzero"`
+	// Usage is what the model's plan cost.
+	Usage Usage `json:"usage,omitzero"`
 }
 
 // Dropped is a template, or one step of it, that a plan does without.
 type Dropped struct {
+	// Template names the template.
 	Template string `json:"template"`
 	// Step is empty when the whole template went.
-	Step   string `json:"step,omitempty"`
+	Step string `json:"step,omitempty"`
+	// Reason says why, in words for the operator.
 	Reason string `json:"reason"`
 }
 
 // Usage is what a model's answer cost. It is zero when none was asked.
 type Usage struct {
-	InputTokens  int `json:"inputTokens,omitempty"`
+	// InputTokens counts the tokens of the prompt.
+	InputTokens int `json:"inputTokens,omitempty"`
+	// CachedTokens counts those of them that came from the provider's cache.
 	CachedTokens int `json:"cachedTokens,omitempty"`
+	// OutputTokens counts the tokens of the answer.
 	OutputTokens int `json:"outputTokens,omitempty"`
 	// LatencyMs counts as race time in a rehearsal.
 	LatencyMs int `json:"latencyMs,omitempty"`
@@ -35,22 +44,30 @@ type Usage struct {
 
 // A Decision is a sequence and why it was chosen.
 type Decision struct {
+	// Sequence is what to play.
 	Sequence PortableSequence `json:"sequence"`
-	Story    Story            `json:"story,omitzero"`
-	Reason   string           `json:"reason,omitempty"`
-	By       Decider          `json:"by,omitempty"`
-	// Time and Phase are those of the race that it was decided on.
-	Time  float64     `json:"time,omitempty"`
+	// Story is what the sequence tells.
+	Story Story `json:"story,omitzero"`
+	// Reason says why it was chosen, in words for the operator.
+	Reason string `json:"reason,omitempty"`
+	// By is who chose it.
+	By Decider `json:"by,omitempty"`
+	// Time is the session time at which it was decided.
+	Time float64 `json:"time,omitempty"`
+	// Phase is the phase of the race at that time.
 	Phase phase.Phase `json:"phase,omitempty"`
-	// Category, Range and Phases are the template's.
-	Category string        `json:"category,omitempty"`
-	Range    DurationRange `json:"range,omitzero"`
-	Phases   []phase.Phase `json:"phases,omitempty"`
+	// Category is the template's category.
+	Category string `json:"category,omitempty"`
+	// Range is the template's bounds on the length of the sequence.
+	Range DurationRange `json:"range,omitzero"`
+	// Phases are those in which the template fits. Empty means all.
+	Phases []phase.Phase `json:"phases,omitempty"`
 	// Candidates counts the templates whose conditions held.
 	Candidates int `json:"candidates,omitempty"`
 	// Fallback says why the rules decided in place of a model, a server or a custom executor.
 	Fallback string `json:"fallback,omitempty"`
-	Usage    Usage  `json:"usage,omitzero"`
+	// Usage is what the model's answer cost.
+	Usage Usage `json:"usage,omitzero"`
 	// Caption says who and what a replay or a highlight shows, for the screen.
 	Caption string `json:"caption,omitempty"`
 	// RunnerUp is the best story that was passed over.
@@ -74,11 +91,14 @@ const (
 // sorts in the order of deciding. Times are session times of the picture.
 type Aired struct {
 	Decision
+	// Start is when it went on air.
 	Start float64 `json:"start"`
-	End   float64 `json:"end"`
+	// End is when it left the air.
+	End float64 `json:"end"`
 	// Session counts the sessions of the broadcast that came before this one.
-	Session int    `json:"session,omitempty"`
-	Shots   []Shot `json:"shots,omitempty"`
+	Session int `json:"session,omitempty"`
+	// Shots are the pictures that it made, in order.
+	Shots []Shot `json:"shots,omitempty"`
 	// Spoken holds the announcements that a device accepted.
 	Spoken []string `json:"spoken,omitempty"`
 	// SpokenAt holds the time at which each of them began.
@@ -111,10 +131,13 @@ const (
 // Feedback is an operator's verdict on something that was on air, or should have been.
 type Feedback struct {
 	// ID is unique, and sorts in the order of giving.
-	ID         string       `json:"id"`
-	Kind       FeedbackKind `json:"kind" jsonschema:"enum=like,enum=skip,enum=override"`
-	TemplateID string       `json:"templateId,omitempty"`
-	Story      Story        `json:"story,omitzero"`
+	ID string `json:"id"`
+	// Kind is the verdict.
+	Kind FeedbackKind `json:"kind" jsonschema:"enum=like,enum=skip,enum=override"`
+	// TemplateID is the id of the template that was on air.
+	TemplateID string `json:"templateId,omitempty"`
+	// Story is the story that was on air.
+	Story Story `json:"story,omitzero"`
 	// Wanted is the car that an override cut to.
 	Wanted string `json:"wanted,omitempty"`
 }
@@ -131,10 +154,14 @@ const (
 
 // A Lesson is how one template fared in past broadcasts.
 type Lesson struct {
+	// TemplateID is the template's id.
 	TemplateID string `json:"templateId"`
-	Name       string `json:"name,omitempty"`
-	Used       int    `json:"used"`
-	Liked      int    `json:"liked"`
+	// Name is the template's name.
+	Name string `json:"name,omitempty"`
+	// Used counts the times that it aired.
+	Used int `json:"used"`
+	// Liked counts the operator's likes.
+	Liked int `json:"liked"`
 	// Skipped includes overrides.
 	Skipped int `json:"skipped"`
 }

@@ -27,7 +27,9 @@ type Status struct {
 	Connected bool
 	// Problem says what is wrong and how to mend it. A connected device may have one.
 	Problem string
-	Scenes  []string
+	// Scenes are the names of the scenes that the device can put on program.
+	Scenes []string
+	// Cameras are those that the device can point at a car.
 	Cameras []timing.CameraGroup
 	// Scene is the scene on program, or "" while that is a composition of the device's own.
 	Scene string
@@ -39,9 +41,10 @@ type Status struct {
 	RecordingSec float64
 	// Off lists intents that the device has turned off because they kept failing. Problem says why.
 	Off []string
-	// CutSec and SeekSec are how long a camera cut and a jump on the replay tape
-	// have been taking. The director allows for them. Zero means instant, or unknown.
-	CutSec, SeekSec float64
+	// CutSec is how long a camera cut has been taking. The director allows for it. Zero means instant, or unknown.
+	CutSec float64
+	// SeekSec is the same for a jump on the replay tape.
+	SeekSec float64
 	// Seeking is set while the simulator jumps on its replay tape.
 	Seeking bool
 }

@@ -16,15 +16,19 @@ type Edit struct {
 
 // A Clip is one moment of a race, with its build-up.
 type Clip struct {
-	// Event is what happens in it, and Time the session time at which it does.
+	// Event is what happens in it.
 	Event phase.EventKind `json:"event"`
-	Time  float64         `json:"time"`
-	// From and To are the session times at which the clip begins and ends.
+	// Time is the session time of that event.
+	Time float64 `json:"time"`
+	// From is the session time at which the clip begins.
 	From float64 `json:"from"`
-	To   float64 `json:"to"`
-	// Car is the one to point Camera at, and Other its rival, if it has one.
-	Car    string `json:"car"`
-	Other  string `json:"other,omitempty"`
+	// To is the session time at which it ends.
+	To float64 `json:"to"`
+	// Car is the number of the car to follow.
+	Car string `json:"car"`
+	// Other is the number of its rival, if it has one.
+	Other string `json:"other,omitempty"`
+	// Camera is a camera's name or role. Empty means trackside.
 	Camera string `json:"camera"`
 	// Caption says who and what the clip shows.
 	Caption string `json:"caption"`

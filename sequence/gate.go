@@ -19,7 +19,9 @@ const (
 
 // A Gate stands before the Runner for every sequence, whoever made it. Only Rig is required.
 type Gate struct {
-	Rig   Rig
+	// Rig is what the sequence must be playable on.
+	Rig Rig
+	// Style is the operator's wishes, which the Gate enforces.
 	Style Style
 	// Race supplies the cars and their status. A car is also known from the rig's roster.
 	Race phase.RaceContext
@@ -27,8 +29,9 @@ type Gate struct {
 	History []Aired
 	// Library holds the sequences that system.executeSequence may name.
 	Library []PortableSequence
-	// Story is what the sequence tells, and Range bounds the sum of its waits.
+	// Story is what the sequence tells.
 	Story Story
+	// Range bounds the sum of its waits.
 	Range DurationRange
 }
 
@@ -36,7 +39,8 @@ type Gate struct {
 type Fault struct {
 	// Step is the step's id.
 	Step string
-	Err  error
+	// Err says what was wrong with it.
+	Err error
 	// Invalid is set when the step was wrong, and not merely beyond this rig or against the Style.
 	Invalid bool
 }

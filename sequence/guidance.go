@@ -9,9 +9,10 @@ import (
 // reflex and the rules obey it between that Executor's answers. The zero
 // Guidance asks for nothing.
 type Guidance struct {
-	// Cars and Stories multiply the scores of the stories that they match.
-	Cars    []CarWeight `json:"cars,omitempty"`
-	Stories []Weight    `json:"stories,omitempty"`
+	// Cars multiply the scores of those cars' stories.
+	Cars []CarWeight `json:"cars,omitempty"`
+	// Stories multiply the scores of those kinds of story.
+	Stories []Weight `json:"stories,omitempty"`
 	// Templates are the ids of templates to prefer wherever they fit.
 	Templates []string `json:"templates,omitempty"`
 	// Lines are spoken in place of the built-in words, each once, when its story airs.
@@ -22,14 +23,17 @@ type Guidance struct {
 
 // A CarWeight multiplies the score of a car's stories, from 0.01 to 10. Above 1, the car also gets a story when it is alone.
 type CarWeight struct {
-	Car    string  `json:"car"`
+	// Car is the car's number.
+	Car string `json:"car"`
+	// Weight is the multiplier. 1 changes nothing.
 	Weight float64 `json:"weight"`
 }
 
 // A Line is a sentence for the announcer.
 type Line struct {
-	// Car must be in the story, and Story its kind. Either may be empty, and then matches any.
-	Car   string    `json:"car,omitempty"`
+	// Car must be in the story. Empty matches any car.
+	Car string `json:"car,omitempty"`
+	// Story is the kind that the story must be. Empty matches any kind.
 	Story StoryKind `json:"story,omitempty"`
 	// Text may hold the placeholders of [Variables], which are filled as it is spoken.
 	Text string `json:"text"`

@@ -14,7 +14,9 @@ import (
 
 // An Intent is a kind of step, with the schema of its payload.
 type Intent struct {
-	Name        string
+	// Name is what a [Step] calls it, such as "obs.switchScene".
+	Name string
+	// Description says what it does, for people and for a model.
 	Description string
 
 	schema *schema.Schema

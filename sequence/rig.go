@@ -11,12 +11,15 @@ import (
 
 // A Rig is what a broadcast has to work with.
 type Rig struct {
+	// Capabilities are what its devices can do.
 	Capabilities Capabilities `json:"capabilities"`
-	Setup        Setup        `json:"setup,omitzero"`
+	// Setup is what its operator says about it.
+	Setup Setup `json:"setup,omitzero"`
 	// DelaySec is how far the picture runs behind the telemetry.
 	DelaySec float64 `json:"delaySec,omitempty"`
-	// CutSec and SeekSec are how long the simulator takes to change camera, and to jump to a replay or back.
-	CutSec  float64 `json:"cutSec,omitempty"`
+	// CutSec is how long the simulator takes to change camera.
+	CutSec float64 `json:"cutSec,omitempty"`
+	// SeekSec is how long it takes to jump to a replay, or back.
 	SeekSec float64 `json:"seekSec,omitempty"`
 	// CallsNews is set when the rig announces the start, cautions and the winner by
 	// itself, as a Director does. Sequences then leave those lines out.
@@ -32,38 +35,53 @@ type Capabilities struct {
 	// Intents leaves out system.*, which every Runner serves.
 	Intents []Capability `json:"intents"`
 	// Connections is keyed by device, such as "director-obs".
-	Connections       map[string]Connection `json:"connections"`
-	CameraGroups      []timing.CameraGroup  `json:"cameraGroups,omitempty"`
-	Scenes            []string              `json:"scenes,omitempty"`
-	Drivers           []Competitor          `json:"drivers,omitempty"`
-	ExtensionContexts []ExtensionContext    `json:"extensionContexts,omitempty"`
+	Connections map[string]Connection `json:"connections"`
+	// CameraGroups are the simulator's cameras.
+	CameraGroups []timing.CameraGroup `json:"cameraGroups,omitempty"`
+	// Scenes are the names of OBS's scenes.
+	Scenes []string `json:"scenes,omitempty"`
+	// Drivers is the simulator's roster.
+	Drivers []Competitor `json:"drivers,omitempty"`
+	// ExtensionContexts are the devices' advice to a model planner.
+	ExtensionContexts []ExtensionContext `json:"extensionContexts,omitempty"`
 }
 
 // A Capability is an intent that a device serves while Active.
 type Capability struct {
-	Intent      string          `json:"intent"`
-	ExtensionID string          `json:"extensionId"`
-	Active      bool            `json:"active"`
-	Schema      json.RawMessage `json:"schema,omitempty"`
-	Description string          `json:"description,omitempty"`
+	// Intent is the intent's name, such as [IntentSwitchScene].
+	Intent string `json:"intent"`
+	// ExtensionID names the device, as the keys of Capabilities.Connections do.
+	ExtensionID string `json:"extensionId"`
+	// Active is false while the device cannot perform the intent.
+	Active bool `json:"active"`
+	// Schema is the JSON Schema of the payload.
+	Schema json.RawMessage `json:"schema,omitempty"`
+	// Description says what the intent does, for a model.
+	Description string `json:"description,omitempty"`
 }
 
 // A Connection is the state of one device.
 type Connection struct {
+	// Connected is false while the device's steps would fail.
 	Connected bool `json:"connected"`
 }
 
 // A Competitor is a car on the simulator's roster.
 type Competitor struct {
+	// CarNumber is the number on the car, with any leading zeros.
 	CarNumber string `json:"carNumber"`
-	UserName  string `json:"userName"`
-	CarName   string `json:"carName"`
+	// UserName is the driver's name.
+	UserName string `json:"userName"`
+	// CarName is the make and model of the car.
+	CarName string `json:"carName"`
 }
 
 // An ExtensionContext is a device's advice to a model planner.
 type ExtensionContext struct {
+	// ExtensionID names the device.
 	ExtensionID string `json:"extensionId"`
-	AIContext   string `json:"aiContext"`
+	// AIContext is the advice, in plain words.
+	AIContext string `json:"aiContext"`
 }
 
 // A Setup is what the operator says about a rig.
@@ -73,7 +91,8 @@ type Setup struct {
 	Scenes map[string]string `json:"scenes,omitempty"`
 	// Cameras maps a role, or a name or number used in sequence files, to this rig's cameras.
 	Cameras map[string][]string `json:"cameras,omitempty"`
-	Drivers []Driver            `json:"drivers,omitempty"`
+	// Drivers are those that the broadcast is about. They are featured unless marked Background.
+	Drivers []Driver `json:"drivers,omitempty"`
 	// League is the entry list and the points table. Nil means none.
 	League *league.League `json:"league,omitempty"`
 	// Wordings replace the built-in lines and captions, topic by topic.
@@ -88,16 +107,18 @@ type Wordings map[string][]string
 
 // A Driver is someone that the broadcast is about.
 type Driver struct {
-	// Number or Account identifies the driver. An account outlasts a change of number.
-	Number  string `json:"number,omitempty"`
+	// Number is the number of the driver's car. Give it or Account.
+	Number string `json:"number,omitempty"`
+	// Account is the driver's id in the simulator, which outlasts a change of number.
 	Account string `json:"account,omitempty"`
 	// Name is spoken in place of the simulator's.
 	Name string `json:"name,omitempty"`
 	// Rig names the seat in a racing centre.
 	Rig string `json:"rig,omitempty"`
-	// Onboard is the driver's own OBS scene. OnboardDelayed declares that it runs as late as the picture.
-	Onboard        string `json:"onboard,omitempty"`
-	OnboardDelayed bool   `json:"onboardDelayed,omitempty"`
+	// Onboard is the driver's own OBS scene.
+	Onboard string `json:"onboard,omitempty"`
+	// OnboardDelayed declares that the Onboard scene runs as late as the picture.
+	OnboardDelayed bool `json:"onboardDelayed,omitempty"`
 	// Background keeps the name and the scene without featuring the driver.
 	Background bool `json:"background,omitempty"`
 }

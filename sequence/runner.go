@@ -44,11 +44,17 @@ func (c wallClock) WaitUntil(ctx context.Context, t time.Duration) error {
 }
 
 // A Result has an entry for each step of a sequence.
-type Result struct{ Steps []StepResult }
+type Result struct {
+	// Steps are in the order of the sequence.
+	Steps []StepResult
+}
 
 // A StepResult is how one step went.
 type StepResult struct {
-	ID, Intent string
+	// ID is the step's id.
+	ID string
+	// Intent is the step's intent.
+	Intent string
 	// At is when it began, from the start of the sequence.
 	At time.Duration
 	// Err is nil for a step that was done, and [ErrNotReached] for one that never began.

@@ -9,17 +9,21 @@ import (
 
 // A Shot is what the viewer sees, from Time until the next Shot.
 type Shot struct {
+	// Time is the session time at which the shot began.
 	Time float64 `json:"t"`
 	// Car is the car on screen: an onboard scene's driver, and empty for a camera that follows none.
 	Car string `json:"car,omitempty"`
-	// Camera is the simulator's, and CameraCar the car that it points at.
-	Camera    string `json:"camera,omitempty"`
+	// Camera is the simulator's camera.
+	Camera string `json:"camera,omitempty"`
+	// CameraCar is the car that it points at, even while another scene hides it.
 	CameraCar string `json:"cameraCar,omitempty"`
-	// Scene is on program. In a composition it is the first scene, and Inset the second.
+	// Scene is the OBS scene on program or, in a composition, the first scene.
 	Scene string `json:"scene,omitempty"`
+	// Inset is the second scene of a composition.
 	Inset string `json:"inset,omitempty"`
-	// Speed is above zero in a replay, which shows session time ReplayOf at Time.
-	Speed    float64 `json:"speed,omitempty"`
+	// Speed is above zero in a replay, and 1 at real time.
+	Speed float64 `json:"speed,omitempty"`
+	// ReplayOf is the session time that a replay shows at Time.
 	ReplayOf float64 `json:"replayOf,omitempty"`
 	// RecordingSec is the shot's place in the OBS recording, if one is running.
 	RecordingSec float64 `json:"recordingSec,omitempty"`
@@ -76,6 +80,7 @@ func (s Shot) Continues(earlier Shot) bool {
 // A Cut is a change of picture, and the template that made it.
 type Cut struct {
 	Shot
+	// Template is the name of the sequence on air, which it takes from its template.
 	Template string
 	// Session counts the sessions of the broadcast that came before this one. Time starts afresh in each.
 	Session int

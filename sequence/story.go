@@ -9,6 +9,7 @@ import (
 
 // A Story is something worth showing now.
 type Story struct {
+	// Kind says what sort of story it is.
 	Kind StoryKind `json:"kind"`
 	// Cars are its cast, the subject first. In a battle that is the attacker.
 	Cars []string `json:"cars,omitempty"`
@@ -20,9 +21,10 @@ type Story struct {
 	News bool `json:"news,omitempty"`
 	// Place is the class position that the story is about.
 	Place int `json:"place,omitempty"`
-	// Event and Time are the kind and the session time of the event that it tells of, if any.
+	// Event is the kind of event that it tells of, if any.
 	Event phase.EventKind `json:"event,omitempty"`
-	Time  float64         `json:"time,omitempty"`
+	// Time is the session time of that event.
+	Time float64 `json:"time,omitempty"`
 	// Ahead is set when that event is known from the telemetry, and the delayed picture has yet to show it.
 	Ahead bool `json:"ahead,omitempty"`
 	// Facts fill the placeholders of the same names in the template that tells the story.
@@ -34,7 +36,8 @@ type Story struct {
 // A Factor is one reason for a story's score.
 type Factor struct {
 	// Name is "base" for what the story is worth by itself, or says what multiplied that.
-	Name  string  `json:"name"`
+	Name string `json:"name"`
+	// Value is the base score, or the multiplier.
 	Value float64 `json:"value"`
 }
 

@@ -20,22 +20,31 @@ type Style struct {
 	// RivalGapSec makes two featured cars this close a story. Zero means 2.
 	RivalGapSec float64 `json:"rivalGapSec,omitempty"`
 	// BattleGapSec is the gap within which cars are fighting. Zero adapts to the field.
-	BattleGapSec float64  `json:"battleGapSec,omitempty"`
-	Weights      []Weight `json:"weights,omitempty"`
+	BattleGapSec float64 `json:"battleGapSec,omitempty"`
+	// Weights make kinds of story more or less likely.
+	Weights []Weight `json:"weights,omitempty"`
 	// Pace runs from 0.5, long holds, to 2, quick cuts. Zero means 1.
-	Pace             float64           `json:"pace,omitempty"`
-	Openings         []Opening         `json:"openings,omitempty"`
-	BannedCameras    []BannedCamera    `json:"bannedCameras,omitempty"`
+	Pace float64 `json:"pace,omitempty"`
+	// Openings say how the start, a restart or a phase begins.
+	Openings []Opening `json:"openings,omitempty"`
+	// BannedCameras are never used.
+	BannedCameras []BannedCamera `json:"bannedCameras,omitempty"`
+	// FavouriteCameras are preferred on their parts of the lap.
 	FavouriteCameras []FavouriteCamera `json:"favouriteCameras,omitempty"`
-	Scenes           []SceneRule       `json:"scenes,omitempty"`
-	// Transition names the OBS transition. No scene follows another within TransitionMs.
-	Transition            string `json:"transition,omitempty"`
-	TransitionMs          int    `json:"transitionMs,omitempty"`
-	NoOnboardWhilePitting bool   `json:"noOnboardWhilePitting,omitempty"`
+	// Scenes ration OBS scenes, and say what follows them.
+	Scenes []SceneRule `json:"scenes,omitempty"`
+	// Transition names the OBS transition between scenes.
+	Transition string `json:"transition,omitempty"`
+	// TransitionMs is its length. No scene follows another within that time.
+	TransitionMs int `json:"transitionMs,omitempty"`
+	// NoOnboardWhilePitting keeps onboard shots off a car that is in the pits.
+	NoOnboardWhilePitting bool `json:"noOnboardWhilePitting,omitempty"`
 	// ReactionHoldMs stays on board a featured driver who has spun.
-	ReactionHoldMs int  `json:"reactionHoldMs,omitempty"`
-	Talk           Talk `json:"talk,omitempty" jsonschema:"enum=none,enum=little,enum=normal,enum=much"`
-	Tone           Tone `json:"tone,omitempty" jsonschema:"enum=neutral,enum=playful"`
+	ReactionHoldMs int `json:"reactionHoldMs,omitempty"`
+	// Talk is how often the announcer speaks.
+	Talk Talk `json:"talk,omitempty" jsonschema:"enum=none,enum=little,enum=normal,enum=much"`
+	// Tone is the announcer's manner.
+	Tone Tone `json:"tone,omitempty" jsonschema:"enum=neutral,enum=playful"`
 	// PracticeAsRace directs a practice session by running order and battles.
 	PracticeAsRace bool `json:"practiceAsRace,omitempty"`
 	// Advisory lists wishes that a planner could not express here. Only models heed them.
@@ -47,43 +56,56 @@ type Style struct {
 
 // A Weight multiplies the score of a kind of story, from 0.01 to 10.
 type Weight struct {
-	Story  StoryKind `json:"story"`
-	Weight float64   `json:"weight"`
+	// Story is the kind of story.
+	Story StoryKind `json:"story"`
+	// Weight is the multiplier. 1 changes nothing.
+	Weight float64 `json:"weight"`
 }
 
 // An Opening says how a phase begins and how slowly it is cut.
 type Opening struct {
 	// When is a phase, "start" or "restart".
 	When string `json:"when"`
-	// Camera and Scene make the first shot, which is held for at least HoldMs.
+	// Camera is the camera of the first shot, by name or role.
 	Camera string `json:"camera,omitempty"`
-	Scene  string `json:"scene,omitempty"`
-	HoldMs int    `json:"holdMs,omitempty"`
+	// Scene is the scene of the first shot, by name or role.
+	Scene string `json:"scene,omitempty"`
+	// HoldMs is the least length of the first shot.
+	HoldMs int `json:"holdMs,omitempty"`
 	// MinHoldMs is the least length given to any shot.
 	MinHoldMs int `json:"minHoldMs,omitempty"`
 }
 
 // A BannedCamera is never used. A name also bans its numbered variants.
 type BannedCamera struct {
+	// Camera is the camera's name.
 	Camera string `json:"camera"`
 	// Track is part of a track's name. Empty means everywhere.
-	Track   string `json:"track,omitempty"`
+	Track string `json:"track,omitempty"`
+	// Instead is the camera to use in its place. Empty leaves the choice to the [Gate].
 	Instead string `json:"instead,omitempty"`
 }
 
 // A FavouriteCamera opens a sequence whose car is between two fractions of the lap.
 type FavouriteCamera struct {
-	Camera string  `json:"camera"`
-	From   float64 `json:"from"`
-	To     float64 `json:"to"`
-	Track  string  `json:"track,omitempty"`
+	// Camera is the camera's name.
+	Camera string `json:"camera"`
+	// From is where its part of the lap begins, from 0 to 1.
+	From float64 `json:"from"`
+	// To is where that part ends. Below From, the part crosses the line.
+	To float64 `json:"to"`
+	// Track is part of a track's name. Empty means everywhere.
+	Track string `json:"track,omitempty"`
 }
 
 // A SceneRule rations a scene and says what comes after it.
 type SceneRule struct {
-	Scene          string  `json:"scene"`
+	// Scene is the scene's name or role.
+	Scene string `json:"scene"`
+	// MinIntervalSec is the least time before it is shown again.
 	MinIntervalSec float64 `json:"minIntervalSec,omitempty"`
-	FollowedBy     string  `json:"followedBy,omitempty"`
+	// FollowedBy is the scene that must come next. Empty allows any.
+	FollowedBy string `json:"followedBy,omitempty"`
 }
 
 // Talk is how often to announce. Empty is TalkNormal.

@@ -10,19 +10,30 @@ import (
 
 // A Template is a sequence with the who and the how long left open.
 type Template struct {
-	ID            string `json:"id"`
+	// ID identifies it in a plan, in feedback and in [Guidance].
+	ID string `json:"id"`
+	// RaceSessionID is the Race Control session that it was planned for, if any.
 	RaceSessionID string `json:"raceSessionId,omitempty"`
-	Name          string `json:"name"`
-	Description   string `json:"description,omitempty"`
+	// Name is what the desk and the report call it.
+	Name string `json:"name"`
+	// Description says what it shows, for people and for a model.
+	Description string `json:"description,omitempty"`
 	// Category groups templates that do the same job, such as "closing-battle".
-	Category      string        `json:"category,omitempty"`
+	Category string `json:"category,omitempty"`
+	// Applicability says when it fits.
 	Applicability Applicability `json:"applicability"`
-	Priority      Priority      `json:"priority"`
+	// Priority says whether its sequences interrupt.
+	Priority Priority `json:"priority"`
+	// DurationRange bounds the length of its sequences.
 	DurationRange DurationRange `json:"durationRange"`
-	Narrative     Narrative     `json:"narrative,omitzero"`
-	Steps         []Step        `json:"steps"`
-	Variables     []Variable    `json:"variables"`
-	Source        Source        `json:"source"`
+	// Narrative says how it should tell its story.
+	Narrative Narrative `json:"narrative,omitzero"`
+	// Steps hold placeholders, written ${name}, for the cars, cameras, waits and words.
+	Steps []Step `json:"steps"`
+	// Variables declare those placeholders.
+	Variables []Variable `json:"variables"`
+	// Source says who made it.
+	Source Source `json:"source"`
 }
 
 // A Priority says whether a template's sequences interrupt.
@@ -38,8 +49,10 @@ const (
 // Applicability says when a template fits. In JSON it is an object, or only
 // the description as a string.
 type Applicability struct {
-	Description string     `json:"description"`
-	Conditions  Conditions `json:"conditions,omitzero" loose:"strict"`
+	// Description says in words when it fits. Only Conditions are enforced.
+	Description string `json:"description"`
+	// Conditions must hold for it to be chosen.
+	Conditions Conditions `json:"conditions,omitzero" loose:"strict"`
 	// Score weights the template against others that fit. Zero means 1.
 	Score float64 `json:"score,omitempty"`
 }
@@ -47,20 +60,27 @@ type Applicability struct {
 // Conditions must all hold for a template to be a candidate. A list holds when
 // any of its items does; a zero field always holds.
 type Conditions struct {
-	RacePhase       []phase.Phase `json:"racePhase,omitempty"`
-	RequiresBattle  bool          `json:"requiresBattle,omitempty"`
-	RequiresPitting bool          `json:"requiresPitting,omitempty"`
+	// RacePhase lists the phases in which the template fits.
+	RacePhase []phase.Phase `json:"racePhase,omitempty"`
+	// RequiresBattle asks for a fight somewhere in the field.
+	RequiresBattle bool `json:"requiresBattle,omitempty"`
+	// RequiresPitting asks for a car in the pits.
+	RequiresPitting bool `json:"requiresPitting,omitempty"`
 	// RequiresFlag holds green, caution, white or checkered.
-	RequiresFlag   []string `json:"requiresFlag,omitempty"`
-	MinCarsOnTrack int      `json:"minCarsOnTrack,omitempty"`
+	RequiresFlag []string `json:"requiresFlag,omitempty"`
+	// MinCarsOnTrack asks for at least this many cars on track.
+	MinCarsOnTrack int `json:"minCarsOnTrack,omitempty"`
 	// TeamDriverRequired asks for a featured driver on track.
 	TeamDriverRequired bool `json:"teamDriverRequired,omitempty"`
 	// TeamDriverOut asks for the first featured driver to be "off-track" or "in-pit".
-	TeamDriverOut    string `json:"teamDriverOut,omitempty"`
-	LapsRemainingMax int    `json:"lapsRemainingMax,omitempty"`
-	LapsRemainingMin int    `json:"lapsRemainingMin,omitempty"`
+	TeamDriverOut string `json:"teamDriverOut,omitempty"`
+	// LapsRemainingMax asks for at most this many laps to go. It fails while that number is unknown.
+	LapsRemainingMax int `json:"lapsRemainingMax,omitempty"`
+	// LapsRemainingMin asks for at least this many laps to go. It holds while that number is unknown.
+	LapsRemainingMin int `json:"lapsRemainingMin,omitempty"`
 	// Stories are the kinds that the template can tell. See [Template.Stories] for when none is given.
-	Stories      []StoryKind         `json:"stories,omitempty"`
+	Stories []StoryKind `json:"stories,omitempty"`
+	// SessionTypes lists the kinds of session in which the template fits.
 	SessionTypes []phase.SessionType `json:"sessionTypes,omitempty"`
 	// RequiresPaceCar keeps the template out of sessions without full-course cautions.
 	RequiresPaceCar bool `json:"requiresPaceCar,omitempty"`
@@ -98,9 +118,11 @@ type Narrative struct {
 	// Arc is tension-release, discovery, recap or celebration.
 	Arc string `json:"arc,omitempty"`
 	// OpensWith is establish-wide, driver-onboard or replay.
-	OpensWith     string `json:"opensWith,omitempty"`
+	OpensWith string `json:"opensWith,omitempty"`
+	// BuildStrategy tells a model executor how the shots should build.
 	BuildStrategy string `json:"buildStrategy,omitempty"`
-	TTSGuidance   string `json:"ttsGuidance,omitempty"`
+	// TTSGuidance tells a model executor what the announcer should say.
+	TTSGuidance string `json:"ttsGuidance,omitempty"`
 }
 
 // The variables that an executor fills. Any other needs a default, or a model to fill it.
