@@ -4,6 +4,10 @@
 //	go run ./examples/rehearse -race demo:sprint -report sprint.html
 //	go run ./examples/rehearse -race race.jsonl.gz -library sequences -cuts cuts.jsonl
 //
+// To edit a race to five minutes of highlights:
+//
+//	go run ./examples/rehearse -race race.jsonl.gz -highlights 5m -cuts edit.jsonl
+//
 // To score a model against the rules, with its key in GEMINI_API_KEY:
 //
 //	go run ./examples/rehearse -race demo:sprint -model gemini -compare
@@ -21,6 +25,7 @@ import (
 	"os/signal"
 	"time"
 
+	"github.com/director/director"
 	"github.com/director/director/examples/internal/cli"
 )
 
@@ -35,6 +40,7 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 type settings struct {
 	race, save    string
 	json, compare bool
+	highlights    time.Duration
 	lag           lag
 
 	directing cli.Directing
@@ -50,7 +56,8 @@ func (s *settings) register(flags *flag.FlagSet) {
 	s.flags = flags
 	flags.StringVar(&s.race, "race", "", "the `race`: "+cli.RaceUsage())
 	flags.StringVar(&s.save, "save", "", "save the race as a recording in this `file`, gzipped if it ends in .gz")
-	flags.BoolVar(&s.json, "json", false, "print only the scorecard, as one JSON object")
+	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights the edit, as one JSON object")
+	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit the race to this `length`, such as 5m; -cuts gets the edit")
 	flags.BoolVar(&s.compare, "compare", false, "with -model: rehearse by the rules too, and print both scorecards")
 	flags.DurationVar(&s.lag.camera, "camera-lag", 0, "land each cut this much later, as a slow simulator would, such as 500ms")
 	flags.DurationVar(&s.lag.seek, "seek-lag", 0, "show no car for this long on the way into and out of a replay, such as 2s")
@@ -64,14 +71,18 @@ func (s *settings) check(rest []string) error {
 	switch {
 	case len(rest) > 0:
 		return fmt.Errorf("%q is not a flag; name the race with -race, and write a switch as -replays=false", rest[0])
+	case s.directing.PrintWordings:
+		return nil
 	case s.race == "":
 		return errors.New("-race is missing; try -race demo:sprint, or -help")
 	case s.compare && s.model.Service == "":
 		return errors.New("-compare needs a -model to compare with the rules")
 	case min(s.lag.camera, s.lag.seek) < 0 || max(s.lag.camera, s.lag.seek) > maxLag:
 		return fmt.Errorf("-camera-lag and -seek-lag must be from 0 to %s", maxLag)
+	case s.highlights != 0 && (s.outputs.Report != "" || s.model.Service != "" || s.lag != lag{}):
+		return errors.New("-highlights rehearses nothing, so it takes no -report, -model or lag; a report lists the highlights without it")
 	}
-	return nil
+	return cli.CheckHighlights(s.highlights)
 }
 
 // run is the whole program, and returns its exit status.
@@ -82,7 +93,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	s.register(flags)
 	err := flags.Parse(args)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Fprintln(stderr, "Usage: rehearse -race RACE [flags]")
+		fmt.Fprint(stderr, "Usage: rehearse -race RACE [flags]\n\nDirects a whole race in seconds, and prints what aired and how good it was.\n"+
+			"With -highlights it edits the race instead. Try -race demo:sprint.\n\n")
 		flags.SetOutput(stderr)
 		flags.PrintDefaults()
 		return 0
@@ -95,6 +107,10 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err != nil {
 		cli.PrintError(stderr, "rehearse", err)
 		return misused
+	}
+	if s.directing.PrintWordings {
+		fmt.Fprint(stdout, director.BuiltinWordings())
+		return 0
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -30,7 +29,7 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 	if a.By == sequence.ByModel {
 		why = "[model] " + why
 	}
-	printRow(w, clock(a.Start), string(a.Phase), a.Sequence.Name, numbers(a.Story.Cars[:min(3, len(a.Story.Cars))]...), why)
+	printRow(w, cli.Clock(a.Start), string(a.Phase), a.Sequence.Name, numbers(a.Story.Cars[:min(3, len(a.Story.Cars))]...), why)
 	for i, shot := range a.Shots {
 		until := a.End
 		if i+1 < len(a.Shots) {
@@ -41,7 +40,7 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 		}
 		details := []string{fmt.Sprintf("%.1f s", until-shot.Time)}
 		if shot.Replay() {
-			details = append(details, "replay from "+clock(shot.ReplayOf))
+			details = append(details, "replay from "+cli.Clock(shot.ReplayOf))
 		}
 		if scene, switched := sceneOf(shot), i > 0 && shot.Scene != a.Shots[i-1].Scene; switched || shot.Inset != "" || shot.Car != shot.CameraCar && shot.Car != "" {
 			details = append(details, "scene "+scene)
@@ -70,30 +69,16 @@ func numbers(cars ...string) string {
 	return "#" + strings.Join(cars, " #")
 }
 
-// clock writes a session time as 12:30.5 or 1:02:03.0.
-func clock(seconds float64) string {
-	if seconds < 0 {
-		return "-" + clock(-seconds)
-	}
-	tenths := int64(math.Round(cli.Readable(seconds) * 10))
-	if tenths >= 36_000 {
-		return fmt.Sprintf("%d:%02d:%02d.%d", tenths/36_000, tenths/600%60, tenths/10%60, tenths%10)
-	}
-	return fmt.Sprintf("%d:%02d.%d", tenths/600, tenths/10%60, tenths%10)
-}
-
 // printResult prints what follows the rundown. rules is nil without -compare.
 func (s *settings) printResult(w io.Writer, n *notes, ours, rules *scorecard.Recorder) error {
 	if s.json {
 		for _, d := range n.dropped {
 			n.log.Warn(describeDropped(d))
 		}
-		out := json.NewEncoder(w)
-		out.SetIndent("", "  ")
 		if rules == nil {
-			return out.Encode(ours.Scorecard())
+			return printJSON(w, ours.Scorecard())
 		}
-		return out.Encode(map[string]scorecard.Scorecard{"model": ours.Scorecard(), "rules": rules.Scorecard()})
+		return printJSON(w, map[string]scorecard.Scorecard{"model": ours.Scorecard(), "rules": rules.Scorecard()})
 	}
 	printLibrary(w, n)
 	if u := n.planUsage; u.InputTokens+u.OutputTokens > 0 {
@@ -105,6 +90,12 @@ func (s *settings) printResult(w io.Writer, n *notes, ours, rules *scorecard.Rec
 		return err
 	}
 	return printBoth(w, ours.Scorecard().Figures(), rules.Scorecard().Figures())
+}
+
+func printJSON[T any](w io.Writer, value T) error {
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	return out.Encode(value)
 }
 
 // printLibrary says how often each of the operator's sequences aired, and what could not be used.

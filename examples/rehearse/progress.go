@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/director/director/examples/internal/cli"
 )
 
 const progressEvery = 3 * time.Second
@@ -68,6 +70,6 @@ func (p *progress) tell(taken time.Duration) {
 	if !p.hasPlan {
 		p.log.Info(fmt.Sprintf("Waiting for the model's plan (%s so far).", taken))
 	} else if time.Since(p.shownAt) >= progressEvery {
-		p.log.Info(fmt.Sprintf("Waiting for the model's decision %d, at %s in the race (%s so far).", p.sequences+1, clock(p.reached), taken))
+		p.log.Info(fmt.Sprintf("Waiting for the model's decision %d, at %s in the race (%s so far).", p.sequences+1, cli.Clock(p.reached), taken))
 	}
 }

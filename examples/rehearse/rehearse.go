@@ -18,7 +18,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// rehearse directs the race, writes the files and prints the result.
+// rehearse directs or edits the race, writes the files and prints the result.
 func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Writer, log *slog.Logger) error {
 	opts, err := s.options(ctx, log)
 	if err != nil {
@@ -35,6 +35,10 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 		return err
 	}
 	defer race.Close()
+	source := &saver{Source: race, to: saved}
+	if s.highlights != 0 {
+		return s.edit(ctx, source, opts, results.Cuts, out)
+	}
 
 	notes := newNotes(opts.Library, log)
 	waiting := newProgress(log, !s.json)
@@ -52,7 +56,7 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 			}
 		}
 	}
-	source, ours := &saver{Source: race, to: saved}, &scorecard.Recorder{Drivers: opts.Config.Drivers}
+	ours := &scorecard.Recorder{Drivers: opts.Config.Drivers}
 	finish := results.Follow(ours, nil)
 	if s.model.Service != "" {
 		waiting.start()

@@ -34,6 +34,8 @@ type broadcast struct {
 	errands       chan func(context.Context)
 	libraryFaults atomic.Pointer[[]string]
 	ended         atomic.Bool
+	// filming says how the video of a saved replay is getting on. It is nil in any other broadcast.
+	filming atomic.Pointer[string]
 }
 
 // prepare makes the Director of an open rig. Writing to out must not block.
@@ -49,12 +51,19 @@ func (r *rig) prepare(files *cli.Files, memory *operatorMemory, out io.Writer) (
 		return nil, err
 	}
 	source := r.source
+	if tape, ok := r.camera.(savedTape); ok && r.flags.highlights > 0 {
+		source = &untilSaved{Source: source, tape: tape, memory: memory, log: r.log}
+	}
 	if b.record != nil {
 		b.recording = cli.Record(source, b.record)
 		source, r.closers = b.recording, append(r.closers, b.recording)
 	}
+	if r.camera == nil && r.flags.highlights > 0 {
+		source = &encore{Source: source, speed: r.flags.speed, playing: func() bool { return b.director.Glance().Highlights }}
+	}
 	o := r.options
 	o.Speed, o.Operator, o.OnOperator = r.flags.speed, memory.get(), memory.set
+	o.Highlights = r.flags.highlights
 	o.OnRace = func(race phase.RaceContext) {
 		b.score.Race(race)
 		b.tape.Race(race)

@@ -48,7 +48,7 @@ func (r *rig) check(ctx context.Context, found findings, stdout, stderr io.Write
 	r.checkTiming(p, found)
 	checkDevices(p, found.devices)
 	checkScenes(p, &found.rig)
-	for _, misfit := range r.options.Config.Misfits(found.rig) {
+	for _, misfit := range found.misfits {
 		p.say(warning, "config", "%s", misfit)
 	}
 	r.checkFiles(p, found.rig)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -79,7 +80,7 @@ func printLine(w io.Writer, format string, args ...any) {
 func printAired(w io.Writer, a sequence.Aired) {
 	what := a.Sequence.Name
 	if a.Reason != "" {
-		what += ": " + a.Reason
+		what += ": " + strings.TrimPrefix(a.Reason, what+": ")
 	}
 	at := int(max(0, cli.Readable(a.Start)))
 	printLine(w, "%d:%02d:%02d %3.0f s  %s", at/3600, at/60%60, at%60, a.End-a.Start, what)

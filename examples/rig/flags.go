@@ -35,6 +35,7 @@ type flags struct {
 
 	sim, dump, acc string
 	speed          float64
+	highlights     time.Duration
 
 	obs, speech, voice string
 	discord            bool
@@ -66,6 +67,7 @@ func (f *flags) register(set *flag.FlagSet) {
 	set.BoolVar(&f.force, "force", false, "take the server's session from the director that holds it")
 	set.StringVar(&f.db, "db", "", "SQLite `file` that remembers broadcasts, so that likes and skips inform the next")
 	set.StringVar(&f.record, "record", "", "keep the race in this `file`, for rehearsal")
+	set.DurationVar(&f.highlights, "highlights", 0, "play highlights of this `length`, such as 3m, after the flag; of a saved iRacing replay, record them as a video in OBS")
 	set.BoolVar(&f.check, "check", false, "print the capabilities as JSON and a preflight, and direct nothing")
 	set.BoolVar(&f.selftest, "selftest", false, "try a cut, a replay, slow motion, the delay, an OBS switch and a spoken line, put everything back, and write a report")
 	set.BoolVar(&f.init, "init", false, "write a commented file from the scenes and cars found, to the path in -config or to standard output")
@@ -88,8 +90,8 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 		f.set.SetOutput(help)
 		f.set.PrintDefaults()
 	}
-	if err != nil {
-		return nil, err
+	if err != nil || f.directing.PrintWordings {
+		return f, err
 	}
 	settings, err := f.loadSettings()
 	if err != nil {
@@ -167,7 +169,7 @@ func (f *flags) validate() error {
 	refuse(f.force && f.server == "", "-force needs -server and -session")
 	refuse(f.check && f.init, "run -init first, and then -check")
 	refuse(f.selftest && (f.check || f.init), "-selftest runs by itself, after -init and -check")
-	return errors.Join(faults...)
+	return errors.Join(append(faults, cli.CheckHighlights(f.highlights))...)
 }
 
 func (f *flags) live() bool { return f.sim == simIRacing || f.sim == simACC }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log"
+	"math"
 	"net/http"
 	"os"
 	"os/exec"
@@ -203,16 +205,21 @@ func (d deskAt) call(method, path string) (status int, body string) {
 // awaitText follows the stream that feeds the desk's page, until some text is in it.
 func (d deskAt) awaitText(text string) {
 	d.t.Helper()
+	d.awaitEvent("desk", text)
+}
+
+func (d deskAt) awaitEvent(page, text string) {
+	d.t.Helper()
 	ctx, cancel := context.WithTimeout(d.t.Context(), patience)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.base+"/events/desk"+d.query, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.base+"/events/"+page+d.query, nil)
 	must(d.t, err)
 	response, err := http.DefaultClient.Do(request)
 	must(d.t, err)
 	defer response.Body.Close()
 	for events, line := bufio.NewReader(response.Body), ""; !strings.Contains(line, text); {
 		if line, err = events.ReadString('\n'); err != nil {
-			d.t.Fatalf("the desk never showed %q: %v", text, err)
+			d.t.Fatalf("the %s never showed %q: %v", page, text, err)
 		}
 	}
 }
@@ -269,6 +276,8 @@ func readFile(t testing.TB, path string) string {
 	return string(data)
 }
 
+const wholeRace = math.MaxFloat64
+
 // saveRace records a race between two session times. edit, unless nil, changes each update first.
 func saveRace(t testing.TB, race sim.Source, from, to float64, edit func(*sim.Update)) string {
 	t.Helper()
@@ -277,6 +286,9 @@ func saveRace(t testing.TB, race sim.Source, from, to float64, edit func(*sim.Up
 	must(t, err)
 	for kept := (sim.Update{}); kept.Frame.Time < to; {
 		u, err := race.Next(t.Context())
+		if errors.Is(err, io.EOF) && to == wholeRace {
+			break
+		}
 		must(t, err)
 		if edit != nil {
 			edit(&u)
@@ -295,7 +307,7 @@ func saveRace(t testing.TB, race sim.Source, from, to float64, edit func(*sim.Up
 
 // A cut is a line of a cut list.
 type cut struct {
-	T           float64
+	T, ReplayOf float64
 	Car, Camera string
 }
 

@@ -24,6 +24,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/director/director"
 	"github.com/director/director/examples/internal/cli"
 )
 
@@ -71,9 +72,13 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if errors.Is(err, flag.ErrHelp) {
 		return exitOK
 	}
-	if err == nil && f.broadcasts() {
+	switch {
+	case err != nil:
+	case f.directing.PrintWordings:
+		_, err = io.WriteString(stdout, director.BuiltinWordings())
+	case f.broadcasts():
 		err = runStation(ctx, f, stdin, stdout, stderr)
-	} else if err == nil {
+	default:
 		err = inspect(ctx, f, stdin, stdout, stderr)
 	}
 	if err == nil {

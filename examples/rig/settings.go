@@ -19,7 +19,10 @@ const (
 )
 
 // onceFlags say what to do this time, so a config file cannot hold them.
-var onceFlags = []string{"config", "home", "check", "init", "selftest", "force"}
+var onceFlags = []string{"config", "home", "check", "init", "selftest", "force", "print-wordings"}
+
+// extraFlags add to the saved set-up, where any other flag of the broadcast replaces it.
+var extraFlags = []string{"listen", "highlights"}
 
 // defaultHome returns "" on a system that gives the user no place for settings.
 func defaultHome() string {
@@ -37,7 +40,7 @@ func defaultHome() string {
 // anything about the broadcast is the whole story, so a script means the same on any PC.
 func (f *flags) usesSaved() bool {
 	for name := range f.given {
-		if name == "config" || name == "init" || name != "listen" && !slices.Contains(onceFlags, name) {
+		if name == "config" || name == "init" || !slices.Contains(extraFlags, name) && !slices.Contains(onceFlags, name) {
 			return false
 		}
 	}

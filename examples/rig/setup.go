@@ -47,6 +47,11 @@ func newSetup(station *station, f *flags) *setup {
 		s.reply(w, "")
 	})
 	s.HandleFunc("GET /setup/voices", serveVoices)
+	s.HandleFunc("GET /setup/wordings", func(w http.ResponseWriter, _ *http.Request) {
+		// With this type a browser keeps the name that the link gives the file.
+		w.Header().Set("Content-Type", "application/toml")
+		fmt.Fprint(w, director.BuiltinWordings())
+	})
 	s.HandleFunc("POST /setup/sample", s.serveSample)
 	for name, do := range map[string]action{
 		"save": s.save, "upload": s.upload, "overlay": s.addOverlay, "speech": s.addSpeech,

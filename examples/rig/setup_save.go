@@ -25,8 +25,8 @@ import (
 // The keys of [rig] that the page shows. It gives those in pageKeys any value,
 // but names no file: the rig chooses where uploads and races are kept.
 var (
-	pageKeys = []string{"sim", "acc", "obs", "speech", "voice", "delay", "replays", "discord"}
-	fileKeys = []string{"entries", "library", "record"}
+	pageKeys = []string{"sim", "acc", "obs", "speech", "voice", "delay", "replays", "highlights", "discord"}
+	fileKeys = []string{"entries", "library", "wordings", "record"}
 )
 
 // A change is what one control of the page asks for. What it leaves out stays as it is, and an empty value is removed.

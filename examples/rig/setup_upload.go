@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
 	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/phase/league"
@@ -52,6 +53,14 @@ var uploadKinds = map[string]uploadKind{
 			return err
 		},
 		func(s *cli.Settings, file string) { put(s.Rig, "entries", file) },
+	},
+	"wordings": {
+		[]string{".toml", ".txt"},
+		func(file string) error {
+			_, err := director.LoadWordings(file)
+			return err
+		},
+		func(s *cli.Settings, file string) { put(s.Rig, "wordings", file) },
 	},
 	"library": {
 		[]string{".json"},

@@ -31,6 +31,7 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 	}{
 		"a dead model":       {[]string{"-model", "openai", "-model-url", deadModel.URL, "-planner-model", "small"}, "404"},
 		"an unusable file":   {library(`{"intent": "obs.switchScene", "payload": {"sceneName": "Sponsor"}}`), "mine.json is not used"},
+		"an unknown segment": {append(library(camera), "-config", writeFile(t, "rig.toml", "[[segments]]\nsequence = 'advert'\nwhen = 'caution'\n")), "advert"},
 		"an unknown graphic": {library(camera + `, {"intent": "overlay.show", "payload": {"overlayId": "sponsr"}}`), "sponsr"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
 	"github.com/director/director/drivers/sim"
@@ -96,23 +98,46 @@ func (s *station) runUntilRestart(ctx context.Context, b *broadcast) (*restart, 
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	ended := make(chan error, 1)
-	go func() { ended <- errors.Join(b.run(running), b.close()) }()
+	go func() { ended <- errors.Join(s.direct(running, b), b.close()) }()
 	select {
 	case next := <-s.restarts:
 		stop()
 		return &next, <-ended
 	case err := <-ended:
-		if err != nil || ctx.Err() != nil || !b.flags.demo() || !s.setup.visited.Load() {
+		// A simulator has no end, unless its saved replay has been made into a video.
+		watched := b.flags.demo() && s.setup.visited.Load() || b.flags.live() && (s.setup.visited.Load() || doubleClicked())
+		if err != nil || ctx.Err() != nil || !watched {
 			return nil, err
 		}
 	}
-	printLine(s.out, "The demo is over. The set-up page stays open until Ctrl-C.")
+	printLine(s.out, "There is no more to direct. The set-up page stays open until Ctrl-C.")
 	select {
 	case next := <-s.restarts:
 		return &next, nil
 	case <-ctx.Done():
 		return nil, nil
 	}
+}
+
+// direct runs a broadcast. If that meets a saved replay and highlights are wanted, it makes their video instead.
+func (s *station) direct(ctx context.Context, b *broadcast) error {
+	if err := b.run(ctx); !errors.Is(err, errSavedReplay) {
+		return err
+	}
+	// A Director that gets no frames works no device, and keeps the desk and the overlay alive.
+	quiet := *b.rig
+	quiet.source, quiet.options, quiet.closers = noRace{}, new(*b.options), nil
+	studio, err := quiet.prepare(s.files, s.memory, s.out)
+	if err != nil {
+		return err
+	}
+	s.show(studio)
+	filming, stop := context.WithCancel(ctx)
+	var idle errgroup.Group
+	idle.Go(func() error { return studio.run(filming) })
+	err = studio.film(ctx, s.out)
+	stop()
+	return errors.Join(err, idle.Wait(), quiet.close())
 }
 
 // restart replaces the live broadcast, and returns when the new one is being served.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/director/director"
@@ -25,6 +26,8 @@ type findings struct {
 	session timing.Session
 	// frameFault is why some of the race could not be used.
 	frameFault error
+	// misfits are what the config names and the rig lacks.
+	misfits []string
 }
 
 // survey looks at the rig as a Director would, and works no device.
@@ -49,7 +52,7 @@ func (r *rig) survey(ctx context.Context) (findings, error) {
 	}
 	<-settled
 
-	options := director.Options{Config: r.options.Config, NoReplays: r.options.NoReplays}
+	options := director.Options{Config: r.options.Config, NoReplays: r.options.NoReplays, Library: r.options.Library}
 	for _, device := range r.options.Devices {
 		status := device.Status()
 		found.devices = append(found.devices, status)
@@ -62,7 +65,14 @@ func (r *rig) survey(ctx context.Context) (findings, error) {
 	if err := errors.Join(d.SetMode(director.Off), d.Run(ctx), ctx.Err()); err != nil {
 		return found, err
 	}
-	found.rig = d.View().Rig
+	view := d.View()
+	found.rig, found.misfits = view.Rig, r.options.Config.Misfits(view.Rig)
+	// The Director also holds the config against the library, of which a server has more.
+	for _, lamp := range view.Health {
+		if lamp.Name == "config" && lamp.Problem != "" && r.flags.server == "" {
+			found.misfits = strings.Split(lamp.Problem, "\n")
+		}
+	}
 	return found, nil
 }
 

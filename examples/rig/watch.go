@@ -102,6 +102,9 @@ func (b *broadcast) health() (lamps []director.Health) {
 	if b.trouble != nil {
 		lamps = append(lamps, director.Health{Name: "set-up", Problem: b.trouble.Error()})
 	}
+	if progress := b.filming.Load(); progress != nil {
+		lamps = append(lamps, director.Health{Name: "highlights", OK: true, Problem: *progress})
+	}
 	if problems := b.fileProblems(); len(problems) > 0 || b.outputs != (outputs{}) {
 		lamps = append(lamps, director.Health{Name: "files", OK: len(problems) == 0, Problem: strings.Join(problems, "\n")})
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -14,21 +15,27 @@ import (
 
 // Directing holds the flags that say how to direct.
 type Directing struct {
-	Seed                     uint64
-	Library, Config, Entries string
-	Delay                    time.Duration
-	Replays                  bool
+	Seed                               uint64
+	Library, Config, Entries, Wordings string
+	Delay                              time.Duration
+	Replays                            bool
+	// PrintWordings asks for the built-in wordings in place of a broadcast.
+	PrintWordings bool
 }
 
 // DirectingKeys names the flags of [Directing] that a config file can set.
-func DirectingKeys() []string { return []string{"seed", "library", "entries", "delay", "replays"} }
+func DirectingKeys() []string {
+	return []string{"seed", "library", "entries", "wordings", "delay", "replays"}
+}
 
-// Register adds -config and the flags of [DirectingKeys].
+// Register adds -config, -print-wordings and the flags of [DirectingKeys].
 func (d *Directing) Register(flags *flag.FlagSet) {
 	flags.Uint64Var(&d.Seed, "seed", 1, "varies the director's choices, and a demo race")
 	flags.StringVar(&d.Library, "library", "", "`directory` of your own sequence files, or one file such as Race Control's export")
 	flags.StringVar(&d.Config, "config", "", "TOML `file` of settings; a flag outranks it")
 	flags.StringVar(&d.Entries, "entries", "", "CSV `file` with the league's names, teams, classes and points so far")
+	flags.StringVar(&d.Wordings, "wordings", "", "TOML `file` of lines and captions to use in place of the built-in English")
+	flags.BoolVar(&d.PrintWordings, "print-wordings", false, "print the built-in wordings, to start a file for -wordings, and direct nothing")
 	flags.DurationVar(&d.Delay, "delay", 0, "run the picture this far behind the timing, such as 8s, to cut before the action")
 	flags.BoolVar(&d.Replays, "replays", true, "replay missed passes and incidents; turn off with -replays=false")
 }
@@ -50,6 +57,13 @@ func (d *Directing) Options(config director.Config, race string, log *slog.Logge
 		}
 		config.League = entries
 	}
+	if d.Wordings != "" {
+		wordings, err := director.LoadWordings(d.Wordings)
+		if err != nil {
+			return nil, fmt.Errorf("-wordings: %w", err)
+		}
+		config = director.Config{Setup: sequence.Setup{Wordings: wordings}}.Over(config)
+	}
 	opts := &director.Options{Config: config, Seed: d.Seed, Delay: d.Delay, NoReplays: !d.Replays, Logger: log}
 	if d.Library != "" {
 		var err error
@@ -63,9 +77,17 @@ func (d *Directing) Options(config director.Config, race string, log *slog.Logge
 	return opts, nil
 }
 
+// CheckHighlights refuses a length that -highlights cannot have. Zero means none.
+func CheckHighlights(length time.Duration) error {
+	if length != 0 && (length < 30*time.Second || length > time.Hour) {
+		return errors.New("-highlights must be from 30s to 1h")
+	}
+	return nil
+}
+
 // Inputs lists the files that were read for some options, which no output may replace.
 func (d *Directing) Inputs(opts *director.Options) []string {
-	inputs := []string{d.Config, d.Entries}
+	inputs := []string{d.Config, d.Entries, d.Wordings}
 	for _, s := range opts.Library {
 		inputs = append(inputs, strings.TrimSuffix(s.File, "#"+s.ID))
 	}

@@ -82,3 +82,15 @@ func (h lineHandler) Handle(_ context.Context, r slog.Record) error {
 	_, err := fmt.Fprintln(h.w, Plain(line))
 	return err
 }
+
+// Clock writes a session time as 12:30.5 or 1:02:03.0.
+func Clock(seconds float64) string {
+	if seconds < 0 {
+		return "-" + Clock(-seconds)
+	}
+	tenths := int64(math.Round(Readable(seconds) * 10))
+	if tenths >= 36_000 {
+		return fmt.Sprintf("%d:%02d:%02d.%d", tenths/36_000, tenths/600%60, tenths/10%60, tenths%10)
+	}
+	return fmt.Sprintf("%d:%02d.%d", tenths/600, tenths/10%60, tenths%10)
+}

@@ -61,6 +61,7 @@ for (const button of all('[data-remove]')) button.addEventListener('click', () =
 for (const button of all('[data-action]')) button.addEventListener('click', () => act(button, button.dataset.action));
 
 byId('desk-link').href = byId('open-desk').href = address('../');
+byId('wordings-link').href = address('wordings');
 byId('monitor-link').href = address('../monitor');
 
 const lampOf = (state, name) => state.health?.find(lamp => lamp.name === name);

@@ -1,0 +1,67 @@
+//go:build linux
+
+package main
+
+import (
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/director/director/internal/harness/irtest"
+	"github.com/director/director/internal/harness/obstest"
+)
+
+func videoOf(t *testing.T, rig *irtest.Process) float64 {
+	t.Helper()
+	must(t, rig.Wait())
+	found := regexp.MustCompile(`The video is (.+)`).FindStringSubmatch(rig.Stdout())
+	if found == nil {
+		t.Fatalf("no video is named in:\n%s", rig.Stdout())
+	}
+	return obstest.VideoSeconds(t, strings.TrimSpace(found[1]))
+}
+
+func TestASavedReplayBecomesAVideoOfTheRightLength(t *testing.T) {
+	studio := obstest.Start(t, holdingScene, raceScene)
+	t.Setenv("OBS_PASSWORD", studio.Password)
+	wine := irtest.NewWine(t)
+	exe, cuts := wine.Build("examples/rig"), filepath.Join(t.TempDir(), "cuts.jsonl")
+	args := []string{"-sim", "iracing", "-obs", studio.Addr, "-listen", anyPort, "-highlights", "45s", "-cuts", irtest.WindowsPath(cuts)}
+	simulator := wine.StartSim(shortRace(t), 0, 1, "-saved", "-seek=2")
+
+	// As OBS is installed, it cannot pause. A Ctrl-C in the second clip leaves the video so far.
+	rig := wine.Start(exe, args...)
+	desk := findDesk(t, rig.Stdout)
+	eventually(t, "the edit", func() bool { return strings.Contains(rig.Stdout(), "Playing") })
+	desk.awaitEvent("overlay", "The start")
+	awaitStderr(t, rig, "Same as stream")
+	desk.awaitEvent("overlay", `"wipe":true`)
+	rig.Interrupt()
+	if seconds := videoOf(t, rig); seconds < 10 || seconds > 30 {
+		t.Errorf("the interrupted video lasts %.1f s, want its first clip", seconds)
+	}
+
+	studio.AllowPauses(t)
+	before := len(simulator.Reports())
+	rig = wine.Start(exe, args...)
+	seconds := videoOf(t, rig)
+	t.Logf("the video lasts %.2f s\n%s", seconds, rig.Stdout())
+	if math.Abs(seconds-45) > 45*0.05 || studio.Program(t) != raceScene {
+		t.Errorf("the video of %q lasts %.1f s, want 45 s of the race", studio.Program(t), seconds)
+	}
+	reports := simulator.Reports()[before:]
+	clips := readCuts(t, cuts)
+	for _, clip := range clips {
+		if !slices.ContainsFunc(reports, func(r irtest.Report) bool {
+			return r.Speed == 1 && !r.Seeking && r.Car == clip.Car && math.Abs(r.PictureTime-clip.ReplayOf-2) < 1
+		}) {
+			t.Errorf("the simulator never played %+v", clip)
+		}
+	}
+	if left := simulator.Now(); len(clips) < 3 || left.Speed != 1 {
+		t.Errorf("%d clips, and the simulator was left on %+v", len(clips), left.State)
+	}
+}
