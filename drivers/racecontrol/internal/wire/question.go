@@ -131,28 +131,36 @@ func PastOf(a sequence.Aired) Past {
 // detailed is how many of the latest sequences a decision reads in full.
 const detailed = 12
 
-// Fade reduces all but the latest of a history to what still counts: which
-// story ran when, who was seen, when a scene was left and the last thing said.
+// Fade reduces all but the latest of a history to what still counts: which story ran when, which
+// car and scene were on screen, the passes seen, the templates used in this phase and the last thing said.
 func Fade(history []Past) {
-	lastSpoken, scene := 0, ""
+	lastSpoken, phaseBegan, lastUse := 0, 0, map[string]int{}
 	for i := range history {
 		if len(history[i].Spoken) > 0 {
 			lastSpoken = i
 		}
+		if history[i].Phase != history[phaseBegan].Phase {
+			phaseBegan = i
+		}
+		lastUse[history[i].TemplateID] = i
 	}
 	for i, p := range history[:max(0, len(history)-detailed)] {
 		p.Story.Score, p.Story.Facts = 0, nil
-		faded := Past{Story: p.Story, Start: p.Start, End: p.End, Ending: p.Ending}
+		faded := Past{Story: p.Story, Start: p.Start, End: p.End, Ending: p.Ending, Saw: p.Saw}
 		if i == lastSpoken {
 			faded.Spoken, faded.SpokenAt = p.Spoken, p.SpokenAt
 		}
-		leads := p.Story.Cars[:min(2, len(p.Story.Cars))]
-		for _, shot := range p.Shots {
-			if shot.Scene != scene || shot.Car != "" && !slices.Contains(leads, shot.Car) {
-				faded.Shots = append(faded.Shots, sequence.Shot{Time: shot.Time, Car: shot.Car, Scene: shot.Scene})
+		if i >= phaseBegan {
+			if faded.Phase = p.Phase; lastUse[p.TemplateID] == i {
+				faded.TemplateID = p.TemplateID
 			}
-			scene = shot.Scene
 		}
+		for _, shot := range p.Shots {
+			faded.Shots = append(faded.Shots, sequence.Shot{Time: shot.Time, Car: shot.Car, Scene: shot.Scene, Speed: shot.Speed})
+		}
+		faded.Shots = slices.CompactFunc(faded.Shots, func(a, b sequence.Shot) bool {
+			return a.Car == b.Car && a.Scene == b.Scene && a.Replay() == b.Replay()
+		})
 		history[i] = faded
 	}
 }
