@@ -105,7 +105,23 @@ func choiceOf(d *sequence.Decision, rig *sequence.Rig) *choice {
 
 func nameOf(s *sequence.PortableSequence) string { return cmp.Or(s.Metadata.TemplateName, s.Name) }
 
-const listedReplays = 3
+const listedStories, listedReplays = 8, 3
+
+// storiesOf lists the best stories, but only so many replays as leave room for the live ones.
+func storiesOf(v *director.View) []sequence.Story {
+	stories, replays := []sequence.Story{}, 0
+	for _, s := range v.Stories {
+		if s.Kind == sequence.StoryReplay {
+			if replays++; replays > listedReplays {
+				continue
+			}
+		}
+		if stories = append(stories, s); len(stories) == listedStories {
+			break
+		}
+	}
+	return stories
+}
 
 func outlookOf(v *director.View) outlook {
 	o := outlook{Proposal: proposalOf(v), Replays: []sequence.Story{}}

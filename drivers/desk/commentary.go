@@ -8,6 +8,7 @@ import (
 
 // forCommentators leaves out what is the operator's business, and whatever would give away the
 // next seconds. Under a delay the Director cuts to a pass or a spin before the viewer sees it.
+// Every live shot then goes unexplained, since a blank for only those would be a warning too.
 func (a air) forCommentators() air {
 	a.Suggestion = nil
 	if a.Sequence == nil {
@@ -15,8 +16,12 @@ func (a air) forCommentators() air {
 	}
 	c := *a.Sequence
 	c.By, c.Fallback, c.Failed = "", "", nil
-	if c.Story.Ahead {
+	if c.Story.Ahead || a.DelaySec > 0 && c.Story.Kind != sequence.StoryReplay {
 		c = choice{Holds: c.Holds}
+		// A replay later in the sequence may be of something that has yet to be seen.
+		if at := slices.IndexFunc(c.Holds, func(h hold) bool { return h.Replay }); at >= 0 && !a.Shot.Replay {
+			c.Holds = c.Holds[:at]
+		}
 	}
 	c.Story = bare(c.Story)
 	a.Sequence = &c

@@ -1,8 +1,11 @@
 package desk
 
 import (
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/director/director"
 	"github.com/director/director/phase"
@@ -51,5 +54,76 @@ func TestTheCauseOfACautionOutlastsARoundOfStops(t *testing.T) {
 	r.Flags.Caution = false
 	if got := list.of(&r); got[0].Cause {
 		t.Errorf("under green the events are %+v", got)
+	}
+}
+
+func partOf[T any](t *testing.T, tk take, name string) (part T) {
+	t.Helper()
+	if err := json.Unmarshal(tk.frame[name], &part); err != nil {
+		t.Fatal(err)
+	}
+	return part
+}
+
+func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
+	var foreseen int
+	for _, tk := range record(t, "sprint", time.Second, director.Options{Delay: 6 * time.Second}, viewers, commentary) {
+		if s := partOf[air](t, tk, "air").Sequence; s != nil && s.Story.Time > tk.time {
+			foreseen++
+		}
+		o := partOf[outlook](t, tk, "commentary/outlook")
+		told := o.Replays
+		for _, c := range []*choice{partOf[air](t, tk, "commentary/air").Sequence, o.Next} {
+			if c != nil && c.Name+c.Reason+string(c.Story.Kind) != "" {
+				told = append(told, c.Story)
+			}
+		}
+		for _, s := range told {
+			if s.Kind != sequence.StoryReplay || s.Time > tk.time {
+				t.Fatalf("at %.0f s they are told of %+v", tk.time, s)
+			}
+		}
+		for _, e := range partOf[[]event](t, tk, "events") {
+			if e.Time > tk.time {
+				t.Fatalf("at %.0f s they are told of %+v", tk.time, e)
+			}
+		}
+	}
+	if foreseen == 0 {
+		t.Error("the director never cut ahead of the picture, so there was nothing to hide")
+	}
+}
+
+func TestWhatIsCountedDownComesTrue(t *testing.T) {
+	const step = 500 * time.Millisecond
+	var promised, kept, replays, announced int
+	for _, name := range []string{"sprint", "duo"} {
+		takes := record(t, name, step, director.Options{}, viewers, commentary)
+		counting := false
+		for i, tk := range takes {
+			next, inSec := partOf[outlook](t, tk, "commentary/outlook").Next, partOf[air](t, tk, "commentary/air").NextInSec
+			if i > 0 && tk.replay && !takes[i-1].replay {
+				if replays++; counting {
+					announced++
+				}
+			}
+			isNew := !counting
+			if counting = next != nil; !counting || !isNew {
+				continue
+			}
+			promised++
+			due := min(len(takes), i+int(inSec/step.Seconds()))
+			if slices.ContainsFunc(takes[due:min(len(takes), due+3)], func(then take) bool {
+				on := partOf[air](t, then, "commentary/air").Sequence
+				return on != nil && on.Story.Kind == next.Story.Kind && on.Story.Subject() == next.Story.Subject()
+			}) {
+				kept++
+			}
+		}
+	}
+	t.Logf("%d of %d countdowns came true, and %d of %d replays had one", kept, promised, announced, replays)
+	// News may still take the place of what was lined up.
+	if promised == 0 || kept*10 < promised*8 {
+		t.Error("under 80% came true")
 	}
 }

@@ -6,10 +6,7 @@ import (
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/sequence"
 )
-
-const listedStories = 8
 
 // A composer turns Views into frames. One goroutine uses it at a time.
 type composer struct {
@@ -81,7 +78,7 @@ func (c *composer) addOperatorParts(f frame, v *director.View) {
 	if c.opts.Health != nil {
 		health = slices.Concat(health, c.opts.Health())
 	}
-	f["stories"] = encode(append([]sequence.Story{}, v.Stories[:min(len(v.Stories), listedStories)]...))
+	f["stories"] = encode(storiesOf(v))
 	f["timeline"], f["health"], f["library"] = encode(timelineOf(v)), encode(health), encode(libraryOf(v))
 	f["clock"], f["asked"] = encode(time.Now().UnixMilli()), encode(append([]string{}, slices.Sorted(maps.Keys(c.opts.Overlay.requests()))...))
 	if c.opts.Scorecard != nil {

@@ -138,10 +138,11 @@ func (k *Desk) take(a arguments) error {
 	return k.director.Take(a.cars()[0])
 }
 
-// takeStory takes a story by its rank, or by its description, which stays right while the ranks move.
+// takeStory takes a story by its rank on the desk, or by its description, which stays right while the ranks move.
 func (k *Desk) takeStory(a arguments) error {
-	stories := k.director.View().Stories
+	v := k.director.View()
 	if !a.Has("kind") {
+		stories := storiesOf(&v)
 		rank, err := strconv.Atoi(a.Get("rank"))
 		if err != nil || rank < 1 {
 			return usageError("name a story, as in ?rank=1 or ?kind=battle&car=7&car=12")
@@ -159,10 +160,10 @@ func (k *Desk) takeStory(a arguments) error {
 	if err != nil || math.IsNaN(story.Time) || math.IsInf(story.Time, 0) || story.Kind == sequence.StoryReplay && a.Get("time") == "" {
 		return usageError("time must be the session time of the event, in seconds")
 	}
-	if at := slices.IndexFunc(stories, func(s sequence.Story) bool {
-		return s.Kind == story.Kind && slices.Equal(s.Cars, story.Cars) && (!a.Has("time") || s.Time == story.Time)
+	if at := slices.IndexFunc(v.Stories, func(s sequence.Story) bool {
+		return strings.EqualFold(string(s.Kind), string(story.Kind)) && slices.Equal(s.Cars, story.Cars) && (!a.Has("time") || s.Time == story.Time)
 	}); at >= 0 {
-		story = stories[at]
+		story = v.Stories[at]
 	}
 	return k.director.TakeStory(story)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/director/director"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
@@ -39,6 +40,10 @@ func TestControlsMoveTheDirector(t *testing.T) {
 	want("replay", r.post("replay").OnAir.Story.Kind == sequence.StoryReplay)
 	want("story", r.post("story?kind=Leader&car="+car).OnAir.Story.Kind == sequence.StoryLeader)
 	want("replay of a moment", r.post(fmt.Sprintf("story?kind=replay&car=%s&time=30", car)).OnAir.Story.Time == 30)
+	for _, event := range []phase.EventKind{phase.EventPitStop, phase.EventFastestLap, phase.EventFinish} {
+		story := r.post(fmt.Sprintf("story?kind=replay&car=%s&event=%s&time=35", car, event)).OnAir.Story
+		want("replay of a "+string(event), story.Kind == sequence.StoryReplay && story.Event == event)
+	}
 	for _, call := range []string{"story?rank=1", "next"} {
 		want("off", r.post("mode?to=OFF").OnAir == nil)
 		want(call, r.post(call).OnAir != nil)

@@ -134,3 +134,24 @@ func TestThePictureOfAReplayIsThePast(t *testing.T) {
 		}
 	}
 }
+
+// furthestOffCentre drives two cars round a lap, and returns how far from the middle of the frame the one on air gets.
+const furthestOffCentre = `Promise.all(['cameras', 'lens', 'track'].map(name => import('./web/monitor/' + name + '.js'))).then(([{operator}, {lens}, {trackOf}]) => {
+	let furthest = 0;
+	for (const track of [trackOf({lengthM: 4000}), trackOf({lengthM: 2000, oval: true})])
+		for (const role of ['trackside', 'aerial']) for (const camera of ['TV1', 'TV2', 'TV3']) for (const gapM of [-45, -20, 8, 30, 45])
+			for (let metres = 0; metres < track.lengthM; metres += 7) {
+				const cars = [metres, metres + gapM].map((metres, n) => ({n: String(n), metres, acrossM: 2, at: track.at(metres, 2)}));
+				const view = lens({canvas: {width: 1, height: 9 / 16}}, operator()(track, cars, {car: '0', role, camera}, {jumped: true}));
+				furthest = Math.max(furthest, Math.abs(view.spot(cars[0].at)[0] - 0.5));
+			}
+	return furthest;
+})`
+
+func TestTheTowerNeverHidesTheCarOnAir(t *testing.T) {
+	p := browsertest.Open(t, newProjector(t, nil, take{}).server.URL+"/overlay")
+	// The tower ends 19 of the screen's 80 rem from the left.
+	if off, room := browsertest.Eval[float64](p, furthestOffCentre), 0.5-19.0/80; off >= room {
+		t.Errorf("the car gets %.2f of the frame from its middle, and the tower begins at %.2f", off, room)
+	}
+}

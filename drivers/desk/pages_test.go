@@ -278,3 +278,17 @@ func TestALeagueDressesTheOverlayAndItsWordsStayText(t *testing.T) {
 		t.Errorf("a logo that is no picture gives %v", err)
 	}
 }
+
+func TestAProgramsOwnStoryIsListedAmongManyReplays(t *testing.T) {
+	v := bigField("1")
+	for i := range 20 {
+		v.Stories = append(v.Stories, sequence.Story{Kind: sequence.StoryReplay, Cars: []string{"1"}, Event: phase.EventPass, Time: float64(i)})
+	}
+	v.Stories = append(v.Stories, sequence.Story{Kind: "custom:wing-damage", Cars: []string{"9"}})
+	s := newStage(t, v, nil)
+	p := browsertest.Open(t, s.url)
+	p.WaitText("#air .next", "Best elsewhereWing damage#9")
+	p.WaitText(".story:last-child", "Wing damage#9")
+	p.Click(".story:last-child")
+	s.nextCall(t, p, "story?car=9&kind=custom%3Awing-damage")
+}

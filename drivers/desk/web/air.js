@@ -1,6 +1,6 @@
 import { attr, badge, el, list, text } from './dom.js';
 import { tallyOf } from './tower.js';
-import { cast, isRace, title, who } from './words.js';
+import { cast, isRace, storyWord, title, who } from './words.js';
 
 export const totalMs = holds => holds.reduce((sum, hold) => sum + hold.ms, 0);
 
@@ -21,12 +21,13 @@ function timeLeft(air) {
   return air.extended ? 'Staying' : `${Math.ceil(Math.max(0, totalMs(air.sequence.holds) - air.elapsedMs) / 1000)} s`;
 }
 
-function reasonOf({ sequence }) {
+function reasonOf({ sequence, delaySec }) {
+  if (delaySec && !sequence.name) return `The picture runs ${Math.round(delaySec)} s late, so the reason for a shot is not given away.`;
   const reason = sequence.reason ?? '';
   return [title(reason[0]) + reason.slice(1), ...(sequence.failed ?? [])].join(' Failed: ');
 }
 
-const describe = (roster, story) => [title(story.kind), cast(roster, story)];
+const describe = (roster, story) => [storyWord(story.kind), cast(roster, story)];
 
 // foot returns the panel's last line: the result, the suggestion, what is lined up, or what the operator could take instead.
 function foot({ air, roster, race, outlook: { next, proposal } }) {

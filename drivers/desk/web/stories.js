@@ -1,5 +1,5 @@
 import { attr, el, list, press, text } from './dom.js';
-import { cast, title } from './words.js';
+import { cast, storyWord } from './words.js';
 
 const keyOf = story => `${story.kind} ${story.cars} ${story.event ? story.time : ''}`;
 
@@ -18,7 +18,7 @@ export function stories(parent, take) {
     const update = story => {
       const told = state.air.sequence?.story;
       press(node, () => take(story));
-      text(kind, title(story.kind));
+      text(kind, storyWord(story.kind));
       text(names, cast(state.roster, story));
       // Scores run from about 1 to about 100.
       score.style.width = `${Math.round(story.must ? 100 : Math.min(100, 50 * Math.log10(1 + (story.score ?? 0))))}%`;

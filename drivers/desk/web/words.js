@@ -45,6 +45,9 @@ export const sessionWord = type => ({ qualify: 'Qualifying', practice: 'Practice
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');
 
+// storyWord names a kind of story. A program's own kinds begin with "custom:", which means nothing to a reader.
+export const storyWord = kind => title(kind?.replace(/^custom:/, '').replaceAll('_', ' '));
+
 export const flagWord = flag => ({ grid: 'On the grid', pacing: 'Pace lap', yellow: 'Local yellow', white: 'Final lap', red: 'Red flag' })[flag] ?? title(flag);
 
 export function lapWord({ lap, totalLaps }) {

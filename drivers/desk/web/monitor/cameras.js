@@ -11,6 +11,18 @@ function zoomed(from, to, widthM) {
   return { from, to, zoom: Math.max(0.7, rangeM / widthM), clearM: rangeM - 5 };
 }
 
+// The car on air stays within this share of the frame's width from its middle, which is clear of the timing tower.
+const offCentre = 0.18;
+
+// favouring turns a camera that frames two cars towards the one on air, when there is no room for both.
+function favouring(subject, camera) {
+  const { from, to, zoom } = camera;
+  const bearing = point => Math.atan2(point[1] - from[1], point[0] - from[0]);
+  const off = Math.abs(around(bearing(subject) - bearing(to), 2 * Math.PI));
+  const kept = Math.min(1, Math.atan(offCentre / zoom) / off);
+  return { ...camera, to: [subject[0] + (to[0] - subject[0]) * kept, subject[1] + (to[1] - subject[1]) * kept, to[2]] };
+}
+
 // Each role places the camera for a car. reachM is how far ahead its neighbour is, and style tells two cameras of a role apart.
 const roles = {
   trackside(track, car, reachM, style) {
@@ -21,11 +33,13 @@ const roles = {
     // Cars that come head on need less room than cars seen from the side.
     const bearing = point => Math.atan2(point[1] - from[1], point[0] - from[0]);
     const spreadM = Math.abs(around(bearing(here) - bearing(there), 2 * Math.PI)) * distance(from, here);
-    return zoomed(from, track.at(car.metres + reachM / 2, car.acrossM * 0.7, 0.6), 24 + Math.max(2 * spreadM, 0.5 * Math.abs(reachM)));
+    const widthM = 24 + Math.max(2 * spreadM, 0.5 * Math.abs(reachM));
+    return favouring(here, zoomed(from, track.at(car.metres + reachM / 2, car.acrossM * 0.7, 0.6), widthM));
   },
   aerial(track, car, reachM, style) {
     const middleM = car.metres + reachM / 2;
-    return zoomed(track.at(middleM + 55 - 20 * style, -30, 32 + 30 * style), track.at(middleM, car.acrossM / 2), 46 + 20 * style + Math.abs(reachM));
+    const from = track.at(middleM + 55 - 20 * style, -30, 32 + 30 * style);
+    return favouring(car.at, zoomed(from, track.at(middleM, car.acrossM / 2), 46 + 20 * style + Math.abs(reachM)));
   },
   chase: (track, car, _, style) => ({ from: track.at(car.metres - 10 - 4 * style, car.acrossM, 3.4 + style), to: track.at(car.metres + 9, car.acrossM, 0.2), zoom: 0.85 }),
   rear: (track, car) => ({ from: track.at(car.metres + 11, car.acrossM + 1, 3.2), to: track.at(car.metres - 9, car.acrossM, 0.1), zoom: 0.85 }),
