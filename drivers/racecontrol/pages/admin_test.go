@@ -36,7 +36,7 @@ func TestTheLibraryIsImportedAndExported(t *testing.T) {
 	}
 	upload(signature, file("broken.json", "{\n\"id\": }"), file("huge.json", strings.Repeat(" ", 5<<20)), duel)
 	p.WaitText(".results", "duel.json: imported 1 sequence")
-	p.WaitText(".results .warning", "broken.json was not imported. The body is not JSON: line 2")
+	p.WaitText(".results .warning", "broken.json was not imported. It is not JSON: line 2")
 	p.WaitText(".results .warning", "4 MiB")
 	p.WaitText(".library h3", markup)
 	p.WaitText(".library [data-replay]", "Replay · Blimp7 s#7Says: "+markup)

@@ -214,6 +214,9 @@ func (p page) look(name string) {
 		if browsertest.Eval[bool](p.Page, `document.documentElement.scrollWidth > innerWidth || document.querySelector("body script, img") !== null`) {
 			p.t.Errorf("%s is wider than a %s, or holds a script or an image", name, size.name)
 		}
+		if browsertest.Eval[bool](p.Page, `document.querySelector("main nav")?.getBoundingClientRect().bottom > innerHeight * 0.8`) {
+			p.t.Errorf("on a %s, %s has no room under its tabs", size.name, name)
+		}
 		p.Screenshot("control-" + name + "-" + size.name)
 	}
 }

@@ -20,7 +20,7 @@ async function importFile(file) {
       ...warnings.map(words => el('p.warning', sentence(words))),
     ];
   } catch (error) {
-    return [el('p.warning', `${file.name} was not imported. ${error.message}`)];
+    return [el('p.warning', `${file.name} was not imported. ${error.message.replace(/^The body/, 'It')}`)];
   }
 }
 
