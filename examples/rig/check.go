@@ -6,12 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/director/director/drivers/obs"
+	"github.com/director/director/phase/league"
+	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
 
@@ -52,6 +55,7 @@ func (r *rig) check(ctx context.Context, found findings, stdout, stderr io.Write
 		p.say(warning, "config", "%s", misfit)
 	}
 	r.checkFiles(p, found.rig)
+	checkEntries(p, r.options.Config.League, found.session)
 	r.checkSpeech(ctx, p, &found.rig)
 	r.checkModel(ctx, p)
 	r.checkControl(ctx, p)
@@ -122,6 +126,36 @@ func (r *rig) checkFiles(p *preflight, rig sequence.Rig) {
 	}
 	if err := r.flags.settings.LocatedLook().CheckFiles(); err != nil {
 		p.say(warning, "look", "%v", err)
+	}
+}
+
+// checkEntries shows how the entry list was understood, since a misspelt class gets a winner of its own.
+func checkEntries(p *preflight, l *league.League, session timing.Session) {
+	if l == nil || len(l.Entries) == 0 {
+		return
+	}
+	// Every car that this league knows comes out of Apply with the same team.
+	const mark = "\x00listed"
+	marking, inClass := &league.League{}, map[string]int{}
+	for _, e := range l.Entries {
+		marking.Entries = append(marking.Entries, league.Entry{Number: e.Number, Team: mark})
+		inClass[e.Class]++
+	}
+	summary := fmt.Sprintf("drivers: %d", len(l.Entries))
+	for _, class := range slices.Sorted(maps.Keys(inClass)) {
+		if class != "" {
+			summary += fmt.Sprintf("; in %q: %d", class, inClass[class])
+		}
+	}
+	p.say(fine, "entries", "%s", summary)
+	var unlisted []string
+	for _, car := range marking.Apply(session).Cars {
+		if car.Team != mark {
+			unlisted = append(unlisted, "#"+car.Number)
+		}
+	}
+	if len(unlisted) > 0 {
+		p.say(warning, "entries", "not on the list, and so shown with the simulator's names and classes: %s", strings.Join(unlisted, ", "))
 	}
 }
 

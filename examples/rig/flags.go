@@ -160,6 +160,7 @@ func (f *flags) validate() error {
 	refuse(!(f.speed >= minSpeed && f.speed <= maxSpeed), fmt.Sprintf("-speed must be from %v to %v", minSpeed, maxSpeed))
 	refuse(f.speed != 1 && f.live(), "a simulator runs at its own speed; -speed is for demo races and recordings")
 	refuse(f.directing.Delay < 0 || f.directing.Delay > time.Minute, "-delay must be from 0s to 1m")
+	refuse(f.highlights > 0 && !f.directing.Replays, "highlights are played as replays; turn replays on, or do without highlights")
 	refuse(f.speech != "" && f.speech != "local" && f.speech != "gemini", "-speech must be local or gemini")
 	refuse(f.speech != "" && f.obs == "", "speech is played through OBS; add -obs localhost:4455")
 	refuse(f.voice != "" && f.speech == "", "-voice needs -speech local or -speech gemini")

@@ -184,6 +184,8 @@ func TestMistakesAreExplainedAndHarmNoFile(t *testing.T) {
 		{[]string{"-sim", "iRacing", "-speed", "2"}, exitUsage, "own speed"},
 		{[]string{"-speed", "NaN"}, exitUsage, "-speed must be"},
 		{[]string{"-delay", "2m", "-check"}, exitUsage, "-delay must be"},
+		{[]string{"-highlights", "3s"}, exitUsage, "from 30s to 1h"},
+		{[]string{"-highlights", "3m", "-replays=false"}, exitUsage, "turn replays on"},
 		{[]string{"-speech", "local"}, exitUsage, "add -obs"},
 		{[]string{"-speech", "loud"}, exitUsage, "local or gemini"},
 		{[]string{"-voice", "Puck"}, exitUsage, "needs -speech"},

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/director/director/internal/text"
 )
 
@@ -105,6 +107,16 @@ func readRows(data []byte, separator rune) ([]row, error) {
 	}
 }
 
+// classKey is the same for the ways in which one class is typed, such as
+// "Pro-Am" and "pro am.", but tells "A" from "A+" and "A-".
+func classKey(class string) string {
+	plain := strings.TrimRight(strings.ToLower(width.Fold.String(class)), ". ")
+	if strings.HasSuffix(plain, "-") {
+		return plain
+	}
+	return strings.NewReplacer(" ", "", "-", "", "_", "", "/", "").Replace(plain)
+}
+
 func readEntries(cols columns, heading row, rows []row) (*League, error) {
 	l := &League{}
 	classes := map[string]string{} // the first spelling of each class
@@ -117,7 +129,7 @@ func readEntries(cols columns, heading row, rows []row) (*League, error) {
 			return nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
 		for _, e := range entries {
-			key := strings.ToLower(e.Class)
+			key := classKey(e.Class)
 			if classes[key] == "" {
 				classes[key] = e.Class
 			}
