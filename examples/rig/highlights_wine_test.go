@@ -65,3 +65,22 @@ func TestASavedReplayBecomesAVideoOfTheRightLength(t *testing.T) {
 		t.Errorf("%d clips, and the simulator was left on %+v", len(clips), left.State)
 	}
 }
+
+func TestHighlightsPlayFromALiveSimulatorsTapeAfterTheFlag(t *testing.T) {
+	t.Parallel()
+	wine := irtest.NewWine(t)
+	exe := wine.Build("examples/rig")
+	simulator := wine.StartSim(shortRace(t), 150, 2, "-seek=1")
+	rig := wine.Start(exe, "-sim", "iracing", "-listen", anyPort, "-highlights", "30s")
+	win := regexp.MustCompile(`Highlights: .* wins`)
+	simulator.Await("the race's last frame", func(r irtest.Report) bool { return r.Ended || win.MatchString(rig.Stdout()) })
+	eventually(t, "the winner's clip", func() bool { return win.MatchString(rig.Stdout()) })
+	simulator.Await("the live picture", live)
+	pressCtrlC(t, rig, simulator)
+
+	// The winner takes the flag at 226 s. An instant replay of that would come at once, and start later.
+	if landed := landings(simulator.Reports()); !slices.ContainsFunc(landed, func(l landing) bool { return l.played > 205 && l.played < 220 }) {
+		t.Errorf("the run to the flag is not among the landings %.1f", landed)
+	}
+	t.Log(rig.Stdout())
+}

@@ -64,7 +64,7 @@ func (t *test) trySimulator(ctx context.Context) {
 
 func (b *bench) connect(ctx context.Context, c *Check) error {
 	if b.simulator == nil {
-		return skip("there is no simulator; add -sim iracing or -sim acc")
+		return skip("there is no simulator; pick one on the set-up page, or add -sim iracing or -sim acc")
 	}
 	if err := connected(b); err != nil {
 		return err

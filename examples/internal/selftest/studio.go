@@ -21,7 +21,7 @@ const (
 func (t *test) switchScene(ctx context.Context, c *Check) error {
 	studio := t.serving(sequence.IntentSwitchScene)
 	if studio == nil {
-		return skip("there is no OBS; add -obs localhost:4455")
+		return skip("there is no OBS; connect it on the set-up page, or add -obs localhost:4455")
 	}
 	if err := connected(studio); err != nil {
 		return err
@@ -65,7 +65,7 @@ func holdScene(ctx context.Context, studio sequence.Device, scene string) (time.
 func (t *test) speak(ctx context.Context, c *Check) error {
 	voice := t.serving(sequence.IntentAnnounce)
 	if voice == nil {
-		return skip("there is no voice; add -speech local")
+		return skip("there is no voice; choose one on the set-up page, or add -speech local")
 	}
 	began := time.Now()
 	if err := voice.Do(ctx, sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: testLine})); err != nil {

@@ -40,7 +40,7 @@ export function offer(field, pairs) {
 }
 
 // sentence begins one of the rig's messages with a capital. A name such as iRacing is left alone.
-export const sentence = (message = '') => message.replace(/^[a-z](?=[a-z]* )/, first => first.toUpperCase());
+export const sentence = (message = '') => message.replace(/^[a-z](?=[a-z]*[ :])/, first => first.toUpperCase());
 
 // status writes a line with a lamp, which is green for true, amber for false and grey for undefined.
 export function status(node, good, message) {
