@@ -78,7 +78,7 @@ func TestHighlightsPlayFromALiveSimulatorsTapeAfterTheFlag(t *testing.T) {
 	simulator.Await("the live picture", live)
 	pressCtrlC(t, rig, simulator)
 
-	// The winner takes the flag at 226 s. An instant replay of that would come at once, and start later.
+	// The winner takes the flag at 226 s, and the clip has a build-up.
 	if landed := landings(simulator.Reports()); !slices.ContainsFunc(landed, func(l landing) bool { return l.played > 205 && l.played < 220 }) {
 		t.Errorf("the run to the flag is not among the landings %.1f", landed)
 	}
