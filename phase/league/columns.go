@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/director/director/internal/text"
 )
 
@@ -101,7 +103,7 @@ func (c columns) entries(r row) ([]Entry, error) {
 		return nil, fmt.Errorf("%.40q has no car number; give one in every row, also for the second driver of a car", cmp.Or(e.Name, e.Team))
 	}
 	var err error
-	if e.Points, err = parseTotal(r.cell(c.points)); err != nil {
+	if e.Points, err = parseTotal(width.Fold.String(r.cell(c.points))); err != nil {
 		return nil, err
 	}
 	entries := []Entry{e}
@@ -117,6 +119,7 @@ func (c columns) entries(r row) ([]Entry, error) {
 var dressedNumber = regexp.MustCompile(`^(?:#|'|=")? ?(\w+)(?:[.,]0{1,2}|")?$`)
 
 func carNumber(cell string) string {
+	cell = width.Fold.String(cell)
 	if m := dressedNumber.FindStringSubmatch(cell); m != nil {
 		return m[1]
 	}
