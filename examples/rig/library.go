@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +40,38 @@ func libraryFaults(rig sequence.Rig, library []sequence.PortableSequence) (fault
 				faults = append(faults, fmt.Sprintf("%s is not used: %s", s.File, d.Reason))
 			}
 		}
+		if slices.ContainsFunc(rig.Setup.Segments, func(segment sequence.Segment) bool { return segment.Sequence == s.ID }) {
+			faults = append(faults, segmentFaults(rig, library, s)...)
+		}
 		faults = append(faults, unknownGraphics(s)...)
+	}
+	return faults
+}
+
+// segmentFaults tries a segment as it would air, since no plan holds one.
+func segmentFaults(rig sequence.Rig, library []sequence.PortableSequence, s sequence.PortableSequence) (faults []string) {
+	values := sequence.Values{sequence.VarTarget: "1", sequence.VarDuration: 8000}
+	if cars := rig.Capabilities.Drivers; len(cars) > 0 {
+		values[sequence.VarTarget] = cars[0].CarNumber
+	}
+	filled, _ := sequence.Resolve(s, values)
+	// Words are filled from the race when they are spoken.
+	filled.Steps = slices.Clone(filled.Steps)
+	for i, step := range filled.Steps {
+		filled.Steps[i].Payload = maps.Clone(step.Payload)
+		for _, key := range []string{"message", "text", "detail"} {
+			if strings.Contains(step.Payload.Text(key), "$") {
+				filled.Steps[i].Payload[key] = "words"
+			}
+		}
+	}
+	gate := sequence.Gate{Rig: rig, Library: library}
+	_, stepFaults, err := gate.Sanitize(filled)
+	if err != nil {
+		return []string{fmt.Sprintf("%s is not used: %v", s.File, err)}
+	}
+	for _, fault := range stepFaults {
+		faults = append(faults, fmt.Sprintf("%s: step %s: %v", s.File, fault.Step, fault.Err))
 	}
 	return faults
 }

@@ -25,13 +25,20 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 	library := func(steps string) []string {
 		return []string{"-library", writeFile(t, "mine.json", `{"id": "mine", "steps": [`+steps+`]}`)}
 	}
+	scheduled := func(id string) []string {
+		return []string{"-config", writeFile(t, "rig.toml", "[[segments]]\nwhen = 'caution'\nsequence = '"+id+"'\n")}
+	}
+	const caption = `{"intent": "overlay.show", "payload": {"overlayId": "caption", "text": "${leader.name} on lap ${lap}"}}, `
+	sound := slices.Concat(library(caption+strings.Replace(camera, "007", "${targetDriver}", 1)), scheduled("mine"), []string{"-check"})
+	wantText(t, start(t, sound...).succeeds().stderr.String(), "Ready.")
 	for name, c := range map[string]struct {
 		args []string
 		says string
 	}{
 		"a dead model":       {[]string{"-model", "openai", "-model-url", deadModel.URL, "-planner-model", "small"}, "404"},
 		"an unusable file":   {library(`{"intent": "obs.switchScene", "payload": {"sceneName": "Sponsor"}}`), "mine.json is not used"},
-		"an unknown segment": {append(library(camera), "-config", writeFile(t, "rig.toml", "[[segments]]\nsequence = 'advert'\nwhen = 'caution'\n")), "advert"},
+		"a broken segment":   {append(library(camera+`, {"intent": "system.wait", "payload": {"durationMs": "n/a"}}`), scheduled("mine")...), "expected number"},
+		"an unknown segment": {append(library(camera), scheduled("advert")...), "advert"},
 		"an unknown graphic": {library(camera + `, {"intent": "overlay.show", "payload": {"overlayId": "sponsr"}}`), "sponsr"},
 	} {
 		t.Run(name, func(t *testing.T) {
