@@ -117,11 +117,14 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 		case stories.Same(s, current), s.Kind == sequence.StoryReplay, m.CanWait(s):
 			// These come between sequences.
 			continue
+		case m.InPicture(s) && stories.Pairing(current):
+			// The viewer sees it already.
+			continue
 		case s.News:
 			margin = m.P.NearMargin
 		case stories.TraitsOf(current.Kind).Whole:
 			continue
-		case m.Near(s):
+		case m.Near(s) && m.Now-m.Last.Start >= m.P.MinStorySec:
 			margin = m.P.NearMargin
 		case !settled:
 			continue

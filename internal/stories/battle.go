@@ -23,8 +23,11 @@ func (battle) find(m *Ranking) {
 	worth := make([]float64, len(m.Fights))
 	for i := range m.Fights {
 		b := &m.Fights[i]
-		if worth[i] = m.P.PassScore * SignsOf(b, &m.Race).Chance() * m.stake(b.Place); m.AheadSec > 0 {
+		if worth[i] = m.P.PassScore * SignsOf(b).Chance() * m.stake(b.Place); m.AheadSec > 0 {
 			worth[i] *= m.P.BlindShare
+		}
+		if b.Swapped && !m.watching(b.Ahead, b.Behind) {
+			worth[i] *= m.P.LateShare
 		}
 	}
 	for i := range m.Fights {
@@ -35,29 +38,28 @@ func (battle) find(m *Ranking) {
 
 // addFight values a fight by the passes that it and its neighbours may bring, which worth holds, and by its closeness.
 func (m *Ranking) addFight(at int, worth []float64) {
-	// lateSec is the warning that a cut needs for the viewer to see a pass begin, and lateShare the worth of one that comes too late.
-	const lateSec, lateShare = 0.9, 0.3
 	b := &m.Fights[at]
 	cars, score := append(make([]string, 0, 3), b.Behind, b.Ahead), worth[at]
-	if b.GapSec < (lateSec+m.Rig.CutSec)*b.Closing && !m.watching(b.Ahead, b.Behind) {
-		score *= lateShare
-	}
 	nearest := m.P.CloseSec
 	for j := max(0, at-3); j < min(len(m.Fights), at+4); j++ {
 		next := &m.Fights[j]
 		if next.Behind != b.Ahead && next.Ahead != b.Behind {
 			continue
 		}
-		if score += m.P.PackShare * min(worth[j], worth[at]); next.GapSec < nearest {
+		if next.GapSec < m.P.CloseSec {
+			score += m.P.PackShare * min(worth[j], 2*worth[at])
+		}
+		// A fight for the lead keeps to its two cars, so that it is a look at the leader too.
+		if next.GapSec < nearest && b.Place > 1 {
 			if nearest, cars = next.GapSec, append(cars[:2], next.Ahead); next.Ahead == b.Behind {
 				cars[2] = next.Behind
 			}
 		}
 	}
-	interest := m.P.FightScore * (0.3 + m.stake(b.Place)) * (1 - 0.5*min(1, b.GapSec))
+	interest := (m.P.NearnessScore + m.P.FightScore/float64(max(1, b.Place))) * (1 - 0.3*min(1, b.GapSec))
 	story := m.add(sequence.StoryBattle, score+interest, cars...)
 	if story.Place = b.Place; m.onAir(b.Behind, b.Ahead) {
-		story.Score -= interest * min(0.5, max(0, m.ToldSec(story)/m.P.StaleSec-1))
+		story.Score -= interest * min(0.3, max(0, m.ToldSec(story)/m.P.StaleSec-1))
 	}
 }
 

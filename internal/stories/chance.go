@@ -1,30 +1,29 @@
 package stories
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/director/director/phase"
 )
 
-// ChanceSec is the span within which [Signs.Chance] expects a pass.
-const ChanceSec = 8
+// [Signs.Chance] is that of a pass between ChanceLeadSec and ChanceSec from now. A cut is too late for one that comes sooner.
+const ChanceLeadSec, ChanceSec = 1.2, 5
 
 // Signs are what is known about a fight, as the terms of a logistic model.
-type Signs [8]float64
+type Signs [5]float64
 
-// SignsOf returns a fight's signs.
-func SignsOf(b *phase.Battle, race *phase.RaceContext) Signs {
-	// Rates of closing beyond this come from a braking zone, and do not last.
-	const fastestClosing = 0.15
-	closing := max(-fastestClosing, min(fastestClosing, b.Closing))
-	s := Signs{1, math.Log(b.GapSec + 0.05), b.GapSec, 10 * closing, math.Log(cmp.Or(b.Zone, 1))}
-	for i, holds := range [...]bool{b.Swapped, b.Trend == phase.Closing, race.LeaderLap == 1} {
-		if holds {
-			s[5+i] = 1
-		}
+// SignsOf returns a fight's signs: a constant, the gap, the gap that the present rate
+// of closing leads to, whether the move is all but made, and whether the trend is closing.
+func SignsOf(b *phase.Battle) Signs {
+	const soonSec = 3
+	return Signs{1, b.GapSec, math.Log(max(0, b.GapSec-soonSec*b.Closing) + 0.05), oneIf(b.GapSec < ChanceLeadSec*b.Closing), oneIf(b.Trend == phase.Closing)}
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
 	}
-	return s
+	return 0
 }
 
 // Weigh returns the chance that a model with these weights gives.
@@ -36,6 +35,6 @@ func (s Signs) Weigh(weights Signs) float64 {
 	return 1 / (1 + math.Exp(-odds))
 }
 
-// Chance estimates how likely the two cars of a fight are to change places within [ChanceSec].
+// Chance estimates how likely the two cars of a fight are to change places soon.
 // The weights come from internal/cmd/fitchance.
-func (s Signs) Chance() float64 { return s.Weigh(Signs{-2.77, -0.94, -4.67, 1.08, -0.03, 0.17, 0.20, 0.35}) }
+func (s Signs) Chance() float64 { return s.Weigh(Signs{-3.95, -4.52, -1.10, -1.14, 0.30}) }

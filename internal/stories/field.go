@@ -33,7 +33,7 @@ func (field) find(m *Ranking) {
 		}
 	}
 	if neglected != nil {
-		m.add(sequence.StoryField, 0.6+need, neglected.Number)
+		m.add(sequence.StoryField, min(m.P.LullScore, 0.6+need), neglected.Number)
 	}
 }
 
@@ -78,7 +78,7 @@ func (scenic) traits() Traits {
 func (scenic) find(m *Ranking) {
 	const everySec = 360
 	if n := len(m.Stories); n > 0 && m.Stories[n-1].Kind == sequence.StoryField && m.Phase == phase.Rhythm && len(m.History) > 3 && !m.AiredWithin(sequence.StoryScenic, everySec) {
-		m.add(sequence.StoryScenic, 2.6, m.Stories[n-1].Cars...)
+		m.add(sequence.StoryScenic, 1.05*m.P.LullScore, m.Stories[n-1].Cars...)
 	}
 }
 
@@ -109,7 +109,7 @@ func (recap) find(m *Ranking) {
 		}
 	}
 	if len(cars) == 3 {
-		m.add(sequence.StoryRecap, 4+min(1, m.UnseenSec(cars[0])/m.P.LeaderDueSec), cars...)
+		m.add(sequence.StoryRecap, m.P.LullScore*(1.2+0.3*min(1, m.UnseenSec(cars[0])/m.P.LeaderDueSec)), cars...)
 	}
 }
 

@@ -39,7 +39,7 @@ func (m *Ranking) addKnownPass() {
 	}
 	e := coming[first]
 	m.clearSec = e.Time - m.Now - passLeadSec - m.Rig.CutSec
-	story := m.addEvent(sequence.StoryBattle, m.P.PassScore*min(2, runs[first]), e)
+	story := m.addEvent(sequence.StoryBattle, min(m.P.OverdueScore-1, m.P.PassScore*runs[first]), e)
 	if story.Ahead, story.News = true, m.clearSec < m.P.ArriveSec; m.clearSec > m.P.StaySec {
 		// There is time for something else first. Failing that, arriving early saves a jump.
 		story.Score = m.P.UrgentScore

@@ -29,16 +29,19 @@ func (leader) find(m *Ranking) {
 }
 
 func (m *Ranking) addLeader(car *phase.Car, overall bool) {
-	// lullScore is what a leader is worth just before it is due. Another class's leader may wait classWait times as long.
-	const lullScore, classWait = 5, 1.4
-	unseen, dueSec := m.sinceLook(car, false), m.P.LeaderDueSec
+	// A look that has just come due waits for the end of a sequence.
+	unseen, dueSec, dueScore := m.sinceLook(car, false), m.P.LeaderDueSec, 0.9*m.P.UrgentScore
 	if !overall {
-		dueSec *= classWait
+		// The other classes share the time that the overall leader gets.
+		dueSec *= max(1.3, float64(m.Classes()-1)/1.5)
 	}
-	score := 0.7 + lullScore*(unseen/dueSec)*(unseen/dueSec)
+	score := m.P.LullScore * (0.3 + min(1, unseen/dueSec))
 	// With passes known, a look that fits before the next is taken early.
 	if fits := m.AheadSec > m.P.LookSec && m.clearSec > m.P.LookSec; unseen >= dueSec || fits && unseen >= 0.8*dueSec {
-		score = m.P.LeaderScore
+		score = dueScore
+	}
+	if overall && unseen >= dueSec {
+		score += (m.P.LeaderScore - dueScore) * min(1, (unseen-dueSec)/(m.P.LeaderLateSec-dueSec))
 	}
 	if overall && !m.Timeless() {
 		wait := m.P.LeaderLateSec - unseen
@@ -53,7 +56,7 @@ func (m *Ranking) addLeader(car *phase.Car, overall bool) {
 	story := m.leadFight(car)
 	if story == nil {
 		story = m.add(sequence.StoryLeader, m.keepsUp(sequence.StoryLeader, car, score), car.Number)
-	} else if score >= m.P.LeaderScore {
+	} else if score >= dueScore {
 		story.Score += score
 	}
 	story.News = story.News || score > m.P.OverdueScore

@@ -10,16 +10,20 @@ import (
 // Params are the numbers that steer the editing.
 //
 // A Score is in points: a car alone in the midfield is worth about 1, and a pass
-// for the lead that is certain to happen 100. Sec is seconds and M is metres.
+// for the lead that is certain to happen 250. Sec is seconds and M is metres.
 type Params struct {
 	// StakePower makes a place worth 1/place^StakePower of the lead.
 	StakePower float64
 	// PassScore is a certain pass for the lead. A fight is worth this times its chance and its stake.
 	PassScore float64
-	// FightScore is what a fight for the lead adds with no pass in sight. It keeps any fight above a car alone.
+	// FightScore is what a fight for the lead adds with no pass in sight.
 	FightScore float64
+	// NearnessScore is what any fight is worth before that. LullScore is about the most that a car alone is worth, until it is due.
+	NearnessScore, LullScore float64
 	// PackShare of the next fight's worth is added to a fight, since one picture holds both.
 	PackShare float64
+	// LateShare is what is left of a fight elsewhere whose cars have just changed places. A cut would come too late.
+	LateShare float64
 	// StaleSec is how long a fight may run without a pass before it loses value.
 	StaleSec float64
 	// UrgentScore is where a story stops being one that can wait for the end of a sequence.
@@ -30,8 +34,8 @@ type Params struct {
 	OverdueScore float64
 	// IncidentScore is a crash at the back. One for the lead is worth twice as much.
 	IncidentScore float64
-	// StopScore is the leader's pit stop.
-	StopScore float64
+	// StopScore is the leader's pit stop. WatchScore is added to any stop while it is on air.
+	StopScore, WatchScore float64
 	// FeaturedBoost and ContenderBoost multiply the stories of featured drivers, and of the championship's first three.
 	FeaturedBoost, ContenderBoost float64
 
@@ -60,7 +64,7 @@ type Params struct {
 
 	// LookSec is the shortest look at a leader that tells the viewer anything.
 	LookSec float64
-	// After LeaderDueSec without one, the leader is worth LeaderScore. After LeaderLateSec it is overdue.
+	// After LeaderDueSec without one, the leader's worth climbs towards LeaderScore. After LeaderLateSec it is overdue.
 	LeaderDueSec, LeaderLateSec, LeaderScore float64
 	// LaunchSec after a green flag must be shown. The start is then worth StartScore until StartSec, by when the first corners are done.
 	LaunchSec, StartSec, StartScore float64
@@ -89,12 +93,12 @@ type Params struct {
 // ParamsFor returns the numbers for a Style. Its pace trades following a story against catching more passes.
 func ParamsFor(style *sequence.Style) Params {
 	p := Params{
-		StakePower: 0.7, PassScore: 100, FightScore: 4.6, PackShare: 0.5, StaleSec: 45,
-		UrgentScore: 10, NewsScore: 20, OverdueScore: 300, IncidentScore: 60, StopScore: 12, FeaturedBoost: 3, ContenderBoost: 1.5,
+		StakePower: 0.55, PassScore: 250, FightScore: 8, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.5, LateShare: 0.2, StaleSec: 45,
+		UrgentScore: 10, NewsScore: 20, OverdueScore: 300, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
 		Margin: 1.6, NearMargin: 1.3, MarginScore: 3, StayMargin: 1.3, StayScore: 1.5, FinishUpSec: 2,
-		LookSec: 9, LeaderDueSec: 110, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 25, RunInSec: 10,
+		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 25, RunInSec: 10,
 		ReplayScore: 40, ReplayFadeSec: 150, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
 		BlindShare: 0.5, JumpStake: 0.15, ArriveSec: 6,
 	}

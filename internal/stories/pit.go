@@ -26,13 +26,13 @@ func (pit) find(m *Ranking) {
 		if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil {
 			place = e.Place
 		}
-		score := 0.8 + m.P.StopScore/float64(max(1, place))
+		score := 0.8 + m.P.StopScore*m.stake(place)*m.stake(place)
 		if m.Phase == phase.Caution {
 			score += 2
 		}
 		switch stopped := m.lastOf(phase.EventPitStop, car.Number); {
 		case m.Telling(sequence.StoryPit, car) && m.ToldSec(&m.Last.Story) < 2*repairSec:
-			score += m.P.UrgentScore
+			score += m.P.WatchScore
 		case m.AiredWithin(sequence.StoryPit, restSec), stopped != nil && m.Now-stopped.Time < repairSec:
 			score /= 3
 		}
@@ -85,7 +85,11 @@ func (rejoin) find(m *Ranking) {
 	if behind := m.Neighbour(car, +1); behind != nil && behind.ClassGapSec > 0 && behind.ClassGapSec < nearest {
 		cars = append(cars[:1], behind.Number)
 	}
-	m.add(sequence.StoryRejoin, m.P.UrgentScore*(float64(len(cars))+m.stake(m.Place(car))), cars...)
+	score := m.P.LullScore + m.P.StopScore*m.stake(m.Place(car))
+	if len(cars) > 1 {
+		score += m.P.WatchScore
+	}
+	m.add(sequence.StoryRejoin, score, cars...)
 }
 
 func (rejoin) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {

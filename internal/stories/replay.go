@@ -69,11 +69,13 @@ func (m *Ranking) replayWorth(e *phase.Event) float64 {
 	fade := math.Exp2(-(m.Now - e.Time) / m.P.ReplayFadeSec)
 	switch car := m.Car(e.Car); {
 	case car == nil:
+	case e.Kind == phase.EventIncident && m.wasHarmless(e, car):
 	case e.Kind == phase.EventIncident:
 		if e.Other = cmp.Or(e.Other, m.collectedBy(e)); m.Phase == phase.Caution {
 			fade = 1
 		}
 		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) * fade
+	case e.Kind == phase.EventPass && (m.wasAnswered(e) || e.Place > 3 && m.cameOffTheLine(e)):
 	case e.Kind == phase.EventPass && e.Place <= 3:
 		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) / fade
 	case e.Kind == phase.EventPass && (float64(e.Place) <= m.P.ReplayPlaces || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)):
@@ -88,6 +90,35 @@ func (m *Ranking) replayWorth(e *phase.Event) float64 {
 		}
 	}
 	return 0
+}
+
+// wasHarmless reports whether a car down the order had a moment alone and drove on, or has had a replay of its troubles lately.
+func (m *Ranking) wasHarmless(incident *phase.Event, car *phase.Car) bool {
+	const sameTroubleSec = 90
+	again := slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
+		s := &a.Story
+		return s.Kind == sequence.StoryReplay && s.Event == incident.Kind && s.Subject() == car.Number && math.Abs(s.Time-incident.Time) < sameTroubleSec
+	})
+	return again || float64(incident.Place) > m.P.ReplayPlaces && incident.Other == "" && car.Status.Running() && !m.IsFeatured(car.Number) && m.Phase != phase.Caution
+}
+
+// cameOffTheLine reports whether a pass was part of the scramble at the start.
+func (m *Ranking) cameOffTheLine(pass *phase.Event) bool {
+	const scrambleSec = 12
+	return slices.ContainsFunc(m.Race.Events, func(e phase.Event) bool { return e.Kind == phase.EventStart && pass.Time-e.Time < scrambleSec })
+}
+
+// wasAnswered reports whether two cars changed places and at once changed back. For a podium
+// place only the first of the two passes is left out, so that the answer is replayed.
+func (m *Ranking) wasAnswered(pass *phase.Event) bool {
+	const answerSec = 8
+	for i := range m.Race.Events {
+		e := &m.Race.Events[i]
+		if later := e.Time - pass.Time; e.Kind == phase.EventPass && math.Abs(later) < answerSec && e.Car == pass.Other && e.Other == pass.Car && (later > 0 || pass.Place > 3) {
+			return true
+		}
+	}
+	return false
 }
 
 // collectedBy names a car that ran into an incident just after it began.

@@ -95,7 +95,7 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 	case front == nil:
 	case m.Phase == waiting:
 		if m.greenIsNear(front) {
-			m.add(kind, m.P.PassScore, m.WithFollower(front)...).Must = true
+			m.add(kind, m.P.IncidentScore, m.WithFollower(front)...).Must = true
 		}
 	case e != nil:
 		story := m.add(kind, m.P.StartScore, m.WithFollower(front)...)
@@ -106,7 +106,7 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 			launchSec = m.P.MinStorySec
 		}
 		if m.Now-e.Time < launchSec {
-			story.Must, story.Score = true, m.P.PassScore
+			story.Must, story.Score = true, m.P.IncidentScore
 		}
 	}
 }

@@ -14,6 +14,11 @@ func (m *Ranking) Near(s *sequence.Story) bool {
 	return s.Kind != sequence.StoryReplay && m.within(m.P.NearM, s.Subject())
 }
 
+// InPicture reports whether a fight is in the live picture, whatever the story on air is.
+func (m *Ranking) InPicture(s *sequence.Story) bool {
+	return Pairing(s) && m.within(m.P.InFrameM/2, s.Cars[:2]...)
+}
+
 // within reports whether the live camera is within some metres of any of the cars.
 func (m *Ranking) within(metres float64, cars ...string) bool {
 	return !m.Shot.Replay() && slices.ContainsFunc(cars, func(car string) bool { return m.MetresApart(m.Shot.Car, car) < metres })
@@ -106,7 +111,7 @@ func (m *Ranking) MidPass() bool {
 // keepsUp stops a story that was chosen for being overdue from losing its worth the moment that it airs.
 func (m *Ranking) keepsUp(kind sequence.StoryKind, car *phase.Car, score float64) float64 {
 	if m.Telling(kind, car) && m.Last.Ending == "" {
-		return max(score, 3)
+		return max(score, m.P.LullScore)
 	}
 	return score
 }

@@ -54,7 +54,7 @@ type sample struct {
 	passed bool
 }
 
-// samplesOf looks at each fight of a race once a second.
+// samplesOf looks at each fight of a race once a second. It leaves out the first lap, where recorded positions are least to be trusted.
 func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 	type sighting struct {
 		time          float64
@@ -85,7 +85,7 @@ func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 		for _, e := range change.Events {
 			for i := len(samples) - 1; e.Kind == phase.EventPass && i >= 0 && sightings[i].time >= e.Time-stories.ChanceSec; i-- {
 				s := sightings[i]
-				if s.time < e.Time && (s.behind == e.Car && s.ahead == e.Other || s.behind == e.Other && s.ahead == e.Car) {
+				if s.time < e.Time-stories.ChanceLeadSec && (s.behind == e.Car && s.ahead == e.Other || s.behind == e.Other && s.ahead == e.Car) {
 					samples[i].passed = true
 				}
 			}
@@ -94,9 +94,11 @@ func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 			continue
 		}
 		race := f.Snapshot()
-		next = race.Time + 1
+		if next = race.Time + 1; race.LeaderLap <= 1 {
+			continue
+		}
 		for _, b := range race.Fights() {
-			samples, sightings = append(samples, sample{signs: stories.SignsOf(&b, &race)}), append(sightings, sighting{race.Time, b.Ahead, b.Behind})
+			samples, sightings = append(samples, sample{signs: stories.SignsOf(&b)}), append(sightings, sighting{race.Time, b.Ahead, b.Behind})
 		}
 	}
 }
