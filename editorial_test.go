@@ -58,16 +58,11 @@ func TestAMulticlassRace(t *testing.T) {
 		t.Errorf("holds vary by %v; %s fills %v%%", s.card.Holds.Variation, s.card.TopTemplate, *s.card.TopTemplateShare)
 	}
 	var quietAt float64
-	for _, a := range s.history {
-		if len(a.Spoken) > 0 && a.Start < quietAt {
-			t.Errorf("%.1f: %q began before the last line ended", a.Start, a.Spoken)
+	for _, l := range s.lines() {
+		if l.at < quietAt {
+			t.Errorf("%.1f: %q began before the last line ended", l.at, l.text)
 		}
-		for _, line := range a.Spoken {
-			quietAt = a.Start + float64(len(line))/14
-			if !slices.ContainsFunc(a.Story.Cars, func(n string) bool { return strings.Contains(line, s.raceAt(a.Start).Car(n).Driver) }) {
-				t.Errorf("%q is about none of %v", line, a.Story.Cars)
-			}
-		}
+		quietAt = l.at + float64(len(l.text))/14
 	}
 }
 

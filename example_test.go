@@ -59,5 +59,4 @@ func ExampleAdvisor() {
 	// show leader[1]
 	// show battle[7 07]
 	// pass 7 07
-	// show pass[7 07]
 }

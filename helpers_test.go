@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/director/director"
@@ -96,6 +98,39 @@ func (s *show) told(kind sequence.StoryKind) []sequence.Aired {
 
 func (s *show) happened(kind phase.EventKind) []phase.Event {
 	return slices.DeleteFunc(slices.Clone(s.events), func(e phase.Event) bool { return e.Kind != kind })
+}
+
+// A line is something that was said, and the sequence that it was said over.
+type line struct {
+	text string
+	at   float64
+	over *sequence.Aired
+}
+
+func (s *show) lines() (lines []line) {
+	for i := range s.history {
+		a := &s.history[i]
+		for j, text := range a.Spoken {
+			lines = append(lines, line{text, a.SpokenAt[j], a})
+		}
+	}
+	return lines
+}
+
+func (s *show) said(text string) []line {
+	return slices.DeleteFunc(s.lines(), func(l line) bool { return !strings.Contains(l.text, text) })
+}
+
+// rundown is the broadcast as a reviewer reads it.
+func (s *show) rundown() string {
+	var text strings.Builder
+	for _, a := range s.history {
+		fmt.Fprintf(&text, "%5.1f %-8s %-20s %s\n", a.Start, a.Phase, a.Sequence.Name, a.Reason)
+		for i, said := range a.Spoken {
+			fmt.Fprintf(&text, "%13.1f  %q\n", a.SpokenAt[i], said)
+		}
+	}
+	return text.String()
 }
 
 func (s *show) cutList(t testing.TB) string {

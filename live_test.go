@@ -233,6 +233,7 @@ func TestEveryWayOutOfAReplayReturnsToLive(t *testing.T) {
 		},
 	} {
 		onAir(t, nil, func(t *testing.T, n night) {
+			pass(100)
 			ok(t, n.Replay())
 			if pass(1); !n.camera.picture().Replay() || n.studio.Status().Scene != "Again" {
 				t.Fatal("no replay began")

@@ -141,7 +141,7 @@ func TestAModelsDecisionIsAiredAndItsLatencyIsRaceTime(t *testing.T) {
 				return `{"templateIndex":` + index[strings.LastIndex(index, " "):] + `,"variables":{"targetDriver":"5","ttsMessage":"Here is Norrin."},"durationMs":15000}`
 			}), nil), ms}
 		}})
-		s := rehearse(t, racetest.NewScript(6, 150), director.Options{Control: control})
+		s := rehearse(t, racetest.NewScript(6, 150), director.Options{Control: control, Reflex: noReflex})
 		if first := s.history[0]; first.By != sequence.ByRules || !strings.Contains(first.Fallback, "late") || first.Start > 1 {
 			t.Errorf("the broadcast waited: %+v", first)
 		}
@@ -215,7 +215,7 @@ func TestACentresLastBroadcastInformsItsNextPlan(t *testing.T) {
 				skipped += min(l.Used, l.Skipped)
 			}
 		})})
-		if racetest.Must(control.CheckIn(t.Context(), planner.Brief{}))(t); skipped != want {
+		if racetest.Must(control.CheckIn(t.Context(), planner.Brief{Rig: racetest.Rig(sequence.Setup{})}))(t); skipped != want {
 			t.Errorf("centre %s learnt of %d skips", center, skipped)
 		}
 	}

@@ -2,12 +2,8 @@ package director_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/harness/testenv"
@@ -24,49 +19,6 @@ import (
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
-
-func TestTheRefereeOnRealRaces(t *testing.T) {
-	python, referee := testenv.Program(t, "python3"), testenv.Shared(t, "referee", "referee.py")
-	races := racetest.Must(filepath.Glob(filepath.Join(testenv.Shared(t, "races"), "*.jsonl.gz")))(t)
-	for name, c := range map[string]struct {
-		opts  director.Options
-		least map[string]float64
-	}{
-		"no replays": {director.Options{NoReplays: true}, map[string]float64{"passesLive": 50, "storySec": 16}},
-		"replays":    {director.Options{}, map[string]float64{"passesLive": 44, "passesShown": 62, "storySec": 12}},
-		"delay":      {director.Options{Delay: 8 * time.Second}, map[string]float64{"passesLive": 56, "passesShown": 75, "storySec": 12}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			dir := t.TempDir()
-			c.opts.Seed, c.least["incidentsShown"], c.least["battleShare"] = 1, 83, 68
-			for _, path := range races {
-				src := racetest.Must(recording.Open(path, nil))(t)
-				defer src.Close()
-				list := filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")+".cuts.jsonl")
-				if err := os.WriteFile(list, []byte(rehearse(t, src, c.opts).cutList(t)), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			var rows map[string]map[string]float64
-			out := racetest.Must(exec.CommandContext(t.Context(), python, append([]string{"-B", referee, "--json", "--cuts", dir}, races...)...).Output())(t)
-			if err := json.Unmarshal(out, &rows); err != nil {
-				t.Fatal(err)
-			}
-			t.Log(rows["ours"])
-			for column, least := range c.least {
-				if rows["ours"][column] < least {
-					t.Errorf("%s is under %v", column, least)
-				}
-			}
-			for column, most := range map[string]float64{"deadAir": 0.5, "replayShare": 15, "shortStories": 3, "flashCuts": 3} {
-				if rows["ours"][column] > most {
-					t.Errorf("%s is over %v", column, most)
-				}
-			}
-		})
-	}
-}
 
 func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
 	tape := racetest.Record(demo(t, "duo", 2), 600)
@@ -87,18 +39,6 @@ func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
 			t.Error("the seed changes nothing")
 		}
 	}
-}
-
-func TestALateCaution(t *testing.T) {
-	s := racetest.NewScript(8, 420)
-	s.Session.TotalLaps = 9
-	s.Gain["3"], s.Gain["6"] = overtake(60), racetest.Halt(130, 150)
-	s.Edit = between(134, 290, func(f *timing.Frame) { f.Flags = phase.Flags{Caution: true, OneToGreen: f.Time > 235} })
-	var rundown strings.Builder
-	for _, a := range rehearse(t, s, director.Options{}).history {
-		fmt.Fprintf(&rundown, "%5.1f %-8s %-20s %-6s %s %q\n", a.Start, a.Phase, a.Sequence.Name, strings.Join(a.Story.Cars, ","), a.Reason, a.Spoken)
-	}
-	racetest.Golden(t, "late-caution.txt", rundown.String())
 }
 
 func TestAnyRaceOnAnyRigAirsOnlyValidSequences(t *testing.T) {

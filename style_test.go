@@ -44,6 +44,10 @@ func withModel(model llm.Model, opts *executor.ModelOptions) director.Control {
 	return director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor { return executor.NewModel(model, opts) }})
 }
 
+func withExecutor(e director.Executor) director.Control {
+	return director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor { return e }})
+}
+
 func noReflex(executor.Request) executor.Verdict { return executor.Verdict{} }
 
 func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
@@ -64,7 +68,8 @@ func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
 	tape := racetest.Record(race, 0)
 	config := racetest.Must(director.LoadConfig("testdata/centre.toml"))(t)
 	for by, opts := range map[sequence.Decider]director.Options{
-		sequence.ByRules: {Reflex: noReflex}, sequence.ByReflex: {}, sequence.ByModel: {Control: withModel(modelFunc(chooser), nil), Reflex: noReflex},
+		sequence.ByRules: {Reflex: noReflex}, sequence.ByReflex: {Control: withExecutor(delayed{executor.Rules{}, 2000})},
+		sequence.ByModel: {Control: withModel(modelFunc(chooser), nil), Reflex: noReflex},
 	} {
 		opts.Config = config
 		s := rehearse(t, tape.Play(), opts)

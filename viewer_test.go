@@ -42,7 +42,7 @@ func TestALineThatIsLateOrNoLongerTrueIsDropped(t *testing.T) {
 		}})
 		race := racetest.NewScript(4, 20)
 		c.edit(race)
-		if said := rehearse(t, race, director.Options{Control: control, Reflex: noReflex}).history[0].Spoken; (len(said) > 0) != c.spoken {
+		if said := rehearse(t, race, director.Options{Control: control, Reflex: noReflex}).history[0].Spoken; slices.Contains(said, "Car 2 is second.") != c.spoken {
 			t.Errorf("%s: %q", name, said)
 		}
 	}
@@ -56,12 +56,12 @@ func TestTheCautionAndTheRestartAreCalledInTheirTime(t *testing.T) {
 		sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: "Safety car deployed."}),
 	}}}
 	deployed := 0
-	for _, a := range rehearse(t, race, director.Options{Library: library, Config: director.Config{Style: sequence.Style{Talk: sequence.TalkMuch}}}).history {
-		line, underCaution := strings.Join(a.Spoken, ""), a.Start >= 60 && a.Start < 232
+	for _, l := range rehearse(t, race, director.Options{Library: library, Config: director.Config{Style: sequence.Style{Talk: sequence.TalkMuch}}}).lines() {
+		a, line, underCaution := l.over, l.text, l.at >= 60 && l.at < 232
 		deployed += strings.Count(line, "deployed")
 		green, slow := strings.Contains(line, "We are racing") || strings.Contains(line, "Away they go"), strings.Contains(line, "slowed") || strings.Contains(line, "No racing")
 		if green && underCaution || slow && !underCaution || a.Shots[0].CameraCar != a.Story.Subject() && a.Sequence.Name == "Safety Car" {
-			t.Errorf("%.1f: %q over %+v", a.Start, line, a.Shots[0])
+			t.Errorf("%.1f: %q over %+v", l.at, line, a.Shots[0])
 		}
 	}
 	if deployed != 1 {

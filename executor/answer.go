@@ -27,7 +27,8 @@ type answer struct {
 		DurationMs int    `json:"durationMs,omitempty" jsonschema:"minimum=2000,maximum=60000"`
 		Message    string `json:"ttsMessage,omitempty"`
 	} `json:"variables"`
-	DurationMs int `json:"durationMs" jsonschema:"minimum=0,maximum=600000"`
+	DurationMs int            `json:"durationMs" jsonschema:"minimum=0,maximum=600000"`
+	Guidance   guidanceAnswer `json:"guidance,omitzero"`
 }
 
 // answerSchema admits only the candidates, the cars that the prompt lists, and this track's cameras.
@@ -41,37 +42,42 @@ func (m consultation) answerSchema(candidates []int) (*schema.Schema, error) {
 	}
 	return schema.For[answer](schema.Options{
 		Ordered: true, Integers: map[string][]int{"templateIndex": candidates},
-		Enums: map[string][]string{sequence.VarTarget: cars, sequence.VarSecond: cars, sequence.VarThird: cars, sequence.VarCamera: cameras},
-		Omit:  m.unwanted(),
+		Enums: map[string][]string{
+			sequence.VarTarget: cars, sequence.VarSecond: cars, sequence.VarThird: cars, sequence.VarCamera: cameras, "car": cars, "story": m.guidable(),
+		},
+		Omit: m.unwanted(),
 	})
 }
 
 func (m consultation) unwanted() []string {
 	if m.Style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
-		return []string{sequence.VarMessage}
+		return []string{sequence.VarMessage, "lines"}
 	}
 	return nil
 }
 
-// accept turns a model's text into a decision, or says why it cannot be one.
+// accept turns a model's text into a decision, or says why it cannot be one. Sound guidance is returned in either case.
 func (m consultation) accept(reply string, form *schema.Schema) (sequence.Decision, error) {
 	a, err := m.read(reply, form)
 	if err != nil {
 		return sequence.Decision{}, fmt.Errorf("the model's answer is invalid: %w", err)
 	}
+	d, err := m.cast(a)
+	d.Guidance = m.guidance(a.Guidance)
+	return d, err
+}
+
+func (m consultation) cast(a answer) (sequence.Decision, error) {
 	t, v := &m.Plan.Templates[a.TemplateIndex], a.Variables
 	story, found := m.storyOf(t, v.Target, v.Second)
 	if !found {
 		return sequence.Decision{}, fmt.Errorf("the model cast car %s in %s, and it is in no such story", ask.Quote(v.Target), ask.Quote(t.Name))
 	}
-	c := casting.Choice{Camera: v.Camera, HoldMs: float64(v.DurationMs), TotalMs: float64(a.DurationMs)}
+	c := casting.Choice{Camera: v.Camera, Line: m.trusted(v.Message, story.Cars), HoldMs: float64(v.DurationMs), TotalMs: float64(a.DurationMs)}
 	for _, number := range slices.Concat([]string{v.Target, v.Second, v.Third}, story.Cars) {
 		if slices.Contains(story.Cars, number) && !slices.Contains(c.Cars, number) {
 			c.Cars = append(c.Cars, number)
 		}
-	}
-	if line := text.Line(v.Message, 240); !strings.Contains(line, "$") && !m.namesOthers(line, story.Cars) {
-		c.Line = line
 	}
 	d, faults, err := m.Cast(t, story, c, m.Random())
 	if at := slices.IndexFunc(faults, func(f sequence.Fault) bool { return f.Invalid }); err == nil && at >= 0 {
@@ -98,7 +104,7 @@ func (m consultation) read(reply string, form *schema.Schema) (a answer, err err
 		a.Variables.Camera = cameras[0]
 	}
 	if m.unwanted() != nil {
-		a.Variables.Message = ""
+		a.Variables.Message, a.Guidance.Lines = "", nil
 	}
 	return a, form.Decode([]byte(ask.JSON(a)), &a)
 }
@@ -106,7 +112,7 @@ func (m consultation) read(reply string, form *schema.Schema) (a answer, err err
 // storyOf finds the story that a model means by a template and its cars.
 func (m consultation) storyOf(t *sequence.Template, target, second string) (sequence.Story, bool) {
 	for _, second := range []string{second, ""} {
-		for _, s := range m.Stories {
+		for _, s := range m.offered {
 			lead := s.Cars[:1]
 			if stories.Pairing(&s) {
 				lead = s.Cars[:2]
@@ -117,14 +123,13 @@ func (m consultation) storyOf(t *sequence.Template, target, second string) (sequ
 		}
 	}
 	// Any running car can be the subject of a look at the field.
-	for _, kind := range []sequence.StoryKind{sequence.StoryField, sequence.StoryGrid, sequence.StoryCaution, sequence.StoryScenic} {
-		car := m.Car(target)
-		offered := slices.ContainsFunc(m.Stories, func(s sequence.Story) bool { return s.Kind == kind })
-		if !offered || !car.Status.Running() || m.Style.LockFeatured {
+	for _, offered := range m.offered {
+		kind, car := offered.Kind, m.Car(target)
+		if !stories.TraitsOf(kind).AnyCar || !car.Status.Running() || m.Style.LockFeatured {
 			continue
 		}
 		s := sequence.Story{Kind: kind, Cars: []string{target}, Score: 1}
-		if kind == sequence.StoryGrid || kind == sequence.StoryCaution {
+		if len(offered.Cars) > 1 {
 			s.Cars = m.WithFollower(car)
 		}
 		if m.Tells(t, s) {
@@ -132,6 +137,14 @@ func (m consultation) storyOf(t *sequence.Template, target, second string) (sequ
 		}
 	}
 	return sequence.Story{}, false
+}
+
+// trusted returns a model's line, or "" if it holds a placeholder or is about someone outside the cast.
+func (m consultation) trusted(line string, cast []string) string {
+	if line = text.Line(line, 240); strings.Contains(line, "$") || m.namesOthers(line, cast) {
+		return ""
+	}
+	return line
 }
 
 var carMention = regexp.MustCompile(`(?i)(?:#|\b(?:car|cars|number|no\.?|the)\s+#?)(\d+)\b(\s*(?:laps?|seconds?|minutes?|cars)\b|[.,]\d)?`)

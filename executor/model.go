@@ -10,7 +10,6 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/internal/ask"
-	"github.com/director/director/internal/casting"
 	"github.com/director/director/sequence"
 )
 
@@ -29,7 +28,7 @@ type ModelOptions struct {
 }
 
 // Model is the Executor that lets a language model pick the template, the cars
-// and the words. It serves one session, and must be closed.
+// and the words, and give standing guidance. It serves one session, and must be closed.
 type Model struct {
 	model llm.Model
 	opts  ModelOptions
@@ -51,6 +50,9 @@ const (
 	usualMaxTokens         = 4096
 )
 
+// errNothingToAsk means that no template fits, or that the very kind of the story would give away what is to come. It is no failure of the model's.
+var errNothingToAsk = errors.New("there is nothing to ask the model")
+
 // NewModel returns an Executor that asks model, and falls back on [Rules].
 func NewModel(model llm.Model, opts *ModelOptions) *Model {
 	e := &Model{model: model}
@@ -68,8 +70,13 @@ func NewModel(model llm.Model, opts *ModelOptions) *Model {
 // Decision's Fallback says why.
 func (e *Model) Next(ctx context.Context, r Request) (sequence.Decision, error) {
 	d, err := e.consult(ctx, r)
-	if err == nil {
+	switch {
+	case err == nil:
 		return d, nil
+	case errors.Is(err, errNothingToAsk):
+		d, err = Rules{}.Next(ctx, r)
+		d.Guidance = r.Guidance
+		return d, err
 	}
 	return Fallback(ctx, r, d, err)
 }
@@ -79,13 +86,13 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 		return sequence.Decision{}, errors.New("the model is busy with an earlier question")
 	}
 	defer e.mu.Unlock()
-	// A prompt never sees the future.
+	// A prompt never sees the future, though the story that was asked for may have been chosen with it.
 	r.Ahead, r.AheadSec = nil, 0
-	m := consultation{casting.Caster{Ranking: rank(&r)}}
-	candidates := m.Candidates()
+	m := newConsultation(&r)
+	candidates := m.candidates()
 	switch {
-	case len(candidates) == 0:
-		return sequence.Decision{}, errors.New("no template passed the filter")
+	case len(candidates) == 0, r.Story.Ahead && r.Story.Kind != sequence.StoryBattle:
+		return sequence.Decision{}, errNothingToAsk
 	case e.tokens >= e.opts.TokenBudget:
 		return sequence.Decision{}, fmt.Errorf("the session's budget of %d tokens is spent", e.opts.TokenBudget)
 	case time.Now().Before(e.limitedUntil):

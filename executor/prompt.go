@@ -17,11 +17,14 @@ const (
 
 	guidelines = `- Choose one of the CANDIDATES, and one of the stories listed beside it. A story marked MUST comes before all others.
 - Set targetDriver, and secondDriver if the template has one, to that story's car numbers, exactly as written: "7" and "07" are two cars.
-- Stay with a fight while it is close, but change the template. Otherwise do not repeat the last template or the last driver.
+- The stories are in the order that suits a viewer. Stay with a fight until it is settled, but change the template. Otherwise do not repeat the last driver.
 - No caution or pace car template under green, no victory outside a race, no battle or pit stop unless there is one.
 - When the primary featured driver is off the track or in the pits, cover the field.
 - durationMs is the length of the whole sequence, within the template's range. Code times each shot.
 - Where ttsMessage is offered, write one short sentence from the template's guidance and the facts given. Name only the story's drivers.
+- guidance is optional, and steers the cuts that are made before your next answer. Use it for what the notes and the briefing want:
+  weights for cars and kinds of story (1 is neutral), templates to prefer by index, lines to say when a car is next shown, and how many seconds it holds.
+  Each answer replaces it. Its lines are spoken later, so they must not give places or gaps.
 `
 )
 
@@ -58,7 +61,7 @@ func (m consultation) listed() []*phase.Car {
 	var cars []*phase.Car
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
-		if i < listedCars || m.IsFeatured(car.Number) || slices.ContainsFunc(m.Stories, func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
+		if i < listedCars || m.IsFeatured(car.Number) || slices.ContainsFunc(m.offered, func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
 			cars = append(cars, car)
 		}
 	}
@@ -89,7 +92,7 @@ func (m consultation) suffix(candidates []int) string {
 	p.Section("STORIES, best first")
 	// The best of each kind is listed however far down it comes.
 	var offered []sequence.Story
-	for i, s := range m.Stories {
+	for i, s := range m.offered {
 		if i < listedStories || !slices.ContainsFunc(offered, func(o sequence.Story) bool { return o.Kind == s.Kind }) {
 			offered = append(offered, s)
 			p.Line("S%d. %s, cars [%s], worth %.0f%s", len(offered), s.Kind, ask.QuoteAll(s.Cars), s.Score, map[bool]string{true: ", MUST"}[s.Must])
@@ -136,4 +139,21 @@ func (m consultation) writeRace(p *ask.Page) {
 }
 
 // A consultation is one question to a model.
-type consultation struct{ casting.Caster }
+type consultation struct {
+	casting.Caster
+	// offered are the stories that the model may choose from, best first.
+	offered []sequence.Story
+}
+
+func newConsultation(r *Request) consultation {
+	m := consultation{Caster: casting.Caster{Ranking: rank(r)}}
+	m.offered = m.Offered()
+	return m
+}
+
+// candidates returns the indexes of the templates that can tell a story on offer.
+func (m consultation) candidates() []int {
+	return slices.DeleteFunc(m.Candidates(), func(i int) bool {
+		return !slices.ContainsFunc(m.offered, func(s sequence.Story) bool { return m.Tells(&m.Plan.Templates[i], s) })
+	})
+}

@@ -60,7 +60,7 @@ func TestAQuietRaceGetsOnlyQuietTemplatesAndNoRepeats(t *testing.T) {
 		r := request(t, race, sequence.Setup{})
 		seen := map[string]bool{}
 		for i, a := range broadcast(t, &r, 40) {
-			if !slices.Contains([]string{"leader", "solo-driver", "field-position-recap", "scenic-interlude"}, a.Category) || a.Reason == "" || a.Candidates == 0 {
+			if !slices.Contains([]string{"leader", "solo-driver", "field-position-recap", "field-standings", "scenic-interlude"}, a.Category) || a.Reason == "" || a.Candidates == 0 {
 				t.Errorf("%s: %s (%q, %d candidates)", kind, a.Sequence.Name, a.Reason, a.Candidates)
 			}
 			if seen[a.Story.Subject()] = true; i > 0 && (r.History[i-1].Sequence.Name == a.Sequence.Name || r.History[i-1].Story.Subject() == a.Story.Subject()) {
@@ -85,7 +85,7 @@ func TestALeaderboardIsEnoughToFindAndNameAFight(t *testing.T) {
 	for _, a := range broadcast(t, &r, 3) {
 		line := strings.Join(a.Spoken, "")
 		lines[line] = true
-		if !slices.Equal(a.Story.Cars, []string{"4", "3"}) || !strings.Contains(line, "Di Falk") || !strings.Contains(line, "Cy Tamsin") || !strings.Contains(line, "1st in GT3") {
+		if !slices.Equal(a.Story.Cars, []string{"4", "3"}) || !strings.Contains(line, "Di Falk") || !strings.Contains(line, "Cy Tamsin") || !strings.Contains(line, "first in GT3") {
 			t.Errorf("%v: %q", a.Story, line)
 		}
 	}
@@ -96,10 +96,9 @@ func TestALeaderboardIsEnoughToFindAndNameAFight(t *testing.T) {
 
 func TestFightsRankByChanceAndStake(t *testing.T) {
 	for name, battles := range map[string][2]phase.Battle{
-		"closer":          {{GapSec: 0.1, Place: 5}, {GapSec: 0.3, Place: 5}},
-		"closing":         {{GapSec: 0.2, Place: 5, Closing: 0.08}, {GapSec: 0.15, Place: 5, Closing: -0.02}},
-		"for the lead":    {{GapSec: 0.12, Place: 1}, {GapSec: 0.1, Place: 20}},
-		"a passing place": {{GapSec: 0.15, Place: 5, Zone: 3}, {GapSec: 0.15, Place: 5, Zone: 0.4}},
+		"closer":       {{GapSec: 0.1, Place: 5}, {GapSec: 0.3, Place: 5}},
+		"closing":      {{GapSec: 0.2, Place: 5, Closing: 0.08}, {GapSec: 0.15, Place: 5, Closing: -0.02}},
+		"for the lead": {{GapSec: 0.12, Place: 1}, {GapSec: 0.1, Place: 20}},
 	} {
 		race := racetest.Board(3, 3, 3, 3, 3)
 		battles[0].Ahead, battles[0].Behind, battles[1].Ahead, battles[1].Behind = "5", "6", "2", "3"

@@ -123,6 +123,11 @@ func finishDesigns() []design {
 		arc: tension, strategy: "Build with one look from the car, and stay outside for the rest.", tts: "Say that it is the last lap, and who leads whom.",
 		shots: []steps{shot(establish, target, trackside, 7, 12, say()), shot(build, target, chase, 3, 5), shot(action, target, trackside, 8, 13)},
 	}, {
+		name: "Last Corners", category: "final-lap", when: "The last lap goes on, and needs another angle",
+		stories: tells(sequence.StoryFinalLap), least: 12, most: 30,
+		arc: tension, strategy: "Show the road that is left from above, then come down beside it.", tts: "Say who leads whom, and by how much.",
+		shots: []steps{shot(establish, target, aerial, 6, 10, say()), shot(action, target, trackside, 9, 15)},
+	}, {
 		name: "Victory", category: "victory", when: "A class winner coming to the line",
 		stories: tells(sequence.StoryVictory), least: 14, most: 30,
 		arc: celebration, strategy: "One shot to the line and past it, then the winner's own view.", tts: "Name the driver who is coming to the flag first.",

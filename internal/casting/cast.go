@@ -25,12 +25,13 @@ type Choice struct {
 // Cast fills a template from a story, times it and passes it through the gate.
 func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
 	s := t.Sequence()
-	within := m.within(t)
+	maxMs := m.maxMs(&story)
+	within := narrowed(t.DurationRange, maxMs)
 	s.Steps = m.time(s.Steps, within, c, rng)
 	s, _ = sequence.Resolve(m.withFacts(s, story, c), m.values(story, c, rng))
 	// A car may have no onboard scene and a moment no words; the shot stands without them.
 	s.Steps = slices.DeleteFunc(s.Steps, lacksOptional)
-	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(m.capped(s.Steps), story)
+	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(capped(s.Steps, maxMs), story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
@@ -46,12 +47,21 @@ func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *
 	return d, faults, nil
 }
 
-// capped leaves out the shots that would start too near MaxMs, so that those before keep their length.
-func (m Caster) capped(steps []sequence.Step) []sequence.Step {
+// maxMs is the longest that a sequence may be, or zero. Filler is kept short while a replay waits for it to end.
+func (m Caster) maxMs(story *sequence.Story) int {
+	const fillerMs = 7000
+	if m.CanWait(story) && m.ReplayWaits(story) {
+		return min(fillerMs, cmp.Or(m.MaxMs, fillerMs))
+	}
+	return m.MaxMs
+}
+
+// capped leaves out the shots that would start too near maxMs, so that those before keep their length.
+func capped(steps []sequence.Step, maxMs int) []sequence.Step {
 	const shortestMs = 3000
 	elapsed := 0
 	return slices.DeleteFunc(steps, func(step sequence.Step) bool {
-		late := m.MaxMs > 0 && elapsed > 0 && elapsed+shortestMs > m.MaxMs
+		late := maxMs > 0 && elapsed > 0 && elapsed+shortestMs > maxMs
 		elapsed += int(step.Wait().Milliseconds())
 		return late && step.Intent != sequence.IntentHideOverlay
 	})
@@ -86,10 +96,9 @@ func lacksOptional(step sequence.Step) bool {
 	return false
 }
 
-func (m Caster) within(t *sequence.Template) sequence.DurationRange {
-	r := t.DurationRange
-	if m.MaxMs > 0 && (r.Max == 0 || r.Max > m.MaxMs) {
-		r.Min, r.Max = min(r.Min, m.MaxMs), m.MaxMs
+func narrowed(r sequence.DurationRange, maxMs int) sequence.DurationRange {
+	if maxMs > 0 && (r.Max == 0 || r.Max > maxMs) {
+		r.Min, r.Max = min(r.Min, maxMs), maxMs
 	}
 	return r
 }

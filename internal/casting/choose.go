@@ -27,13 +27,17 @@ func (m Caster) Random() *rand.Rand {
 	return rand.New(rand.NewPCG(m.Seed, math.Float64bits(m.Now)*0x9e3779b97f4a7c15+uint64(len(m.History))))
 }
 
+// Offered returns the story that the request asks for or, when it asks for none, all of them, best first.
+func (m Caster) Offered() []sequence.Story {
+	if m.Story.Kind != "" {
+		return []sequence.Story{m.Story}
+	}
+	return m.Preferred()
+}
+
 // Decide tells the request's story, or else the best one that the plan can tell.
 func (m Caster) Decide() (sequence.Decision, error) {
-	rng, candidates := m.Random(), m.Candidates()
-	offered := []sequence.Story{m.Story}
-	if m.Story.Kind == "" {
-		offered = m.Preferred()
-	}
+	rng, candidates, offered := m.Random(), m.Candidates(), m.Offered()
 	for _, story := range offered {
 		d, told := m.tell(story, candidates, rng)
 		// A story that matters is told even without a template. A replay is, only when it was asked for.

@@ -123,7 +123,7 @@ func (m *Machine) playProtected(now *stories.Ranking, d sequence.Decision) bool 
 		m.emit(Warning{d.Sequence.Name + " cannot be played", err.Error()})
 		return false
 	}
-	s.ID = m.nextID()
+	s.Metadata.TemplateID, s.ID = s.ID, m.nextID()
 	d.Sequence, d.By, d.Time, d.Phase, d.Category = s, sequence.ByRules, now.Now, now.Phase, string(d.Story.Kind)
 	m.play(d, m.clock.race, sequence.Completed)
 	m.air.current.protected = true

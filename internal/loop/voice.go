@@ -5,6 +5,7 @@ import (
 
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
@@ -124,6 +125,19 @@ func (m *Machine) stillTrue(r *Run) bool {
 			return false
 		}
 	}
+	if stories.Pairing(story) && trendOf(&r.cast, cars) != trendOf(race, cars) {
+		return false
+	}
 	sameFlag := r.cast.Neutralised() == race.Neutralised() && r.cast.State.BeforeStart() == race.State.BeforeStart()
 	return race.Time-r.cast.Time < lifeSec && (sameFlag || len(cars) == 0)
+}
+
+// trendOf returns how the gap between two cars is going, or "" if they are not fighting.
+func trendOf(race *phase.RaceContext, cars []string) phase.Trend {
+	for _, b := range race.Battles {
+		if slices.Contains(cars, b.Ahead) && slices.Contains(cars, b.Behind) {
+			return b.Trend
+		}
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package reflex
 
 import (
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -21,12 +22,26 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 		return false
 	case !next.Must && m.styleHolds(heldSec):
 		return false
+	case !next.Must && !next.News && m.Last.Story.Kind == sequence.StoryLeader && m.ToldSec(&m.Last.Story) < m.P.LookSec:
+		return false
 	case m.Near(next):
-		return !m.MidPass() || heldSec > m.P.MaxHoldSec
+		return m.mayMoveAlongTo(next) && (!m.MidPass() || heldSec > m.P.MaxHoldSec)
 	case m.PlaceSec() < m.P.MinStorySec:
 		return false
 	}
 	return next.Score >= m.P.OverdueScore || !m.PayingOff() && (!m.MidPass() || heldSec > m.P.MaxHoldSec)
+}
+
+// mayMoveAlongTo reports whether the camera may go to a story in the same place. That costs
+// the viewer little, but the story on air must have been understood, and a pass for the lead held.
+func (m judge) mayMoveAlongTo(next *sequence.Story) bool {
+	switch on := &m.Last.Story; {
+	case next.Must || next.Kind == sequence.StoryIncident || stories.Same(next, on):
+		return true
+	case on.Place == 1 && stories.Pairing(on) && m.PayingOff():
+		return false
+	}
+	return next.Ahead || m.Now-m.Last.Start >= m.P.MinStorySec
 }
 
 // styleHolds reports whether the shot on air is within a hold that the Style demands.

@@ -57,7 +57,8 @@ func Judge(r *stories.Ranking) Verdict {
 	case due && (next.Must || next.News):
 		// A cut now would only put off the one that is due.
 		return Verdict{Extend, next, m.Reason(next)}
-	case current.Must && (current.Kind == sequence.StoryVictory || current.Kind == sequence.StoryFinish):
+	case current.Must && (current.Kind == sequence.StoryVictory || current.Kind == sequence.StoryFinish), current.News && current.Kind == sequence.StoryFlyingLap:
+		// No cut comes on the run to the line.
 		return Verdict{Extend, current, m.Reason(current)}
 	}
 	return Verdict{}
@@ -124,7 +125,7 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 			margin = m.P.NearMargin
 		case stories.TraitsOf(current.Kind).Whole:
 			continue
-		case m.Near(s) && m.Now-m.Last.Start >= m.P.MinStorySec:
+		case m.Near(s):
 			margin = m.P.NearMargin
 		case !settled:
 			continue

@@ -22,18 +22,28 @@ func (battle) find(m *Ranking) {
 	}
 	worth := make([]float64, len(m.Fights))
 	for i := range m.Fights {
-		b := &m.Fights[i]
-		if worth[i] = m.P.PassScore * SignsOf(b).Chance() * m.stake(b.Place); m.AheadSec > 0 {
-			worth[i] *= m.P.BlindShare
-		}
-		if b.Swapped && !m.watching(b.Ahead, b.Behind) {
-			worth[i] *= m.P.LateShare
-		}
+		worth[i] = m.P.PassScore * m.chanceToSee(&m.Fights[i]) * m.stake(m.Fights[i].Place)
 	}
 	for i := range m.Fights {
 		m.addFight(i, worth)
 	}
 	m.addKnownPass()
+}
+
+// chanceToSee is the chance that the camera on a fight would catch a pass.
+func (m *Ranking) chanceToSee(b *phase.Battle) float64 {
+	signs, share := SignsOf(b), 1.0
+	switch near := b.Swapped || signs[signMade] > 0; {
+	case near && m.watching(b.Ahead, b.Behind):
+		// It is not too late for a camera that is there already.
+		signs[signMade] = 0
+	case b.Swapped:
+		share = m.P.LateShare
+	}
+	if m.AheadSec > 0 {
+		share *= m.P.BlindShare
+	}
+	return share * signs.Chance() * math.Exp(-m.P.Haste*b.GapSec)
 }
 
 // addFight values a fight by the passes that it and its neighbours may bring, which worth holds, and by its closeness.
@@ -59,7 +69,7 @@ func (m *Ranking) addFight(at int, worth []float64) {
 	interest := (m.P.NearnessScore + m.P.FightScore/float64(max(1, b.Place))) * (1 - 0.3*min(1, b.GapSec))
 	story := m.add(sequence.StoryBattle, score+interest, cars...)
 	if story.Place = b.Place; m.onAir(b.Behind, b.Ahead) {
-		story.Score -= interest * min(0.3, max(0, m.ToldSec(story)/m.P.StaleSec-1))
+		story.Score -= (story.Score - 0.8*interest) * min(0.6, max(0, m.ToldSec(story)/m.P.StaleSec-1))
 	}
 }
 

@@ -12,6 +12,9 @@ const ChanceLeadSec, ChanceSec = 1.2, 5
 // Signs are what is known about a fight, as the terms of a logistic model.
 type Signs [5]float64
 
+// signMade is the index of the sign that a move is all but made.
+const signMade = 3
+
 // SignsOf returns a fight's signs: a constant, the gap, the gap that the present rate
 // of closing leads to, whether the move is all but made, and whether the trend is closing.
 func SignsOf(b *phase.Battle) Signs {

@@ -77,7 +77,8 @@ func (scenic) traits() Traits {
 
 func (scenic) find(m *Ranking) {
 	const everySec = 360
-	if n := len(m.Stories); n > 0 && m.Stories[n-1].Kind == sequence.StoryField && m.Phase == phase.Rhythm && len(m.History) > 3 && !m.AiredWithin(sequence.StoryScenic, everySec) {
+	if n := len(m.Stories); n > 0 && m.Stories[n-1].Kind == sequence.StoryField && m.Phase == phase.Rhythm && len(m.History) > 3 &&
+		!m.AiredWithin(sequence.StoryScenic, everySec) && !m.AiredWithin(sequence.StoryRestart, everySec/4) {
 		m.add(sequence.StoryScenic, 1.05*m.P.LullScore, m.Stories[n-1].Cars...)
 	}
 }

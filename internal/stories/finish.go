@@ -46,8 +46,8 @@ func (m *Ranking) raiseLastLapFight(s *sequence.Story) {
 	s.Kind = sequence.StoryFinalLap
 	s.Score += m.P.UrgentScore * m.stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
 	if held := m.onAir(b.Behind, b.Ahead) && m.Last.Story.Must; b.Place == 1 && (b.GapSec < m.P.CloseSec || held) {
-		// With a delay, a pass for the lead would be known in time, so the fight is only weighed against the others.
-		s.Must, s.Score = m.AheadSec == 0, s.Score+m.P.NewsScore*(1+m.P.RunInSec/max(m.P.RunInSec, attacker.ToLineSec))
+		// Only the fight for the overall win must be shown, and not with a delay, when a pass would be known in time.
+		s.Must, s.Score = m.AheadSec == 0 && attacker.Class == m.Race.Cars[0].Class, s.Score+m.P.NewsScore*(1+m.P.RunInSec/max(m.P.RunInSec, attacker.ToLineSec))
 	}
 	if m.Race.Flags.Checkered && attacker.ToLineSec < m.P.RunInSec {
 		s.Kind, s.Score = sequence.StoryFinish, s.Score+m.P.NewsScore*m.stake(b.Place)
@@ -91,7 +91,8 @@ func (victory) find(m *Ranking) {
 		switch car := &m.Race.Cars[i]; {
 		case m.Place(car) != 1:
 		case car.Status == phase.Finished && car.StatusSec < 2*pastLineSec && m.within(m.P.NearM, car.Number):
-			m.add(sequence.StoryVictory, atLineScore-70-20*car.StatusSec, car.Number).Must = true
+			// The score falls fast, so that second place is caught at the line. The broadcast comes back to the winner.
+			m.add(sequence.StoryVictory, max(m.P.IncidentScore, atLineScore-70-130*car.StatusSec), car.Number).Must = true
 		case car.Status.Running() && car.FinalLap && car.ToLineSec < m.P.RunInSec:
 			story := m.add(sequence.StoryVictory, atLineScore-10*car.ToLineSec, car.Number)
 			if story.Must = true; !words.LastLapIsSure(&m.Race) {
@@ -137,7 +138,7 @@ func (finish) traits() Traits { return Traits{Kind: sequence.StoryFinish, Pair: 
 
 func (finish) find(m *Ranking) {
 	// podiumScore is below a winner's, and inTimeSec the least before the line at which a cut still shows the crossing.
-	const podiumScore, inTimeSec = 200, 1.5
+	const podiumScore, inTimeSec = 200, 0.8
 	if !m.Race.Session.Type.IsRace() || !m.Race.Flags.Checkered {
 		return
 	}

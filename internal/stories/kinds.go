@@ -136,6 +136,12 @@ func (m *Ranking) placeName(car *phase.Car, place int) string {
 
 // runs says where a car is in the order.
 func (m *Ranking) runs(car *phase.Car) string {
+	if !m.Race.Session.Type.IsRace() && car.BestLapSec == 0 {
+		return m.who(car.Number) + " has no time yet"
+	}
+	if car.Status == phase.Finished {
+		return m.who(car.Number) + " finished " + m.placeName(car, m.Place(car))
+	}
 	if place := m.Place(car); place > 1 || m.Classes() > 1 || !m.Race.Session.Type.IsRace() {
 		return m.who(car.Number) + " is " + m.placeName(car, place)
 	}

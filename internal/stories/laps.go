@@ -93,7 +93,7 @@ func (pole) find(m *Ranking) {
 	switch {
 	case best.Status == phase.Gone || best.Away:
 	case e != nil && e.Car == best.Number && !m.heldSince(e):
-		m.addEvent(sequence.StoryPole, 3*m.P.NewsScore, *e).News = true
+		m.addEvent(sequence.StoryPole, 1.5*m.P.NewsScore, *e).News = true
 	case words.QualifyingIsOver(&m.Race):
 		m.add(sequence.StoryPole, m.P.NewsScore, best.Number)
 	}

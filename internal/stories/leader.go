@@ -36,6 +36,10 @@ func (m *Ranking) addLeader(car *phase.Car, overall bool) {
 		dueSec *= max(1.3, float64(m.Classes()-1)/1.5)
 	}
 	score := m.P.LullScore * (0.3 + min(1, unseen/dueSec))
+	if overall && m.Last == nil {
+		// A broadcast with no fight to show opens on the leader.
+		score = 1.3 * m.P.LullScore
+	}
 	// With passes known, a look that fits before the next is taken early.
 	if fits := m.AheadSec > m.P.LookSec && m.clearSec > m.P.LookSec; unseen >= dueSec || fits && unseen >= 0.8*dueSec {
 		score = dueScore
@@ -78,16 +82,16 @@ func (m *Ranking) Close(cars []string) bool {
 	return b != nil && b.GapSec < m.P.CloseSec
 }
 
-// sinceLook is how long ago the last proper look at a leader ended. With orFormer, a look at the car that led then counts too.
+// sinceLook is how long ago the last proper look at a car in the lead ended. With orFormer, a look at the car that led then counts too.
 func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
 	// joinedSec is how long the leader is taken to have been unseen when the history begins.
-	const joinedSec = 60
+	const joinedSec = 30
 	lookEnd, shotEnd := m.Now, m.Now
 	for i := len(m.History) - 1; i >= 0 && m.Now-lookEnd < 2*m.P.LeaderLateSec; i-- {
 		a := &m.History[i]
 		for j := len(a.Shots) - 1; j >= 0; j-- {
 			shot := &a.Shots[j]
-			if shotEnd = shot.Time; shot.Replay() || shot.Car != car.Number && (a.Story.Place != 1 || !m.showsLead(&a.Story, shot.Car, car, orFormer)) {
+			if shotEnd = shot.Time; shot.Replay() || a.Story.Place > 1 || shot.Car != car.Number && !m.showsLead(&a.Story, shot.Car, car, orFormer) {
 				lookEnd = shotEnd
 			} else if lookEnd-shotEnd >= m.P.LookSec {
 				return m.Now - lookEnd
@@ -97,10 +101,10 @@ func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
 	return joinedSec + m.Now - shotEnd
 }
 
-// showsLead reports whether a shot of another car, in a story about first place, was a look at the lead.
+// showsLead reports whether a shot of another car was a look at the lead.
 func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, orFormer bool) bool {
 	switch other := m.Car(shown); {
-	case other == nil || other.Class != car.Class || !slices.Contains(leads(s), shown) || TraitsOf(s.Kind).Brief:
+	case s.Place != 1 || other == nil || other.Class != car.Class || !slices.Contains(leads(s), shown) || TraitsOf(s.Kind).Brief:
 		return false
 	case Pairing(s) && slices.Contains(s.Cars[:2], car.Number):
 		return m.Close(s.Cars)

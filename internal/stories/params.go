@@ -10,7 +10,7 @@ import (
 // Params are the numbers that steer the editing.
 //
 // A Score is in points: a car alone in the midfield is worth about 1, and a pass
-// for the lead that is certain to happen 250. Sec is seconds and M is metres.
+// for the lead that is certain to happen 350. Sec is seconds and M is metres.
 type Params struct {
 	// StakePower makes a place worth 1/place^StakePower of the lead.
 	StakePower float64
@@ -24,6 +24,8 @@ type Params struct {
 	PackShare float64
 	// LateShare is what is left of a fight elsewhere whose cars have just changed places. A cut would come too late.
 	LateShare float64
+	// Haste, per second of gap, favours fights that are side by side now over those that soon may be. It suits a camera that moves often.
+	Haste float64
 	// StaleSec is how long a fight may run without a pass before it loses value.
 	StaleSec float64
 	// UrgentScore is where a story stops being one that can wait for the end of a sequence.
@@ -73,6 +75,8 @@ type Params struct {
 
 	// ReplayScore is a missed pass for the lead. It halves every ReplayFadeSec, unless it was for a podium place.
 	ReplayScore, ReplayFadeSec float64
+	// SecondLookScore is the replay of a pass for the lead that the viewer has just seen. Only podium places get one.
+	SecondLookScore float64
 	// ReplayPlaces is the lowest place for which a pass is replayed.
 	ReplayPlaces float64
 	// ReelShare of each other waiting replay's worth is added to a replay, since they can be shown together.
@@ -93,22 +97,25 @@ type Params struct {
 // ParamsFor returns the numbers for a Style. Its pace trades following a story against catching more passes.
 func ParamsFor(style *sequence.Style) Params {
 	p := Params{
-		StakePower: 0.55, PassScore: 250, FightScore: 8, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.5, LateShare: 0.2, StaleSec: 45,
-		UrgentScore: 10, NewsScore: 20, OverdueScore: 300, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
+		StakePower: 0.62, PassScore: 350, FightScore: 14, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.6, LateShare: 0.2, StaleSec: 45,
+		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
-		Margin: 1.6, NearMargin: 1.3, MarginScore: 3, StayMargin: 1.3, StayScore: 1.5, FinishUpSec: 2,
-		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 25, RunInSec: 10,
-		ReplayScore: 40, ReplayFadeSec: 150, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
+		Margin: 1.6, NearMargin: 1.3, MarginScore: 7, StayMargin: 1.5, StayScore: 1.5, FinishUpSec: 2.5,
+		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 25, LaunchSec: 9, StartSec: 18, StartScore: 30, RunInSec: 10,
+		ReplayScore: 100, ReplayFadeSec: 150, SecondLookScore: 25, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
 		BlindShare: 0.5, JumpStake: 0.15, ArriveSec: 6,
 	}
 	if pace := cmp.Or(style.Pace, 1); pace != 1 {
 		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))
 		p.PayOffSec, p.FinishUpSec, p.JumpStake = p.PayOffSec/pace, p.FinishUpSec/pace/pace, p.JumpStake/pace/pace
 		p.Margin, p.NearMargin = math.Pow(p.Margin, 1/pace/pace), math.Pow(p.NearMargin, 1/pace/pace)
-		p.MarginScore /= pace
+		p.MarginScore /= pace * pace * pace
+		// A quick pace also gives less to all that is not a pass.
 		haste := max(1, pace)
-		p.LeaderDueSec, p.LeaderLateSec, p.StartSec = p.LeaderDueSec*haste, p.LeaderLateSec*haste, p.StartSec/haste
+		p.Haste, p.PassScore = 10*(haste-1), p.PassScore*haste
+		p.LeaderDueSec, p.LeaderLateSec, p.LaunchSec, p.StartSec = p.LeaderDueSec*haste, p.LeaderLateSec*haste, p.LaunchSec/haste/haste, p.StartSec/haste/haste
+		p.FightScore, p.StopScore, p.WatchScore = p.FightScore/haste/haste, p.StopScore/haste/haste, p.WatchScore/haste/haste
 	}
 	return p
 }

@@ -1,6 +1,8 @@
 package stories
 
 import (
+	"slices"
+
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -19,7 +21,7 @@ func (pit) find(m *Ranking) {
 	}
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
-		if !car.Status.InPits() || car.Status == phase.PitStop && car.StatusSec > repairSec {
+		if !car.Status.InPits() || car.Status == phase.PitStop && car.StatusSec >= repairSec {
 			continue
 		}
 		place := m.Place(car)
@@ -33,11 +35,19 @@ func (pit) find(m *Ranking) {
 		switch stopped := m.lastOf(phase.EventPitStop, car.Number); {
 		case m.Telling(sequence.StoryPit, car) && m.ToldSec(&m.Last.Story) < 2*repairSec:
 			score += m.P.WatchScore
-		case m.AiredWithin(sequence.StoryPit, restSec), stopped != nil && m.Now-stopped.Time < repairSec:
+		case m.AiredWithin(sequence.StoryPit, restSec), m.wasWatchedPitting(car), stopped != nil && m.Now-stopped.Time < repairSec:
 			score /= 3
 		}
 		m.add(sequence.StoryPit, score, car.Number).Place = place
 	}
+}
+
+// wasWatchedPitting reports whether the viewer has seen a car in the pits lately, so that another visit is no news.
+func (m *Ranking) wasWatchedPitting(car *phase.Car) bool {
+	const latelySec = 300
+	return slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
+		return a.Story.Kind == sequence.StoryPit && a.Story.Subject() == car.Number && m.Now-a.Start < latelySec
+	})
 }
 
 func (m *Ranking) lastOf(kind phase.EventKind, number string) *phase.Event {
@@ -57,7 +67,7 @@ func (pit) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
 }
 
 func (pit) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
-	if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil && !m.Telling(s.Kind, car) {
+	if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil && !m.Telling(s.Kind, car) && !m.Race.Neutralised() {
 		return words.Cue{Topic: "pit-from", Cars: s.Cars, Place: e.Place}
 	}
 	return words.About("pit", car.Number)

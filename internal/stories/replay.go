@@ -1,8 +1,6 @@
 package stories
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/director/director/internal/words"
@@ -21,6 +19,8 @@ const (
 	replaySec, settledSec = 8, 6
 	// One replay shows the events of its cars that are within sameMomentSec.
 	sameMomentSec = 2
+	// Events in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
+	learningSec = 12
 )
 
 // ReplayStart is the session time at which a story's replay begins.
@@ -42,10 +42,17 @@ func (replay) find(m *Ranking) {
 	first, waiting := len(m.Stories), 0.0
 	for i := range m.Race.Events {
 		e := m.Race.Events[i]
-		if m.Now-e.Time < settledSec || e.Time < m.History[0].Start {
+		if m.Now-e.Time < settledSec || e.Time < m.History[0].Start+learningSec {
 			continue
 		}
-		if score := m.replayWorth(&e); score > 1 && m.Car(e.Car) != nil && !m.wasShown(&e) {
+		score := m.replayWorth(&e)
+		if score <= 1 || m.wasReplayed(&e) {
+			continue
+		}
+		if m.wasSeen(&e) {
+			score = m.secondLookWorth(&e)
+		}
+		if score > 1 {
 			m.addEvent(sequence.StoryReplay, score, e)
 			waiting += score
 		}
@@ -60,75 +67,9 @@ func (replay) find(m *Ranking) {
 	}
 }
 
-// replayWorth values an event, and names the second car of a collision or a close finish in it.
-func (m *Ranking) replayWorth(e *phase.Event) float64 {
-	const photoFinishSec = 0.3
-	if e.Kind != phase.EventPass && e.Kind != phase.EventIncident && e.Kind != phase.EventFinish {
-		return 0
-	}
-	fade := math.Exp2(-(m.Now - e.Time) / m.P.ReplayFadeSec)
-	switch car := m.Car(e.Car); {
-	case car == nil:
-	case e.Kind == phase.EventIncident && m.wasHarmless(e, car):
-	case e.Kind == phase.EventIncident:
-		if e.Other = cmp.Or(e.Other, m.collectedBy(e)); m.Phase == phase.Caution {
-			fade = 1
-		}
-		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) * fade
-	case e.Kind == phase.EventPass && (m.wasAnswered(e) || e.Place > 3 && m.cameOffTheLine(e)):
-	case e.Kind == phase.EventPass && e.Place <= 3:
-		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) / fade
-	case e.Kind == phase.EventPass && (float64(e.Place) <= m.P.ReplayPlaces || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)):
-		return m.P.ReplayScore * m.stake(e.Place) * fade
-	case e.Kind == phase.EventFinish && m.Place(car) <= 3:
-		for i := range m.Race.Cars {
-			if next := &m.Race.Cars[i]; next.Class == car.Class && m.Place(next) == m.Place(car)+1 && next.Status == phase.Finished &&
-				next.Laps == car.Laps && next.ClassGapSec < photoFinishSec {
-				e.Other = next.Number
-				return m.P.ReplayScore * (1 + m.stake(e.Place))
-			}
-		}
-	}
-	return 0
-}
-
-// wasHarmless reports whether a car down the order had a moment alone and drove on, or has had a replay of its troubles lately.
-func (m *Ranking) wasHarmless(incident *phase.Event, car *phase.Car) bool {
-	const sameTroubleSec = 90
-	again := slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
-		s := &a.Story
-		return s.Kind == sequence.StoryReplay && s.Event == incident.Kind && s.Subject() == car.Number && math.Abs(s.Time-incident.Time) < sameTroubleSec
-	})
-	return again || float64(incident.Place) > m.P.ReplayPlaces && incident.Other == "" && car.Status.Running() && !m.IsFeatured(car.Number) && m.Phase != phase.Caution
-}
-
-// cameOffTheLine reports whether a pass was part of the scramble at the start.
-func (m *Ranking) cameOffTheLine(pass *phase.Event) bool {
-	const scrambleSec = 12
-	return slices.ContainsFunc(m.Race.Events, func(e phase.Event) bool { return e.Kind == phase.EventStart && pass.Time-e.Time < scrambleSec })
-}
-
-// wasAnswered reports whether two cars changed places and at once changed back. For a podium
-// place only the first of the two passes is left out, so that the answer is replayed.
-func (m *Ranking) wasAnswered(pass *phase.Event) bool {
-	const answerSec = 8
-	for i := range m.Race.Events {
-		e := &m.Race.Events[i]
-		if later := e.Time - pass.Time; e.Kind == phase.EventPass && math.Abs(later) < answerSec && e.Car == pass.Other && e.Other == pass.Car && (later > 0 || pass.Place > 3) {
-			return true
-		}
-	}
-	return false
-}
-
-// collectedBy names a car that ran into an incident just after it began.
-func (m *Ranking) collectedBy(incident *phase.Event) string {
-	for _, e := range m.Race.Events {
-		if e.Kind == phase.EventIncident && e.Other == incident.Car && math.Abs(e.Time-incident.Time) < sameMomentSec {
-			return e.Car
-		}
-	}
-	return ""
+// ReplayWaits reports whether a replay is worth more than a story, and only waits for the end of a sequence.
+func (m *Ranking) ReplayWaits(s *sequence.Story) bool {
+	return slices.ContainsFunc(m.Stories, func(r sequence.Story) bool { return r.Kind == sequence.StoryReplay && r.Score > max(s.Score, m.P.UrgentScore) })
 }
 
 // roomForReplay reports whether the race can be left for a replay, and the viewer has not had too many.
@@ -179,30 +120,6 @@ func (m *Ranking) FlagWithin(seconds float64) bool {
 	for i := range m.Race.Cars {
 		if c := &m.Race.Cars[i]; c.FinalLap && c.Place() <= 3 && c.Status.Running() && c.ToLineSec < seconds+m.P.RunInSec {
 			return true
-		}
-	}
-	return false
-}
-
-// wasShown reports whether the viewer saw an event from its cause to its end, or was given a replay of it.
-func (m *Ranking) wasShown(e *phase.Event) bool {
-	from, to := e.Time-1, e.Time+1
-	if e.Kind == phase.EventIncident {
-		from = e.Time - 2.5
-	}
-	// A close finish, and the cause of a caution, are replayed even to those who saw them.
-	live := e.Kind != phase.EventFinish && (e.Kind != phase.EventIncident || m.Phase != phase.Caution)
-	for i := len(m.History) - 1; i >= 0; i-- {
-		a := &m.History[i]
-		involved := slices.Contains(a.Story.Cars, e.Car) || e.Other != "" && slices.Contains(a.Story.Cars, e.Other)
-		if a.Story.Kind == sequence.StoryReplay && involved && math.Abs(a.Story.Time-e.Time) < sameMomentSec || slices.Contains(a.Saw, *e) {
-			return true
-		}
-		for j := len(a.Shots) - 1; j >= 0; j-- {
-			shot := &a.Shots[j]
-			if live = live && (shot.Time >= to || !shot.Replay() && shot.Car != "" && (shot.Car == e.Car || shot.Car == e.Other)); shot.Time <= from {
-				return live
-			}
 		}
 	}
 	return false

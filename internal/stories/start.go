@@ -100,13 +100,9 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 	case e != nil:
 		story := m.add(kind, m.P.StartScore, m.WithFollower(front)...)
 		story.Event, story.Time = e.Kind, e.Time
-		launchSec := m.P.LaunchSec * share
-		if m.AheadSec > 0 {
-			// Passes are known in time, so the start can be weighed against them sooner.
-			launchSec = m.P.MinStorySec
-		}
-		if m.Now-e.Time < launchSec {
-			story.Must, story.Score = true, m.P.IncidentScore
+		if age := m.Now - e.Time; age < m.P.LaunchSec*share {
+			// With a delay, a pass that is known to come may be weighed against the launch.
+			story.Must, story.Score = m.AheadSec == 0 || age < m.P.MinShotSec, m.P.IncidentScore
 		}
 	}
 }

@@ -173,6 +173,10 @@ func (n *newsroom) fastestLap() Cue {
 }
 
 func (n *newsroom) pitStop() Cue {
+	if n.Race.Neutralised() {
+		// The whole field may come in at once, and the order is changing as it does.
+		return Cue{}
+	}
 	for _, e := range n.recent(15) {
 		if e.Kind != phase.EventPitEntry || !n.underWay() || e.Place > 3 && !n.featured(e.Car) || slices.Contains(n.onAir, e.Car) {
 			continue

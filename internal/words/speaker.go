@@ -75,6 +75,8 @@ func (s Speaker) Solo(car *phase.Car) Cue {
 	cue, place := About("running", car.Number), Place(s.Race, car)
 	next := s.inPlace(car.Class, place+1)
 	switch {
+	case !s.Race.Session.Type.IsRace() && !car.Status.Running():
+		return Cue{}
 	case !s.Race.Session.Type.IsRace():
 		cue.Topic = "on-track"
 	case s.Race.State.BeforeStart():

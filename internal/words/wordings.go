@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -75,9 +76,14 @@ func Check(w sequence.Wordings) error {
 	return errors.Join(faults...)
 }
 
+var barePlaceholder = regexp.MustCompile(`(?:^|[^$])(\{[\w.]+\})`)
+
 func checkLine(topic, line string) error {
 	if len(line) > maxLineLength {
 		return fmt.Errorf("a line of %q is longer than the limit of %d bytes", topic, maxLineLength)
+	}
+	if bare := barePlaceholder.FindStringSubmatch(line); bare != nil {
+		return fmt.Errorf("a line of %q has %s, which would be read out as it is; write $%[2]s", topic, bare[1])
 	}
 	known := append(slices.DeleteFunc(sequence.Variables(), func(name string) bool { return !isFact(name) }), "place", "count", "gap", "time")
 	for _, match := range placeholder.FindAllStringSubmatch(line, -1) {

@@ -40,6 +40,8 @@ type car struct {
 	fixes      [12]fix // recent positions, newest last
 	speed      float64
 	speedKnown bool
+	// crawledAt is the last time that the car was all but still.
+	crawledAt float64
 	trail      trail
 	// towedFrom caps the car's rank after a tow, which may have carried it forward.
 	towed     bool
@@ -55,7 +57,7 @@ type car struct {
 type fix struct{ time, dist float64 }
 
 func newCar() *car {
-	c := &car{seenAt: never, glitchAt: never}
+	c := &car{seenAt: never, glitchAt: never, crawledAt: never}
 	c.trail.times = new([checkpoints]float64)
 	c.status, c.racingAt, c.movingAt, c.pitAt, c.incidentAt = phase.Gone, never, never, never, never
 	c.crossedAt, c.lineAt, c.stumbledAt, c.troubleAt = never, never, never, never
@@ -203,6 +205,9 @@ func (t *Tracker) measureSpeed(c *car, windowSec float64) {
 	for i := len(c.fixes) - 1; i >= 0; i-- {
 		if dt := c.seenAt - c.fixes[i].time; dt >= windowSec {
 			c.speed, c.speedKnown = (c.dist-c.fixes[i].dist)*t.length/dt, true
+			if c.speed < crawlSpeed {
+				c.crawledAt = t.frame.Time
+			}
 			break
 		}
 	}

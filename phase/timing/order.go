@@ -12,6 +12,8 @@ const (
 	settleSec = 2
 	// trustSec is how long before it both cars must have moved without a glitch.
 	trustSec = 1
+	// For gettingAwaySec after a standstill a car is still getting up to speed, and places are gained without a fight.
+	gettingAwaySec = 9
 	// sideBySideM is the furthest apart that two cars can be as they change places on track.
 	sideBySideM = 60
 	zoneSlots   = 50
@@ -155,7 +157,7 @@ func (t *Tracker) noteSwap(winner, loser *car, dt float64) {
 
 // fighting reports whether the car has raced cleanly since just before a swap.
 func (t *Tracker) fighting(c *car, swappedAt float64) bool {
-	return t.racing(c) && c.glitchAt < swappedAt-trustSec
+	return t.racing(c) && c.glitchAt < swappedAt-trustSec && c.crawledAt < swappedAt-gettingAwaySec
 }
 
 func (t *Tracker) settleSwaps() {
