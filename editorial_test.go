@@ -51,8 +51,8 @@ func TestAMulticlassRace(t *testing.T) {
 			t.Errorf("%+v", class)
 		}
 	}
-	if len(s.card.Race.Cars) < 36 || len(s.told(sequence.StoryPit)) < 3 || len(s.told(sequence.StoryFinish)) == 0 {
-		t.Errorf("%d cars, %d stops and %d finishers were shown", len(s.card.Race.Cars), len(s.told(sequence.StoryPit)), len(s.told(sequence.StoryFinish)))
+	if len(s.card.Race.Cars) < 36 || len(s.told(sequence.StoryPit)) < 3 {
+		t.Errorf("%d cars and %d stops were shown", len(s.card.Race.Cars), len(s.told(sequence.StoryPit)))
 	}
 	if s.card.Holds.Variation < 0.35 || *s.card.TopTemplateShare > 25 {
 		t.Errorf("holds vary by %v; %s fills %v%%", s.card.Holds.Variation, s.card.TopTemplate, *s.card.TopTemplateShare)

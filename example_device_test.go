@@ -83,8 +83,6 @@ func Example_device() {
 		return &director.Options{
 			Devices: []sequence.Device{tallyLamps{light}},
 			Control: director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor { return seatBySeat{} }}),
-			// The built-in reflex would cut away to sequences that light no lamp.
-			Reflex: func(executor.Request) executor.Verdict { return executor.Verdict{} },
 		}
 	}
 

@@ -128,7 +128,7 @@ func (c *claim) describe() string {
 		}
 	}
 	if c.second.Car != "" {
-		text += fmt.Sprintf("; %.2f s apart", c.gap(c.instant))
+		text += fmt.Sprintf("; %.2f s apart, changed by %.2f", c.gap(c.instant), c.gapChange())
 	}
 	return text
 }
@@ -268,7 +268,8 @@ func (c *claim) rejoined() bool {
 func (c *claim) onLap() bool { return !c.target.InPits && !c.target.Away }
 
 func (c *claim) leadChanged() bool {
-	return c.leadsClassFrom() && c.lately(20, func(i instant) bool { return i.place(c.second) == 1 })
+	// In a round of stops, a car that led only while it stood in the pits is passed over.
+	return c.leadsClassFrom() && c.lately(45, func(i instant) bool { return i.place(c.second) == 1 })
 }
 
 // claims says, for each topic, what must be so besides its names, places, gaps and times.

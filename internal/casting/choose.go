@@ -124,6 +124,9 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 	if m.splitsFight(t, &story) {
 		w *= 1e-3
 	}
+	if m.Style.LockFeatured && stories.Pairing(&story) {
+		w *= math.Pow(0.05+m.featuredShare(t, &story), 4)
+	}
 	for ago := range min(8, len(m.History)) {
 		if m.History[len(m.History)-1-ago].Sequence.Metadata.TemplateID != t.ID {
 			continue
@@ -146,6 +149,24 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 		w *= 0.3
 	}
 	return w
+}
+
+// featuredShare is the part of a template's shots of a pair that would be on featured cars.
+func (m Caster) featuredShare(t *sequence.Template, story *sequence.Story) float64 {
+	var shots, featured float64
+	for _, step := range t.Steps {
+		if step.Intent != sequence.IntentShowLiveCam {
+			continue
+		}
+		car := story.Cars[0]
+		if strings.Contains(step.Payload.Text("carNum"), sequence.VarSecond) {
+			car = story.Cars[1]
+		}
+		if shots++; m.IsFeatured(car) {
+			featured++
+		}
+	}
+	return featured / max(1, shots)
 }
 
 // splitsFight reports whether a template would cut between cars of a fight that are too far apart to share a picture.

@@ -125,7 +125,9 @@ func (m *Machine) stillTrue(r *Run) bool {
 			return false
 		}
 	}
-	if stories.Pairing(story) && trendOf(&r.cast, cars) != trendOf(race, cars) {
+	// In the very first frame no speed is known, so the gaps are guesses.
+	guessed := len(cars) > 0 && r.cast.Car(cars[0]).Speed == 0 && !r.cast.State.BeforeStart()
+	if guessed && (stories.Pairing(story) || story.Kind == sequence.StoryLeader) || stories.Pairing(story) && trendOf(&r.cast, cars) != trendOf(race, cars) {
 		return false
 	}
 	sameFlag := r.cast.Neutralised() == race.Neutralised() && r.cast.State.BeforeStart() == race.State.BeforeStart()

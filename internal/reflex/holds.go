@@ -11,6 +11,7 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 	// A finisher within lineSec of the flag waits for nothing. A replay runs until afterSec past its moment.
 	const lineSec, afterSec = 4, 2.3
 	heldSec, shown, subject := m.Now-m.Shot.Time, m.Car(m.Shot.Car), m.Car(next.Subject())
+	bigCrash := next.Kind == sequence.StoryIncident && next.Score > 1.5*m.P.IncidentScore
 	switch {
 	case heldSec < max(m.P.MinShotSec, float64(m.Style.TransitionMs)/1000):
 		return false
@@ -18,7 +19,7 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 		return true
 	case next.Must && (next.Event != "" || subject != nil && subject.FinalLap && subject.ToLineSec < lineSec):
 		return true
-	case m.Shot.Replay() && !next.Must && m.Shot.Showing(m.Now) < m.Last.Story.Time+afterSec && m.leftSec() > 0:
+	case m.Shot.Replay() && !next.Must && !bigCrash && m.Shot.Showing(m.Now) < m.Last.Story.Time+afterSec && m.leftSec() > 0:
 		return false
 	case !next.Must && m.styleHolds(heldSec):
 		return false

@@ -76,6 +76,8 @@ func (m judge) current() (story sequence.Story, alive bool) {
 	traits := stories.TraitsOf(told.Kind)
 	switch car := m.Car(m.Shot.CameraCar); {
 	case told.Kind == sequence.StoryReplay:
+		// Whatever it was worth, live news is now worth more.
+		told.Score = min(told.Score, m.P.UrgentScore)
 		return told, !m.FlagWithin(0)
 	case car == nil:
 		return told, m.Shot.CameraCar == ""
