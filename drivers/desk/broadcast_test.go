@@ -92,7 +92,7 @@ func TestOverlayTellsEveryMomentOfEachRace(t *testing.T) {
 	p := browsertest.Open(t, "about:blank")
 	for _, name := range []string{"sprint", "multiclass", "oval", "duo"} {
 		takes := record(t, name, step, director.Options{}, viewers)
-		p.Goto(newProjector(t, nil, take{}).server.URL + "/overlay")
+		p.Goto(newProjector(t, take{}).server.URL + "/overlay")
 		winners, crowned := takes[len(takes)-1].truth.leaders, map[string]bool{}
 		var replays, misled, faults int
 		for i, s := range sightsOf(p, takes) {

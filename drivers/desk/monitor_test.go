@@ -46,7 +46,7 @@ func TestMonitorScreenshots(t *testing.T) {
 	for _, name := range []string{"sprint", "multiclass", "oval", "qualify"} {
 		t.Run(name, func(t *testing.T) {
 			takes := record(t, name, tickEvery, director.Options{}, monitor)
-			screen := newProjector(t, nil, takes[0])
+			screen := newProjector(t, takes[0])
 			p := browsertest.Open(t, screen.server.URL+"/monitor")
 			for moment, holds := range moments {
 				const runUp = 9
@@ -80,7 +80,7 @@ func TestMonitorDrawsTheCarOnAirInEachRole(t *testing.T) {
 	still := func(role string, time float64, cars ...position) take {
 		return take{frame: frame{"set": []byte(set), "graphics": []byte("{}"), "picture": encode(picture{Time: time, Car: "7", Role: role, Camera: role, Cars: append([]position{}, cars...)})}}
 	}
-	screen := newProjector(t, nil, still("", 0))
+	screen := newProjector(t, still("", 0))
 	p := browsertest.Open(t, screen.server.URL+"/monitor")
 	p.Resize(640, 360)
 	p.WaitText("#slate", "Waiting for the race")
@@ -149,7 +149,7 @@ const furthestOffCentre = `Promise.all(['cameras', 'lens', 'track'].map(name => 
 })`
 
 func TestTheTowerNeverHidesTheCarOnAir(t *testing.T) {
-	p := browsertest.Open(t, newProjector(t, nil, take{}).server.URL+"/overlay")
+	p := browsertest.Open(t, newProjector(t, take{}).server.URL+"/overlay")
 	// The tower ends 19 of the screen's 80 rem from the left.
 	if off, room := browsertest.Eval[float64](p, furthestOffCentre), 0.5-19.0/80; off >= room {
 		t.Errorf("the car gets %.2f of the frame from its middle, and the tower begins at %.2f", off, room)

@@ -127,10 +127,10 @@ type projector struct {
 	reel   []take
 }
 
-func newProjector(t *testing.T, opts *Options, first take) *projector {
+func newProjector(t *testing.T, first take) *projector {
 	t.Helper()
 	p := &projector{reel: []take{first}}
-	_, p.Desk = idle(t, opts)
+	_, p.Desk = idle(t, nil)
 	p.hub.compose = func(map[audience]bool, bool) frame {
 		p.mu.Lock()
 		defer p.mu.Unlock()

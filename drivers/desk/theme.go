@@ -79,23 +79,23 @@ func loadTheme(l Look) *theme {
 }
 
 func loadAsset(what, path, mediaType string, read func(io.Reader) ([]byte, error)) (asset, error) {
-	fail := func(cause error) (asset, error) {
+	unusable := func(cause error) error {
 		if inPath, ok := errors.AsType[*os.PathError](cause); ok {
 			cause = inPath.Err
 		}
-		return asset{}, fmt.Errorf("the %s %s cannot be used: %w; choose another file", what, text.Line(path, 200), cause)
+		return fmt.Errorf("the %s %s cannot be used: %w; choose another file", what, text.Line(path, 200), cause)
 	}
 	if mediaType == "" {
-		return fail(errors.New("it is the wrong kind of file"))
+		return asset{}, unusable(errors.New("it is the wrong kind of file"))
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return fail(err)
+		return asset{}, unusable(err)
 	}
 	defer file.Close()
 	data, err := read(file)
 	if err != nil {
-		return fail(err)
+		return asset{}, unusable(err)
 	}
 	return asset{mediaType, data}, nil
 }

@@ -45,7 +45,7 @@ func lostLease(err error) bool {
 // shutOut reports whether the server says that the session has another director, or is closed.
 func shutOut(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
-	return ok && (r.ExistingCheckin != nil || r.Failure.Status != "")
+	return ok && (r.ExistingCheckin != nil || r.Status != "")
 }
 
 // call sends in and decodes the answer into out. Either may be nil.

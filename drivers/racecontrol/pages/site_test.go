@@ -106,11 +106,11 @@ func ask[T any](s *site, call string, body object) (value T) {
 	return value
 }
 
-// edit changes a centre or a session as someone at another screen would.
-func (s *site) edit(path string, fields object) {
+// editCentre changes the centre as someone at another screen would.
+func (s *site) editCentre(fields object) {
 	s.t.Helper()
-	fields["version"] = ask[object](s, "GET "+path, nil)["version"]
-	ask[object](s, "PATCH "+path, fields)
+	fields["version"] = ask[object](s, "GET "+centre, nil)["version"]
+	ask[object](s, "PATCH "+centre, fields)
 }
 
 func (s *site) want(path, field string, want any) {

@@ -11,8 +11,8 @@ function disc(forwards, side, radius, colour) {
   return { points, colour };
 }
 
-// modelOf returns the faces of the n-th car to be seen, with the wing apart since it is in front of the cabin or behind it.
-// Steps of the golden angle give cars that start near each other colours that are far apart.
+// modelOf returns the faces of the n-th car, with the wing apart since it is in front of the cabin or behind it.
+// Steps of the golden angle give colours that are far apart.
 function modelOf(n) {
   const [paint, trim] = [[(2 + n * 137.5) % 360, 78, [54, 48, 66, 59][n % 4]], [[210, 14, 92], [220, 20, 16], [210, 14, 92]][n % 3]];
   const flat = (front, back, frontUp, backUp, left, right, colour) => ({ points: [[front, left, frontUp], [back, left, backUp], [back, right, backUp], [front, right, frontUp]], colour });
@@ -34,6 +34,11 @@ function modelOf(n) {
 
 const models = new Map();
 
+// paintCars gives each new car its paint. Going through the whole field in order makes every page agree.
+export function paintCars(numbers) {
+  for (const number of numbers) if (!models.has(number)) models.set(number, modelOf(models.size));
+}
+
 function drawSmoke(view, place, time) {
   for (let puff = 0; puff < 6; puff++) {
     const age = (time * 0.5 + puff / 6) % 1;
@@ -46,7 +51,7 @@ function drawSmoke(view, place, time) {
 }
 
 export function drawCar(view, car, time) {
-  if (!models.has(car.n)) models.set(car.n, modelOf(models.size));
+  paintCars([car.n]);
   const { body, cabin, wing } = models.get(car.n);
   const place = placed(car.at, car.heading);
   const fromBehind = distance(view.from, place([-1, 0, 0])) < distance(view.from, place([1, 0, 0]));

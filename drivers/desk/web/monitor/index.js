@@ -2,7 +2,7 @@
 // The track, the scenery, the paint and each car's place across the road are made up.
 
 import { operator } from './cameras.js';
-import { drawCar, drawTags } from './cars.js';
+import { drawCar, drawTags, paintCars } from './cars.js';
 import { field } from './field.js';
 import { lens } from './lens.js';
 import { playback } from './playback.js';
@@ -51,6 +51,7 @@ export function monitor(canvas) {
       track = trackOf(newSet);
       scenery = sceneryOf(track);
     }
+    paintCars(Object.keys(newSet.cars));
     [set, picture, toldAt] = [newSet, newPicture, performance.now()];
     tape.add(picture, toldAt);
   };
