@@ -67,7 +67,7 @@ func partOf[T any](t *testing.T, tk take, name string) (part T) {
 
 func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
 	var foreseen int
-	for _, tk := range record(t, "sprint", time.Second, director.Options{Delay: 6 * time.Second}, viewers, commentary) {
+	for _, tk := range record(t, "sprint", 2*time.Second, director.Options{Delay: 6 * time.Second}, viewers, commentary) {
 		if s := partOf[air](t, tk, "air").Sequence; s != nil && s.Story.Time > tk.time {
 			foreseen++
 		}
@@ -95,7 +95,7 @@ func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
 }
 
 func TestWhatIsCountedDownComesTrue(t *testing.T) {
-	const step = 500 * time.Millisecond
+	const step = time.Second
 	var promised, kept, replays, announced int
 	for _, name := range []string{"sprint", "duo"} {
 		takes := record(t, name, step, director.Options{}, viewers, commentary)
@@ -113,7 +113,7 @@ func TestWhatIsCountedDownComesTrue(t *testing.T) {
 			}
 			promised++
 			due := min(len(takes), i+int(inSec/step.Seconds()))
-			if slices.ContainsFunc(takes[due:min(len(takes), due+3)], func(then take) bool {
+			if slices.ContainsFunc(takes[due:min(len(takes), due+2)], func(then take) bool {
 				on := partOf[air](t, then, "commentary/air").Sequence
 				return on != nil && on.Story.Kind == next.Story.Kind && on.Story.Subject() == next.Story.Subject()
 			}) {

@@ -12,8 +12,8 @@ import (
 func TestPagesFitTheirScreens(t *testing.T) {
 	for race, from := range map[string]float64{"multiclass": 420, "oval": 330} {
 		t.Run(race, func(t *testing.T) {
-			r := startRig(t, setup{race: race, from: from, lively: true})
 			p := browsertest.Open(t, "about:blank")
+			r := startRig(t, setup{race: race, from: from, lively: true})
 			for name, link := range map[string]string{"desk": r.links.Desk, "commentary": r.links.Commentary} {
 				p.Goto(link)
 				p.Wait(fmt.Sprintf("document.querySelectorAll('#tower .car').length == %d", len(r.View().Race.Cars)))
