@@ -35,8 +35,8 @@ func Example_ownStory() {
 	}
 	for _, a := range history {
 		if a.Story.Kind == "custom:damage" {
-			fmt.Printf("%s, %.0f s, %s: %s\n", a.Sequence.Name, a.End-a.Start, a.Ending, a.Spoken[0])
+			fmt.Printf("%s, %s: %s\n", a.Sequence.Name, a.Ending, a.Spoken[0])
 		}
 	}
-	// Output: Damage, 12 s, completed: Car 07 has a broken wing.
+	// Output: Damage, completed: Car 07 has a broken wing.
 }

@@ -248,6 +248,7 @@ func TestAStalledStoreCostsNoDecision(t *testing.T) {
 			t.Errorf("%+v", history)
 		}
 		kept.state.Store(working)
+		pass(1)
 	})
 }
 

@@ -34,7 +34,8 @@ func TestAnEditRunsFromTheStartToTheWinner(t *testing.T) {
 	race := racetest.Must(synthetic.Custom(synthetic.Options{Seed: 3, Cars: 14, Laps: 8, Hz: 4}))(t)
 	e := racetest.Must(director.Highlights(t.Context(), race, 2*time.Minute, nil))(t)
 	wantASoundEdit(t, e, 2*time.Minute)
-	winner, last := race.Standings()[0], e.Clips[len(e.Clips)-1]
+	winner := race.Standings()[0]
+	last := e.Clips[slices.IndexFunc(e.Clips, func(c sequence.Clip) bool { return c.Event == phase.EventFinish })]
 	if e.Clips[0].Event != phase.EventStart || last.Car != winner.Car || last.From > winner.FinishedAt-3 || last.To < winner.FinishedAt+1 {
 		t.Errorf("%+v won, and the edit is %+v", winner, e.Clips)
 	}
@@ -61,8 +62,9 @@ def shown(cars, k, metres):
     return any(c["from"] <= r.time(k) - 1 and r.time(k) + 1 <= c["to"] and any(r.metres_apart(c["car"], car, k) <= metres for car in cars) for c in clips)
 podium = [m for m in r.passes if story.place(r, m.cars[0], m.tick) <= 3 and r.dist[m.cars[0]][m.tick] >= 1]
 first = next(k for k in range(r.ticks) if r.live[k])
-laps = max(int(d) for dist in r.dist.values() for d in dist if d)
-flag, winner = min((k, car) for car, dist in r.dist.items() for k, d in enumerate(dist) if d and d >= laps)
+# Some cars' data ends just short of the line, so the winner is the first to come within 1% of a lap of the full distance.
+laps = max(int(d + 0.01) for dist in r.dist.values() for d in dist if d)
+flag, winner = min((k, car) for car, dist in r.dist.items() for k, d in enumerate(dist) if d and d + 0.01 >= laps)
 print(json.dumps({
     "podium": len(podium), "shown": sum(shown(m.cars, m.tick, race.IN_FRAME_M) for m in podium),
     "start": clips[0]["from"] <= r.time(first) + 2, "finish": shown([winner], flag, 0)}))

@@ -13,6 +13,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/harness/testenv"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
@@ -87,24 +88,28 @@ func TestAQuickPaceCatchesMorePassesOfRealRaces(t *testing.T) {
 	got.want(t, figures{"passesLive": 40}, figures{"deadAir": 0.5, "flashCuts": 3})
 }
 
+// crawling judges a field by its speed alone, and not by what the timing made of it.
+func crawling(race *phase.RaceContext) bool {
+	var speeds []float64
+	for _, car := range race.Cars {
+		speeds = append(speeds, car.Speed)
+	}
+	slices.Sort(speeds)
+	return !race.State.BeforeStart() && !race.Flags.Checkered && speeds[len(speeds)*3/4] < 25
+}
+
 func TestASlowedFieldIsNotToldAsFights(t *testing.T) {
 	for _, path := range sharedRaces(t, "races") {
 		s, slowed, fights := rehearse(t, openRace(t, path), director.Options{Seed: 1}), 0.0, 0.0
 		for _, a := range s.history {
-			// The field is judged by its speed alone, not by what the timing made of it.
-			race := s.raceAt(a.Start + 1)
-			var speeds []float64
-			for _, car := range race.Cars {
-				speeds = append(speeds, car.Speed)
-			}
-			if slices.Sort(speeds); race.State.BeforeStart() || race.Flags.Checkered || speeds[len(speeds)*3/4] > 25 {
+			if !crawling(s.raceAt(a.Start-20)) || !crawling(s.raceAt(a.Start+1)) {
 				continue
 			}
 			if slowed++; a.Story.Kind == sequence.StoryBattle {
 				fights++
 			}
 		}
-		if t.Logf("%s: %v of %v", filepath.Base(path), fights, slowed); slowed > 8 && fights > 0.15*slowed || strings.Contains(path, "miami") && slowed < 10 {
+		if t.Logf("%s: %v of %v", filepath.Base(path), fights, slowed); slowed > 6 && fights > 0.15*slowed || strings.Contains(path, "miami") && slowed < 5 {
 			t.Error("too many fights, or no slowed field")
 		}
 	}

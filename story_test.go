@@ -16,13 +16,13 @@ import (
 // sideBySide keeps a scripted car a tenth of a second behind the one ahead, from a time.
 func sideBySide(from float64) func(float64) float64 { return racetest.Ramp(from-3, from, 145) }
 
-func TestTheLeaderIsNeverLongOutOfSight(t *testing.T) {
+func TestTheDemosKeepTheLeaderFinishTheirStoriesAndEndOnAWinner(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"sprint", "multiclass", "oval"} {
 		s := rehearse(t, demo(t, name, 1), director.Options{Seed: 1})
 		t.Logf("%s: leader unseen for %v s at most; %v%% of sequences cut short", name, s.card.Race.Following.LeaderGapSec, *s.card.Interrupted)
-		if s.card.Race.Following.LeaderGapSec > 150 {
-			t.Errorf("%s: too long without the leader", name)
+		if s.card.Race.Following.LeaderGapSec > 150 || name != "multiclass" && *s.card.Interrupted > 45 {
+			t.Errorf("%s: too long without the leader, or too much cut short", name)
 		}
 		if last := s.history[len(s.history)-1]; last.Story.Kind != sequence.StoryCelebration || last.Story.Place != 1 {
 			t.Errorf("%s ends on %s", name, last.Reason)
@@ -66,16 +66,14 @@ func TestPaceSetsHowLongAStoryIsKept(t *testing.T) {
 }
 
 func TestALongDelayGivesUpOnePassToSeeTwo(t *testing.T) {
-	race := func() *racetest.Script {
-		s := racetest.NewScript(12, 130)
-		// Car 6 passes first. The two passes behind it come too soon after for the camera to see all three.
-		s.Gain["6"], s.Gain["9"] = racetest.Ramp(74, 84, 250), racetest.Ramp(78, 98, 500)
-		return s
-	}
-	s := rehearse(t, race(), director.Options{Delay: 30 * time.Second, NoReplays: true})
+	race := racetest.NewScript(12, 130)
+	// Car 6 makes the best single pass, at 80 s. Car 9 makes two lesser ones, too soon after it for the camera to see all three.
+	race.Gain["6"], race.Gain["8"] = racetest.Ramp(74, 84, 250), racetest.Ramp(-1, 0, 125)
+	race.Gain["9"] = racetest.Sum(racetest.Ramp(-1, 0, 200), racetest.Ramp(75.5, 92, 165))
+	s := rehearse(t, race, director.Options{Delay: 30 * time.Second, NoReplays: true})
 	var seen []string
 	for _, e := range s.happened(phase.EventPass) {
-		if s.sees(e.Time-1, e.Time+1, e.Car, e.Other) {
+		if s.sees(e.Time-1, e.Time+1, e.Car, e.Other, "8") {
 			seen = append(seen, e.Car+">"+e.Other)
 		}
 	}
@@ -236,5 +234,21 @@ func TestWordingsReplaceTheBuiltInOnes(t *testing.T) {
 		if _, err := director.ReadWordings(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%s: %v", text, err)
 		}
+	}
+}
+
+func TestARaceThatBeginsAtTheLightsAndEndsShortOfTheLineIsToldWhole(t *testing.T) {
+	race := racetest.NewScript(4, 120)
+	race.Session.TotalLaps, race.Edit = 1, func(f *timing.Frame) {
+		run := max(0, f.Time-5)
+		for i := range f.Cars {
+			metres := min(run*run*4, run*40) + 100 - 20*float64(i)
+			f.Cars[i] = timing.Sample{Present: metres < racetest.LapM-15, Pct: metres / racetest.LapM}
+		}
+	}
+	s := rehearse(t, race, director.Options{})
+	starts, finishes := s.happened(phase.EventStart), s.happened(phase.EventFinish)
+	if len(starts) != 1 || starts[0].Time < 5 || starts[0].Time > 7 || len(finishes) != 4 || finishes[0].Car != "1" || len(s.told(sequence.StoryStart)) == 0 {
+		t.Errorf("%v %v\n%s", starts, finishes, s.rundown())
 	}
 }

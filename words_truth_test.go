@@ -371,7 +371,10 @@ var claims = map[string]func(c *claim) bool{
 		return c.instants[len(c.instants)-1].field[0].Car == c.target.Car && c.Flags.Checkered
 	},
 
-	"replay-pass":     func(c *claim) bool { return c.overtook(c.line.replayed[0], c.line.replayed[1]) },
+	// News may cut a replay short of its moment.
+	"replay-pass": func(c *claim) bool {
+		return c.overtook(c.line.replayed[0], max(c.line.replayed[1], c.line.replayed[0]+6))
+	},
 	"replay-incident": func(c *claim) bool { return c.spun(c.line.replayed[0], c.line.replayed[1]+2) },
 	"replay-other":    func(c *claim) bool { return c.line.replayed[1] > 0 },
 }

@@ -3,6 +3,7 @@ package sequence_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -173,5 +174,28 @@ func TestAStyleOutOfRangeIsNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v lacks %q", err, want)
 		}
+	}
+}
+
+func TestAStyleCanTurnASwitchOff(t *testing.T) {
+	base := sequence.Style{LockFeatured: true, PracticeAsRace: true}
+	if got := (sequence.Style{Off: []string{"lockFeatured"}}).Over(base); got.LockFeatured || !got.PracticeAsRace {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestATemplatesConditionsOutrankItsName(t *testing.T) {
+	intro := sequence.Template{Name: "Leader Battle Intro"}
+	intro.Applicability.Conditions.RequiresBattle = true
+	if kinds := intro.Stories(); !slices.Contains(kinds, sequence.StoryBattle) || slices.Contains(kinds, sequence.StoryGrid) {
+		t.Error(kinds)
+	}
+}
+
+func TestACameraGetsTheRoleThatItsNameFitsBest(t *testing.T) {
+	var rig sequence.Rig
+	rig.Capabilities.CameraGroups = []timing.CameraGroup{{Number: 1, Name: "TVCockpit"}, {Number: 2, Name: "Trackside"}}
+	if got := rig.CamerasFor(sequence.CameraTrackside); !slices.Equal(got, []string{"Trackside"}) {
+		t.Error(got)
 	}
 }

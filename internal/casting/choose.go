@@ -20,7 +20,7 @@ type Caster struct{ *stories.Ranking }
 var ErrNothingToShow = errors.New("there is no car to show, or no camera to show it with")
 
 // The operator's own templates, and those that the Executor prefers, are drawn this many times as often as others.
-const operatorBoost, guidedBoost = 6, 50
+const operatorBoost, guidedBoost = 6, 500
 
 // Random returns the source of this moment's choices. The same request gives the same one.
 func (m Caster) Random() *rand.Rand {

@@ -271,5 +271,5 @@ func (m *Moment) ClassShare(number string) float64 {
 	due := (1/float64(len(m.classes)) + car.class.cars/float64(len(m.cars))) / 2
 	const priorSec = 60
 	had := (car.class.airSec + due*priorSec) / (m.airSec + priorSec)
-	return max(0.6, min(2, math.Sqrt(due/had)))
+	return max(0.5, min(2.5, due/had))
 }

@@ -21,7 +21,7 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 		return true
 	case m.Shot.Replay() && !next.Must && !bigCrash && m.Shot.Showing(m.Now) < m.Last.Story.Time+afterSec && m.leftSec() > 0:
 		return false
-	case !next.Must && m.styleHolds(heldSec):
+	case !next.Must && (!bigCrash || m.Phase == phase.Caution) && m.styleHolds(heldSec):
 		return false
 	case !next.Must && !next.News && m.Last.Story.Kind == sequence.StoryLeader && m.ToldSec(&m.Last.Story) < m.P.LookSec:
 		return false

@@ -115,7 +115,7 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 		if s.Score <= current.Score {
 			break
 		}
-		margin := m.P.Margin
+		margin, more := m.P.Margin, m.P.MarginScore
 		switch {
 		case stories.Same(s, current), s.Kind == sequence.StoryReplay, m.CanWait(s):
 			// These come between sequences.
@@ -123,6 +123,8 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 		case m.InPicture(s) && stories.Pairing(current):
 			// The viewer sees it already.
 			continue
+		case s.News && s.Ahead:
+			margin, more = m.P.SureMargin, 0
 		case s.News:
 			margin = m.P.NearMargin
 		case stories.TraitsOf(current.Kind).Whole:
@@ -132,7 +134,7 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 		case !settled:
 			continue
 		}
-		if s.Score > current.Score*margin+m.P.MarginScore {
+		if s.Score > current.Score*margin+more {
 			return *s, true
 		}
 	}

@@ -40,4 +40,4 @@ func (s Signs) Weigh(weights Signs) float64 {
 
 // Chance estimates how likely the two cars of a fight are to change places soon.
 // The weights come from internal/cmd/fitchance.
-func (s Signs) Chance() float64 { return s.Weigh(Signs{-3.95, -4.52, -1.10, -1.14, 0.30}) }
+func (s Signs) Chance() float64 { return s.Weigh(Signs{-3.94, -4.47, -1.14, -1.14, 0.13}) }

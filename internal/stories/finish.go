@@ -194,7 +194,7 @@ func (celebration) find(m *Ranking) {
 			score = m.P.UrgentScore
 		}
 		if !m.celebrated(car) || m.Telling(sequence.StoryCelebration, car) && m.ToldSec(&m.Last.Story) < m.P.StaySec {
-			score = m.P.LeaderScore
+			score = m.P.StartScore
 		}
 		m.add(sequence.StoryCelebration, score, car.Number)
 	}

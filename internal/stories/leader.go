@@ -53,7 +53,9 @@ func (m *Ranking) addLeader(car *phase.Car, overall bool) {
 			// A new leader has not been seen, but the lead may have been.
 			wait = m.P.LeaderLateSec - m.sinceLook(car, true)
 		}
-		if m.clearSec = min(m.clearSec, wait); wait <= 0 {
+		// Only a featured driver's spin puts off an overdue look.
+		spin := m.lastWithin(phase.EventIncident, m.P.LookSec)
+		if m.clearSec = min(m.clearSec, wait); wait <= 0 && (spin == nil || !m.IsFeatured(spin.Car)) {
 			score = 2 * m.P.OverdueScore
 		}
 	}

@@ -17,7 +17,7 @@ func (m *Ranking) Lull(seconds, waitedSec float64) bool {
 	opening := m.racing() && (m.Race.LeaderLap == 1 && !m.Race.Flags.Checkered || m.lastWithin(phase.EventRestart, m.P.StartSec) != nil)
 	closing := m.racing() && m.Race.LapsRemain == 2 && front.ToLineSec < seconds
 	// On a pace lap the green flag comes at the line, whether or not it has been signalled.
-	launching := m.Race.State == phase.Pacing && front.ToLineSec < seconds+m.P.RunInSec
+	launching := m.Race.Flags.OneToGreen || m.Race.State == phase.Pacing && front.ToLineSec < seconds+m.P.RunInSec
 	return !best.Must && !best.News && best.Score <= m.P.UrgentScore*(1+waitedSec/patienceSec) &&
 		m.clearSec > min(seconds, m.P.LeaderDueSec/2) && !opening && !closing && !launching && !m.TooLateToReplay() && !m.FlagWithin(seconds)
 }

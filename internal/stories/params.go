@@ -59,6 +59,8 @@ type Params struct {
 	// To take the camera in mid-sequence, a story must be worth Margin times the one on air and MarginScore more.
 	// NearMargin is enough for one in the same place, and for news.
 	Margin, NearMargin, MarginScore float64
+	// SureMargin alone is enough for what a delay has shown to be coming.
+	SureMargin float64
 	// When a sequence ends, its story counts StayMargin times and StayScore more, since moving costs the viewer something.
 	StayMargin, StayScore float64
 	// FinishUpSec is the rest of a sequence that is waited for and not cut off.
@@ -101,10 +103,10 @@ func ParamsFor(style *sequence.Style) Params {
 		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
-		Margin: 1.6, NearMargin: 1.3, MarginScore: 7, StayMargin: 1.5, StayScore: 1.5, FinishUpSec: 2.5,
-		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 25, LaunchSec: 9, StartSec: 18, StartScore: 30, RunInSec: 10,
+		Margin: 1.6, NearMargin: 1.8, SureMargin: 1.2, MarginScore: 12, StayMargin: 1.5, StayScore: 1.5, FinishUpSec: 4,
+		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 30, RunInSec: 10,
 		ReplayScore: 100, ReplayFadeSec: 150, SecondLookScore: 25, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
-		BlindShare: 0.5, JumpStake: 0.15, ArriveSec: 6,
+		BlindShare: 0.5, JumpStake: 0.1, ArriveSec: 6,
 	}
 	if pace := cmp.Or(style.Pace, 1); pace != 1 {
 		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))

@@ -32,13 +32,18 @@ func (pit) find(m *Ranking) {
 		if m.Phase == phase.Caution {
 			score += 2
 		}
+		news := false
 		switch stopped := m.lastOf(phase.EventPitStop, car.Number); {
 		case m.Telling(sequence.StoryPit, car) && m.ToldSec(&m.Last.Story) < 2*repairSec:
 			score += m.P.WatchScore
 		case m.AiredWithin(sequence.StoryPit, restSec), m.wasWatchedPitting(car), stopped != nil && m.Now-stopped.Time < repairSec:
 			score /= 3
+		case i == 0:
+			// The lead of the race is at stake.
+			score, news = score+m.P.StopScore, true
 		}
-		m.add(sequence.StoryPit, score, car.Number).Place = place
+		story := m.add(sequence.StoryPit, score, car.Number)
+		story.Place, story.News = place, news
 	}
 }
 
@@ -95,9 +100,9 @@ func (rejoin) find(m *Ranking) {
 	if behind := m.Neighbour(car, +1); behind != nil && behind.ClassGapSec > 0 && behind.ClassGapSec < nearest {
 		cars = append(cars[:1], behind.Number)
 	}
-	score := m.P.LullScore + m.P.StopScore*m.stake(m.Place(car))
+	score := m.P.WatchScore + m.P.StopScore*m.stake(m.Place(car))
 	if len(cars) > 1 {
-		score += m.P.WatchScore
+		score += 2 * m.P.UrgentScore
 	}
 	m.add(sequence.StoryRejoin, score, cars...)
 }

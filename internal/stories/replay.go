@@ -69,7 +69,9 @@ func (replay) find(m *Ranking) {
 
 // ReplayWaits reports whether a replay is worth more than a story, and only waits for the end of a sequence.
 func (m *Ranking) ReplayWaits(s *sequence.Story) bool {
-	return slices.ContainsFunc(m.Stories, func(r sequence.Story) bool { return r.Kind == sequence.StoryReplay && r.Score > max(s.Score, m.P.UrgentScore) })
+	return slices.ContainsFunc(m.Stories, func(r sequence.Story) bool {
+		return r.Kind == sequence.StoryReplay && r.Score > max(s.Score, m.P.UrgentScore)
+	})
 }
 
 // roomForReplay reports whether the race can be left for a replay, and the viewer has not had too many.

@@ -20,8 +20,8 @@ func (m *Ranking) replayWorth(e *phase.Event) float64 {
 	fade := math.Exp2(-(m.Now - e.Time) / m.P.ReplayFadeSec)
 	switch car := m.Car(e.Car); {
 	case car == nil:
-	case m.Race.Cars[0].Status == phase.Finished && e.Place > 3:
-		// After the flag, the broadcast belongs to the podium.
+	case m.Race.Cars[0].Status == phase.Finished && (e.Place > 3 || e.Kind != phase.EventFinish && (m.Shot.Replay() || m.celebrated(&m.Race.Cars[0]))):
+		// After the flag the broadcast belongs to the podium, and then to the winner.
 	case e.Kind == phase.EventIncident && m.wasHarmless(e, car):
 	case e.Kind == phase.EventIncident:
 		if e.Other = cmp.Or(e.Other, m.collectedBy(e)); m.Phase == phase.Caution {

@@ -65,6 +65,7 @@ func (t *Tracker) watchFinish() {
 	}
 	var home []*car
 	for _, c := range t.order {
+		t.carryOverTheLine(c)
 		if !c.finished && c.lineAt > never && (f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap) {
 			home = append(home, c)
 		}
@@ -92,6 +93,20 @@ func (t *Tracker) watchFinish() {
 		if c.finishedAt > f.joinedAt {
 			t.emit(phase.Event{Kind: phase.EventFinish, Time: c.finishedAt, Car: c.Number, Place: c.classPlace})
 		}
+	}
+}
+
+// carryOverTheLine gives the flag to a car that telemetry lost at speed in the last moment of its race.
+func (t *Tracker) carryOverTheLine(c *car) {
+	const lastMomentSec = 1.5
+	if c.sample.Present || !c.known || c.finished || c.sample.Retired || c.speed < strickenSpeed {
+		return
+	}
+	f, laps := &t.finish, math.Floor(c.dist)+1
+	toGo := (laps - c.dist) * t.length / c.speed
+	// A car that is only hidden for a frame or two gives its own time.
+	if toGo < lastMomentSec && t.frame.Time > c.seenAt+toGo+lastMomentSec && (f.won || laps >= f.lastLap) {
+		c.reachLine(laps, c.seenAt+toGo)
 	}
 }
 

@@ -42,7 +42,7 @@ type car struct {
 	speedKnown bool
 	// crawledAt is the last time that the car was all but still.
 	crawledAt float64
-	trail      trail
+	trail     trail
 	// towedFrom caps the car's rank after a tow, which may have carried it forward.
 	towed     bool
 	towedFrom float64

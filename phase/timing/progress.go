@@ -17,14 +17,48 @@ type progress struct {
 	neutralised bool
 	// oneToGreenAt is when that flag last came out.
 	oneToGreenAt float64
+	// standing is set while a field that was joined on its grid has yet to move, though the simulator calls it racing.
+	standing bool
+}
+
+func (t *Tracker) start() {
+	now := t.frame.Time
+	t.progress.startAt, t.progress.greenAt = now, now
+	t.emit(phase.Event{Kind: phase.EventStart, Time: now})
+}
+
+// watchForLaunch finds a standing start from the cars alone, when the timing begins too late to show the state before it.
+func (t *Tracker) watchForLaunch() {
+	// No grid reaches gridLaps past the line.
+	const gridLaps = 0.1
+	p := &t.progress
+	if leader := t.leader(); leader == nil || leader.dist > gridLaps {
+		return
+	}
+	var timed, moving int
+	for _, c := range t.order {
+		if c.sample.Present && c.speedKnown {
+			if timed++; c.speed > crawlSpeed {
+				moving++
+			}
+		}
+	}
+	switch {
+	case timed > 1 && 4*moving < timed:
+		p.standing = true
+	case p.standing && moving > 0:
+		t.start()
+	}
 }
 
 func (t *Tracker) watchFlags(before Frame) {
 	now, p := t.frame.Time, &t.progress
 	if before.State.BeforeStart() && !t.frame.State.BeforeStart() && t.session.Type.IsRace() {
 		t.lineUp()
-		p.startAt, p.greenAt = now, now
-		t.emit(phase.Event{Kind: phase.EventStart, Time: now})
+		t.start()
+	}
+	if p.startAt == never && !t.frame.State.BeforeStart() && t.session.Type.IsRace() {
+		t.watchForLaunch()
 	}
 	if t.frame.Flags.Red {
 		p.redAt = now

@@ -81,7 +81,12 @@ func (t *Tracker) gap(ahead, behind *car) float64 {
 
 // gapAgo is the gap as it stood about seconds ago, below zero if the order was the other way.
 func (t *Tracker) gapAgo(ahead, behind *car, seconds float64) (gap, elapsed float64, ok bool) {
-	dist := behind.dist - seconds*max(behind.speed, 15)/t.length
+	laps := seconds * max(behind.speed, 15) / t.length
+	if then, known := behind.timeAt(behind.dist - laps); known && seconds > closingSec && behind.seenAt > then {
+		// Over a long span, the speed of the moment is a poor guide to the distance.
+		laps *= seconds / (behind.seenAt - then)
+	}
+	dist := behind.dist - laps
 	first, okFirst := ahead.timeAt(dist)
 	second, okSecond := behind.timeAt(dist)
 	return second - first, behind.seenAt - second, okFirst && okSecond && behind.seenAt > second

@@ -2,8 +2,8 @@ package recording
 
 import (
 	"encoding/json"
-	"slices"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/director/director/phase/timing"
