@@ -125,13 +125,7 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 			continue
 		case s.News && s.Ahead:
 			margin, more = m.P.SureMargin, 0
-		case s.News:
-			margin = m.P.NearMargin
-		case stories.TraitsOf(current.Kind).Whole:
-			continue
-		case m.Near(s):
-			margin = m.P.NearMargin
-		case !settled:
+		case !s.News && (stories.TraitsOf(current.Kind).Whole || !settled && !m.Near(s)):
 			continue
 		}
 		if s.Score > current.Score*margin+more {

@@ -57,8 +57,7 @@ type Params struct {
 	// MaxHoldSec ends a shot however long two cars stay side by side.
 	MaxHoldSec float64
 	// To take the camera in mid-sequence, a story must be worth Margin times the one on air and MarginScore more.
-	// NearMargin is enough for one in the same place, and for news.
-	Margin, NearMargin, MarginScore float64
+	Margin, MarginScore float64
 	// SureMargin alone is enough for what a delay has shown to be coming.
 	SureMargin float64
 	// When a sequence ends, its story counts StayMargin times and StayScore more, since moving costs the viewer something.
@@ -72,6 +71,8 @@ type Params struct {
 	LeaderDueSec, LeaderLateSec, LeaderScore float64
 	// LaunchSec after a green flag must be shown. The start is then worth StartScore until StartSec, by when the first corners are done.
 	LaunchSec, StartSec, StartScore float64
+	// LaunchScore is what the launch is worth under a delay, when it is weighed and not demanded.
+	LaunchScore float64
 	// RunInSec is how long before the line a finisher is picked up.
 	RunInSec float64
 
@@ -103,16 +104,16 @@ func ParamsFor(style *sequence.Style) Params {
 		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
-		Margin: 1.6, NearMargin: 1.8, SureMargin: 1.2, MarginScore: 12, StayMargin: 1.5, StayScore: 1.5, FinishUpSec: 4,
-		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20, LaunchSec: 9, StartSec: 18, StartScore: 30, RunInSec: 10,
+		Margin: 2, SureMargin: 1.2, MarginScore: 5, StayMargin: 1.3, StayScore: 1.5, FinishUpSec: 6,
+		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20,
+		LaunchSec: 9, StartSec: 18, StartScore: 30, LaunchScore: 120, RunInSec: 10,
 		ReplayScore: 100, ReplayFadeSec: 150, SecondLookScore: 25, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
 		BlindShare: 0.5, JumpStake: 0.1, ArriveSec: 6,
 	}
 	if pace := cmp.Or(style.Pace, 1); pace != 1 {
 		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))
 		p.PayOffSec, p.FinishUpSec, p.JumpStake = p.PayOffSec/pace, p.FinishUpSec/pace/pace, p.JumpStake/pace/pace
-		p.Margin, p.NearMargin = math.Pow(p.Margin, 1/pace/pace), math.Pow(p.NearMargin, 1/pace/pace)
-		p.MarginScore /= pace * pace * pace
+		p.Margin, p.MarginScore = math.Pow(p.Margin, min(1.5, 1/pace/pace)), p.MarginScore/pace/pace
 		// A quick pace also gives less to all that is not a pass.
 		haste := max(1, pace)
 		p.Haste, p.PassScore = 10*(haste-1), p.PassScore*haste

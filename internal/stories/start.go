@@ -101,8 +101,10 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 		story := m.add(kind, m.P.StartScore, m.WithFollower(front)...)
 		story.Event, story.Time = e.Kind, e.Time
 		if age := m.Now - e.Time; age < m.P.LaunchSec*share {
-			// With a delay, a pass that is known to come may be weighed against the launch.
-			story.Must, story.Score = m.AheadSec == 0 || age < m.P.MinShotSec, m.P.IncidentScore
+			if story.Must, story.Score = m.AheadSec == 0 || age < m.P.MinShotSec, m.P.IncidentScore; !story.Must {
+				// With a delay, the launch gives way to a pass near the front that is known to come.
+				story.Score = m.P.LaunchScore * share
+			}
 		}
 	}
 }
