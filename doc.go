@@ -3,8 +3,8 @@
 //
 // A [Planner] designs shot templates for a session, an [Executor] picks, casts
 // and times one for the moment, and a [Runner] plays it on devices. A [Director]
-// holds the three together on air, and has a reflex that leaves a sequence for
-// something bigger. It never waits for a model, a server or a device: the
+// holds the three together on air, and has a reflex that asks the Executor for
+// another sequence when something bigger happens. It never waits for a model, a server or a device: the
 // built-in rules make a whole broadcast with no key and no network.
 //
 // There are three ways in:
@@ -12,6 +12,8 @@
 //   - [New] and [Director.Run] go on air.
 //   - [Rehearse] fast-forwards a race through the same loop, deterministically.
 //   - [Advisor] takes a frame and suggests a shot, with no devices or goroutines.
+//
+// [Highlights] edits a finished race, and [NewRig] lets the three parts work without a Director.
 package director
 
 import (

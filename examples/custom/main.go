@@ -40,7 +40,7 @@ func rehearse(ctx context.Context, e director.Executor) ([]sequence.Aired, error
 	}
 	return director.Rehearse(ctx, race, &director.Options{
 		Control: director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor { return e }}),
-		// Without this line the built-in reflex cuts away to passes, crashes and the finish.
+		// Without this line the reflex would cut to what must be shown, such as the start and the finish.
 		Reflex: func(executor.Request) executor.Verdict { return executor.Verdict{} },
 	})
 }

@@ -31,28 +31,28 @@ func BenchmarkFootprint(b *testing.B) {
 	field, err := synthetic.Custom(synthetic.Options{Cars: 64, Classes: 3, Hz: 60, Minutes: 45, Seed: 1})
 	must(b, err)
 	race := saveRace(b, field, joinAt, leaveAt, nil)
-	for _, page := range []string{"closed", "open"} {
-		b.Run("linux/desk="+page, func(b *testing.B) {
+	for _, page := range []string{"none", "overlay", "desk"} {
+		b.Run("linux/page="+page, func(b *testing.B) {
 			exe := filepath.Join(b.TempDir(), "rig")
 			if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", exe, ".").CombinedOutput(); err != nil {
 				b.Fatalf("%v\n%s", err, out)
 			}
-			measure(b, exec.Command(exe, "-sim", race, "-listen", anyPort), page == "open")
+			measure(b, exec.Command(exe, "-sim", race, "-listen", anyPort), page)
 		})
-		b.Run("wine/desk="+page, func(b *testing.B) {
+		b.Run("wine/page="+page, func(b *testing.B) {
 			wine := irtest.NewWine(b)
 			exe := wine.Build("examples/rig")
 			wine.StartSim(race, joinAt, 1)
-			measure(b, exec.Command(testenv.Root(b, ".ci", "wine-exec.sh"), exe, "-sim", "iracing", "-listen", anyPort), page == "open")
+			measure(b, exec.Command(testenv.Root(b, ".ci", "wine-exec.sh"), exe, "-sim", "iracing", "-listen", anyPort), page)
 		})
 	}
 }
 
-func measure(b *testing.B, cmd *exec.Cmd, deskOpen bool) {
+func measure(b *testing.B, cmd *exec.Cmd, page string) {
 	cmd.WaitDelay = time.Second // Wine's services can hold the output open
 	rig := startProcess(b, cmd)
-	if desk := rig.desk(); deskOpen {
-		stream, err := http.Get(desk.base + "/events/desk")
+	if desk := rig.desk(); page != "none" {
+		stream, err := http.Get(desk.base + "/events/" + page)
 		must(b, err)
 		defer stream.Body.Close()
 		if stream.StatusCode != http.StatusOK {
