@@ -1,0 +1,241 @@
+package executor_test
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/director/director/executor"
+	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
+	"github.com/director/director/sequence"
+)
+
+// Each test here sets up one instant twice, with one thing changed, to show one editorial rule at work.
+
+// now is the time of every instant.
+const now = 1000
+
+// An instant is twelve cars, 200 m apart, and a broadcast that has been on the leader until lately.
+type instant struct{ executor.Request }
+
+func newInstant(t *testing.T, edits ...func(*instant)) *instant {
+	race := racetest.Board(slices.Repeat([]float64{4}, 11)...)
+	race.Session.TrackLengthM, race.Battles, race.Events = 4000, []phase.Battle{}, []phase.Event{}
+	for i := range race.Cars {
+		race.Cars[i].Pct, race.Cars[i].Speed = 0.9-0.05*float64(i), 50
+	}
+	in := &instant{request(t, race, sequence.Setup{})}
+	in.aired(sequence.StoryLeader, 600, 1)
+	for _, edit := range edits {
+		edit(in)
+	}
+	return in
+}
+
+// aired puts a story about some places on air from a time, with 40 s to run.
+func (in *instant) aired(kind sequence.StoryKind, from float64, places ...int) *sequence.Aired {
+	if n := len(in.History); n > 0 {
+		in.History[n-1].End, in.History[n-1].Ending = from, sequence.Completed
+	}
+	a := sequence.Aired{Start: from}
+	a.Story = sequence.Story{Kind: kind, Place: slices.Min(places)}
+	for _, place := range places {
+		a.Story.Cars = append(a.Story.Cars, strconv.Itoa(place))
+	}
+	a.Sequence.Steps = []sequence.Step{sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 1000 * (now - from + 40)})}
+	a.Shots = []sequence.Shot{{Time: from, Car: a.Story.Subject(), CameraCar: a.Story.Subject(), Camera: "TV1"}}
+	in.History = append(in.History, a)
+	return &in.History[len(in.History)-1]
+}
+
+// fight puts the car in a place a gap behind the one ahead.
+func (in *instant) fight(place int, gap, closing float64) *phase.Battle {
+	ahead, behind := &in.Race.Cars[place-2], &in.Race.Cars[place-1]
+	behind.Pct = ahead.Pct - gap*50/4000
+	in.Race.Battles = append(in.Race.Battles, phase.Battle{Ahead: ahead.Number, Behind: behind.Number, GapSec: gap, Closing: closing, Place: place - 1})
+	return &in.Race.Battles[len(in.Race.Battles)-1]
+}
+
+func pass(time float64, place int) phase.Event {
+	return phase.Event{Kind: phase.EventPass, Time: time, Car: strconv.Itoa(place), Other: strconv.Itoa(place + 1), Place: place}
+}
+
+// score is that of the best story of a kind about a car, or zero.
+func (in *instant) score(kind sequence.StoryKind, car string) float64 {
+	for _, s := range executor.Stories(in.Request) {
+		if s.Kind == kind && s.Subject() == car {
+			return s.Score
+		}
+	}
+	return 0
+}
+
+func TestWhatKeepsTheCameraWhereItIs(t *testing.T) {
+	// In each case the reflex would leave for a likely pass elsewhere, but for the change.
+	elsewhere := func(in *instant) { in.fight(9, 0.15, 0.06) }
+	for name, c := range map[string]struct{ leaves, stays func(*instant) }{
+		"having just arrived": {
+			func(in *instant) { in.fight(6, 0.8, 0); in.aired(sequence.StoryBattle, now-12, 6, 5) },
+			func(in *instant) { in.fight(6, 0.8, 0); in.aired(sequence.StoryBattle, now-6, 6, 5) },
+		},
+		"a sequence that is nearly over": {
+			func(in *instant) { in.aired(sequence.StoryField, now-12, 5) },
+			func(in *instant) {
+				in.aired(sequence.StoryField, now-12, 5).Sequence.Steps[0].Payload["durationMs"] = 15000.0
+			},
+		},
+		"two cars side by side": {
+			func(in *instant) {
+				in.fight(12, 0.05, -0.2)
+				in.aired(sequence.StoryBattle, now-12, 12, 11)
+				in.Race.Battles[0].Place = 1
+			},
+			func(in *instant) {
+				in.fight(12, 0.05, 0.001)
+				in.aired(sequence.StoryBattle, now-12, 12, 11)
+				in.Race.Battles[0].Place = 1
+			},
+		},
+		"a look at the leader that has just begun": {
+			func(in *instant) {
+				in.aired(sequence.StoryField, now-20, 2)
+				in.aired(sequence.StoryField, now-6, 1)
+				in.Race.Cars[1].Pct = 0.895
+			},
+			func(in *instant) {
+				in.aired(sequence.StoryField, now-20, 2)
+				in.aired(sequence.StoryLeader, now-6, 1)
+				in.Race.Cars[1].Pct = 0.895
+			},
+		},
+		"the other fight being in the picture": {
+			func(in *instant) { in.fight(10, 0.9, 0); in.aired(sequence.StoryBattle, now-12, 10, 9) },
+			func(in *instant) {
+				in.fight(10, 0.9, 0)
+				in.aired(sequence.StoryBattle, now-12, 10, 9).Shots[0].Car = "9"
+			},
+		},
+	} {
+		leaves, stays := executor.Reflex(newInstant(t, elsewhere, c.leaves).Request), executor.Reflex(newInstant(t, elsewhere, c.stays).Request)
+		if leaves.Action != executor.Leave || leaves.Story.Subject() != "9" || stays.Action == executor.Leave {
+			t.Errorf("%s: %+v without it, and %+v with it", name, leaves, stays)
+		}
+	}
+}
+
+func TestWhatLowersAStorysScore(t *testing.T) {
+	type edit = func(*instant)
+	missed := func(e phase.Event) edit { return func(in *instant) { in.Race.Events = append(in.Race.Events, e) } }
+	fifth := missed(pass(now-20, 5))
+	stop := func(in *instant) { in.Race.Cars[1].Status = phase.PitLane }
+	spin := missed(phase.Event{Kind: phase.EventIncident, Time: now - 20, Car: "12", Place: 12})
+	classes := func(count int) edit {
+		return func(in *instant) {
+			for i := range in.Race.Cars {
+				in.Race.Cars[i].Class, in.Race.Cars[i].ClassPosition = strconv.Itoa(i%count), 1+i/count
+			}
+			in.History[0].Start, in.History[0].Shots[0].Time = now-150, now-150
+		}
+	}
+	for name, c := range map[string]struct {
+		kind          sequence.StoryKind
+		car           string
+		usual, change edit
+	}{
+		"a fight that has gone on and on": {sequence.StoryBattle, "6",
+			func(in *instant) { in.fight(6, 0.1, 0); in.aired(sequence.StoryBattle, now-20, 6, 5) }, func(in *instant) { in.History[1].Start = now - 90 }},
+		"a fight with no pack around it": {sequence.StoryBattle, "6",
+			func(in *instant) { in.fight(6, 0.1, 0); in.fight(7, 0.1, 0) }, func(in *instant) { in.Race.Battles = in.Race.Battles[:1] }},
+		"a move that is already made": {sequence.StoryBattle, "6",
+			func(in *instant) { in.fight(6, 0.1, 0) }, func(in *instant) { in.Race.Battles[0].Swapped = true }},
+		"having no championship at stake": {sequence.StoryBattle, "6", func(in *instant) {
+			in.fight(6, 0.1, 0)
+			in.Rig.Setup.League = racetest.Must(league.Read(strings.NewReader("Number,Points\n6,43\n"), "entries"))(t)
+			in.Rig.Setup.League.Points = []float64{25, 18}
+		}, func(in *instant) { in.Rig.Setup.League = nil }},
+		"many classes to share the looks": {sequence.StoryLeader, "2", classes(2), classes(6)},
+		"a stop that is not on air":       {sequence.StoryPit, "2", func(in *instant) { stop(in); in.aired(sequence.StoryPit, now-5, 2) }, func(in *instant) { in.History = in.History[:1] }},
+		"a second visit to the pits": {sequence.StoryPit, "2", stop, func(in *instant) {
+			in.aired(sequence.StoryPit, now-120, 2)
+			in.aired(sequence.StoryLeader, now-100, 1)
+		}},
+		"a slow seek":   {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
+		"the first lap": {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
+		"the last lap":  {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
+		"the scramble at the start": {sequence.StoryReplay, "5", fifth, func(in *instant) {
+			in.Race.Events = slices.Insert(in.Race.Events, 0, phase.Event{Kind: phase.EventStart, Time: now - 25})
+		}},
+		"a pass on a car that was about to pit": {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPitEntry, Time: now - 16, Car: "6"})},
+		"a pass that was answered":              {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPass, Time: now - 16, Car: "6", Other: "5", Place: 5})},
+		"too many replays lately": {sequence.StoryReplay, "5", fifth, func(in *instant) {
+			in.aired(sequence.StoryReplay, now-200, 8)
+			in.aired(sequence.StoryLeader, now-100, 1)
+		}},
+		"a harmless spin at the back": {sequence.StoryReplay, "12",
+			func(in *instant) { spin(in); in.Race.Cars[11].Status = phase.Parked }, func(in *instant) { in.Race.Cars[11].Status = phase.Running }},
+		"a pass that was seen, growing old": {sequence.StoryReplay, "1", missed(pass(now-20, 1)), func(in *instant) { in.Race.Events[0].Time = now - 90 }},
+	} {
+		before, after := newInstant(t, c.usual).score(c.kind, c.car), newInstant(t, c.usual, c.change).score(c.kind, c.car)
+		if before == 0 || after > 0.8*before {
+			t.Errorf("%s: from %.1f to %.1f", name, before, after)
+		}
+	}
+}
+
+func TestForesightPlansARunOfPassesAndAllowsForTheCut(t *testing.T) {
+	first := func(edit func(*instant)) string {
+		in := newInstant(t, func(in *instant) { in.Ahead, in.AheadSec = []phase.Event{pass(now+2, 5), pass(now+4, 8)}, 30 }, edit)
+		return executor.Stories(in.Request)[0].Subject()
+	}
+	alone := first(func(*instant) {})
+	withMore := first(func(in *instant) { in.Ahead = append(in.Ahead, pass(now+6, 8)) })
+	lagging := first(func(in *instant) { in.Rig.CutSec = 1 })
+	if alone != "5" || withMore != "8" || lagging != "8" {
+		t.Errorf("the camera goes to car %s; to %s when car 8 passes twice; to %s when cuts are slow", alone, withMore, lagging)
+	}
+}
+
+func TestALiveStoryIsCarriedOnUnlessClearlyBeaten(t *testing.T) {
+	for otherGap, want := range map[float64]string{0.27: "6", 0.05: "8"} {
+		in := newInstant(t, func(in *instant) {
+			in.fight(6, 0.4, 0)
+			in.fight(8, otherGap, 0)
+			in.aired(sequence.StoryBattle, now-20, 6, 5)
+		})
+		d := racetest.Must(executor.Rules{}.Next(t.Context(), in.Request))(t)
+		if d.Story.Subject() != want || in.score(sequence.StoryBattle, "8") <= in.score(sequence.StoryBattle, "6") {
+			t.Errorf("with the other fight at %v s: %+v over %+v", otherGap, d.Story, d.RunnerUp)
+		}
+	}
+}
+
+func TestFillerIsKeptShortWhileAReplayWaits(t *testing.T) {
+	in := newInstant(t, func(in *instant) {
+		in.Race.Events, in.Story = []phase.Event{pass(now-20, 5)}, sequence.Story{Kind: sequence.StoryField, Cars: []string{"9"}}
+	})
+	if d := racetest.Must(executor.Rules{}.Next(t.Context(), in.Request))(t); d.Sequence.Duration().Seconds() > 8 {
+		t.Error(d.Sequence.Duration())
+	}
+}
+
+func TestWhichCarOfAFightIsShown(t *testing.T) {
+	onDefender := func(gap float64, style sequence.Style) (share float64) {
+		in := newInstant(t, func(in *instant) { in.fight(6, gap, 0); in.Plan.Style = style })
+		in.Story = sequence.Story{Kind: sequence.StoryBattle, Cars: []string{"6", "5"}}
+		const draws = 60
+		for in.Seed = range draws {
+			steps := racetest.Must(executor.Rules{}.Next(t.Context(), in.Request))(t).Sequence.Steps
+			if slices.ContainsFunc(steps, func(s sequence.Step) bool { return s.Payload.Text("carNum") == "5" && s.Picture() }) {
+				share += 1.0 / draws
+			}
+		}
+		return share
+	}
+	near, far, locked := onDefender(0.3, sequence.Style{}), onDefender(0.9, sequence.Style{}), onDefender(0.3, sequence.Style{Featured: []string{"5"}, LockFeatured: true})
+	if near < 0.3 || near > 0.85 || far > 0.05 || locked < 0.95 {
+		t.Errorf("the defender is in %.2f of sequences, %.2f when too far ahead to share a picture, and %.2f when locked on", near, far, locked)
+	}
+}
