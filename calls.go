@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/director/director/executor"
@@ -43,6 +44,18 @@ func bounded[T any](ctx context.Context, within time.Duration, do func(context.C
 	case <-ctx.Done():
 		var none T
 		return none, fmt.Errorf("no answer came within %s: %w", within, ctx.Err())
+	}
+}
+
+// alone refuses a call while the last one of its kind, which outstayed its context, has not returned.
+// So a Control never has to serve two at once.
+func alone[T any](running *atomic.Bool, do func(context.Context) (T, error)) func(context.Context) (T, error) {
+	return func(ctx context.Context) (none T, err error) {
+		if !running.CompareAndSwap(false, true) {
+			return none, errors.New("an earlier call has not returned, though its context has ended")
+		}
+		defer running.Store(false)
+		return do(ctx)
 	}
 }
 
@@ -103,17 +116,17 @@ func (h *heldCalls) deliver(now time.Duration) {
 }
 
 func (d *Director) ask(r executor.Request) {
-	call(d, nextWithin, func(ctx context.Context) (sequence.Decision, error) { return d.opts.Control.Next(ctx, r) },
+	call(d, nextWithin, alone(&d.asking, func(ctx context.Context) (sequence.Decision, error) { return d.opts.Control.Next(ctx, r) }),
 		func(decision sequence.Decision) sequence.Usage { return decision.Usage }, d.loop.Answered)
 }
 
 func (d *Director) checkIn(b planner.Brief) {
-	call(d, planWithin, func(ctx context.Context) (sequence.Plan, error) { return d.opts.Control.CheckIn(ctx, b) },
+	call(d, planWithin, alone(&d.planning, func(ctx context.Context) (sequence.Plan, error) { return d.opts.Control.CheckIn(ctx, b) }),
 		func(p sequence.Plan) sequence.Usage { return p.Usage }, d.loop.CheckedIn)
 }
 
 func (d *Director) report(batch loop.Batch) {
-	call(d, reportWithin, func(ctx context.Context) (Orders, error) { return d.opts.Control.Report(ctx, Report(batch)) },
+	call(d, reportWithin, alone(&d.reporting, func(ctx context.Context) (Orders, error) { return d.opts.Control.Report(ctx, Report(batch)) }),
 		func(Orders) sequence.Usage { return sequence.Usage{} },
 		func(orders Orders, err error) {
 			if d.loop.Reported(batch, err == nil || errors.Is(err, ErrNoResend), err); err == nil {

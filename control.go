@@ -73,7 +73,7 @@ type Local struct {
 	history store.History
 
 	mu             sync.Mutex
-	executor       Executor
+	executor       *localExecutor
 	notes, summary string
 	edited         bool
 	revision       int
@@ -130,7 +130,9 @@ func (l *Local) CheckIn(ctx context.Context, b planner.Brief) (sequence.Plan, er
 // the decision there, as unconfirmed until it has aired.
 func (l *Local) Next(ctx context.Context, r executor.Request) (sequence.Decision, error) {
 	r.Notes, r.Summary = l.briefing()
-	d, err := l.sessionExecutor().Next(ctx, r)
+	e := l.borrowExecutor()
+	defer e.inUse.Done()
+	d, err := e.Next(ctx, r)
 	if err == nil {
 		d.Sequence.ID = cmp.Or(r.ID, d.Sequence.ID)
 		l.mu.Lock()
@@ -158,15 +160,44 @@ func (l *Local) briefing() (notes, summary string) {
 	return l.notes, l.summary
 }
 
-func (l *Local) sessionExecutor() Executor {
+// A localExecutor is one broadcast's Executor, and the calls that are using it.
+type localExecutor struct {
+	Executor
+	inUse sync.WaitGroup
+}
+
+// borrowExecutor returns the Executor, which stays open until the caller is done with it.
+func (l *Local) borrowExecutor() *localExecutor {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.executor == nil && l.opts.NewExecutor != nil {
-		l.executor = l.opts.NewExecutor()
+		l.executor = &localExecutor{Executor: l.opts.NewExecutor()}
 	} else if l.executor == nil {
-		l.executor = executor.Rules{}
+		l.executor = &localExecutor{Executor: executor.Rules{}}
 	}
+	l.executor.inUse.Add(1)
 	return l.executor
+}
+
+// close closes the Executor once it is idle. It does not wait for one that ignores its context.
+func (e *localExecutor) close() error {
+	const patience = 500 * time.Millisecond
+	closer, closes := e.Executor.(io.Closer)
+	if !closes {
+		return nil
+	}
+	idle, closed := make(chan struct{}), make(chan error, 1)
+	go func() {
+		e.inUse.Wait()
+		close(idle)
+		closed <- closer.Close()
+	}()
+	select {
+	case <-idle:
+		return <-closed
+	case <-time.After(patience):
+		return nil
+	}
 }
 
 // Report implements [Control].
@@ -190,13 +221,13 @@ func (l *Local) Report(ctx context.Context, r Report) (Orders, error) {
 // Wrap closes the Executor and keeps what the broadcast teaches.
 func (l *Local) Wrap(ctx context.Context) error {
 	l.mu.Lock()
-	closer, closes := l.executor.(io.Closer)
+	e := l.executor
 	l.executor = nil
 	l.mu.Unlock()
 	l.storeProposals(ctx)
 	err := l.history.Conclude(ctx)
-	if closes {
-		err = errors.Join(err, closer.Close())
+	if e != nil {
+		err = errors.Join(err, e.close())
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/director/director/drivers/sim"
@@ -73,6 +74,8 @@ type Director struct {
 	rehearsing bool
 	workers    sync.WaitGroup
 	log        logQueue
+	// Each of these is set while a call to the Control runs.
+	asking, planning, reporting atomic.Bool
 
 	// mu guards the rest.
 	mu      sync.Mutex
@@ -220,15 +223,18 @@ func (d *Director) read(ctx context.Context, ticker *time.Ticker) error {
 
 // drain lets a delayed picture play to its end.
 func (d *Director) drain(ctx context.Context) {
-	if !d.rehearsing && d.opts.Delay > 0 {
+	d.mu.Lock()
+	delay := d.loop.Delay()
+	d.mu.Unlock()
+	if !d.rehearsing && delay > 0 {
 		// The ticker moves the clock on meanwhile.
-		_ = sequence.WallClock().WaitUntil(ctx, time.Duration(float64(d.opts.Delay)/d.opts.Speed))
+		_ = sequence.WallClock().WaitUntil(ctx, time.Duration(float64(delay)/d.opts.Speed))
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if ctx.Err() == nil {
 		// The telemetry's tracker has accepted every frame that is left.
-		_ = d.advance(d.frameAt + d.opts.Delay)
+		_ = d.advance(d.frameAt + delay)
 	}
 }
 

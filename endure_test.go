@@ -110,6 +110,9 @@ func (s *faultySim) Next(ctx context.Context) (sim.Update, error) {
 func TestAHundredRacesWithEverythingFailing(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(100) {
+		if testing.Short() && seed == 10 {
+			break
+		}
 		// The bubble fails if a goroutine outlives the race.
 		synctest.Test(t, func(t *testing.T) { raceWithFaults(t, seed) })
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -297,6 +298,74 @@ func TestTelemetryThatCannotBeDirectedIsExplained(t *testing.T) {
 		_, err := director.Rehearse(t.Context(), race, &director.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
 		if !strings.Contains(log.String(), cause) && (err == nil || !strings.Contains(err.Error(), cause)) {
 			t.Errorf("%s: the log says %q, and the error is %v", cause, &log, err)
+		}
+	}
+}
+
+func TestASlowExecutorTakesAStoryOverFromTheRules(t *testing.T) {
+	race := racetest.NewScript(8, 80)
+	race.Gain["5"] = racetest.Ramp(31, 34, 145)
+	fights := rehearse(t, race, director.Options{Control: withExecutor(delayed{executorFunc(ownShot), 2000})}).told(sequence.StoryBattle)
+	if fights[0].By != sequence.ByReflex || fights[0].End-fights[0].Start > 6 || fights[1].Sequence.Name != "Own" {
+		t.Errorf("%s by %s for %.1f s, and then %s", fights[0].Sequence.Name, fights[0].By, fights[0].End-fights[0].Start, fights[1].Sequence.Name)
+	}
+}
+
+// dawdler takes 40 s over each answer, whatever its context says, and counts the calls that overlap.
+type dawdler struct{ running, overlaps *atomic.Int32 }
+
+func (e dawdler) Next(context.Context, executor.Request) (sequence.Decision, error) {
+	e.overlaps.Add(e.running.Add(1) - 1)
+	defer e.running.Add(-1)
+	time.Sleep(40 * time.Second)
+	return sequence.Decision{}, executor.ErrNothingToShow
+}
+
+func (e dawdler) Close() error {
+	e.overlaps.Add(e.running.Load())
+	return nil
+}
+
+func TestAnExecutorIsNeverCalledTwiceAtOnce(t *testing.T) {
+	e := dawdler{new(atomic.Int32), new(atomic.Int32)}
+	onAir(t, func(_ *racetest.Script, o *director.Options) { o.Control = withExecutor(e) }, func(t *testing.T, n night) {
+		pass(120)
+		n.stop()
+		if pass(60); e.overlaps.Load() > 0 {
+			t.Errorf("%d calls overlapped another", e.overlaps.Load())
+		}
+	})
+}
+
+func TestAnAnswerWithNoShotNeitherFreezesThePictureNorKeepsTheReplayScene(t *testing.T) {
+	talk := executorFunc(func(r executor.Request) sequence.Decision {
+		return sequence.Decision{Sequence: sequence.PortableSequence{Steps: []sequence.Step{
+			sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: "Hello."}), sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 15000}),
+		}}}
+	})
+	onAir(t, func(_ *racetest.Script, o *director.Options) { o.Control = withExecutor(talk) }, func(t *testing.T, n night) {
+		pass(94)
+		n.wantLive(t, "7")
+		pass(6)
+		ok(t, n.Replay())
+		if pass(16); n.camera.picture().Replay() || n.studio.Status().Scene != "Main" {
+			t.Errorf("%+v in the scene %s", n.camera.picture(), n.studio.Status().Scene)
+		}
+	})
+}
+
+func TestAnAnswerThatCannotBeMeantGoesToTheRules(t *testing.T) {
+	for why, spoil := range map[string]func(*sequence.Decision){
+		"milliseconds": func(d *sequence.Decision) { d.Sequence.Steps[1].Payload["durationMs"] = 8.0 },
+		"score of NaN": func(d *sequence.Decision) { d.Story.Score = math.NaN() },
+	} {
+		e := executorFunc(func(r executor.Request) sequence.Decision {
+			d := ownShot(r)
+			spoil(&d)
+			return d
+		})
+		if s := rehearse(t, racetest.NewScript(4, 30), director.Options{Control: withExecutor(e)}); len(s.history) > 4 || !strings.Contains(s.history[0].Fallback, why) {
+			t.Errorf("%d sequences; %q", len(s.history), s.history[0].Fallback)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package director_test
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"testing"
@@ -311,4 +312,32 @@ func TestTheDelayIsSetAtTheStartAndLiftedAtTheEnd(t *testing.T) {
 			t.Error(steps)
 		}
 	})
+}
+
+// A holder is a simulator that can hold its picture back, except for a while from 20 s.
+type holder struct {
+	sim.Source
+	*gear
+	began     time.Time
+	unableFor time.Duration
+}
+
+func (h holder) CanDelay() bool {
+	since := time.Since(h.began) - 20*time.Second
+	return since < 0 || since > h.unableFor
+}
+
+func TestTheDelayIsGivenUpOnlyWhenItKeepsFailing(t *testing.T) {
+	for unableFor, wantBehind := range map[time.Duration]float64{time.Second: 8, 10 * time.Second: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			src := holder{sim.Paced(racetest.NewScript(4, 60), 1), newCamera(), time.Now(), unableFor}
+			d := racetest.Must(director.New(src, &director.Options{Delay: 8 * time.Second}))(t)
+			done := make(chan error)
+			go func() { done <- d.Run(t.Context()) }()
+			if pass(40); math.Abs(40-d.View().Race.Time-wantBehind) > 0.5 {
+				t.Errorf("unable for %s: the picture is at %v", unableFor, d.View().Race.Time)
+			}
+			ok(t, <-done)
+		})
+	}
 }

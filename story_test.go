@@ -161,7 +161,9 @@ func TestQualifyingHoldsEachNewPoleAndEndsOnIt(t *testing.T) {
 }
 
 func TestAProgramsStoryAirsWholeAndOnce(t *testing.T) {
-	race := racetest.NewScript(8, 200)
+	// The race outlasts the history that decisions look back on.
+	race := racetest.NewScript(8, 2000)
+	race.Hz = 1
 	race.Gain["3"], race.Gain["5"] = racetest.Ramp(-1, 0, 125), sideBySide(64)
 	library := []director.PortableSequence{{ID: "fuel", Name: "Fuel", Steps: []sequence.Step{
 		sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: "${targetDriver}", CamGroup: sequence.CameraTrackside}),
@@ -176,11 +178,14 @@ func TestAProgramsStoryAirsWholeAndOnce(t *testing.T) {
 			if r.Time < 60 {
 				return nil
 			}
-			return []sequence.Story{{Kind: "custom:fuel", Cars: []string{"7"}, Score: 500, Facts: map[string]string{"litres": "two"}}}
+			return []sequence.Story{
+				{Kind: "custom:fuel", Cars: []string{"7"}, Score: 500, Facts: map[string]string{"litres": "two"}},
+				{Kind: sequence.StoryVictory, Cars: []string{"8"}, Score: 500},
+			}
 		},
 	})
 	told := s.told("custom:fuel")
-	if len(told) != 1 || told[0].Ending != sequence.Completed || told[0].Start > 63 || len(s.said("Gus Ilford is seventh, with two litres of brand 7.")) != 1 {
+	if len(told) != 1 || len(s.told(sequence.StoryVictory)) > 0 || told[0].Ending != sequence.Completed || told[0].Start > 63 || len(s.said("Gus Ilford is seventh, with two litres of brand 7.")) != 1 {
 		t.Error(s.rundown())
 	}
 }
@@ -196,10 +201,12 @@ func TestASegmentWaitsForALullAndPlaysWhole(t *testing.T) {
 			sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 30000}),
 		}}
 	}
+	endless := sponsor("endless")
+	endless.Steps[2].Payload["durationMs"] = 600_000.0
 	s := rehearse(t, race, director.Options{
-		Library: []director.PortableSequence{sponsor("tyres"), sponsor("oil"), sponsor("goodnight")},
+		Library: []director.PortableSequence{sponsor("tyres"), sponsor("oil"), sponsor("goodnight"), endless},
 		Config: director.Config{Setup: sequence.Setup{Segments: []sequence.Segment{
-			{Sequence: "tyres", EveryMin: 2}, {Sequence: "oil", When: sequence.UnderCaution}, {Sequence: "goodnight", When: sequence.AfterRace},
+			{Sequence: "endless", EveryMin: 1}, {Sequence: "tyres", EveryMin: 2}, {Sequence: "oil", When: sequence.UnderCaution}, {Sequence: "goodnight", When: sequence.AfterRace},
 		}}},
 	})
 	aired, finish := map[string]int{}, s.happened(phase.EventFinish)[0].Time
@@ -215,7 +222,7 @@ func TestASegmentWaitsForALullAndPlaysWhole(t *testing.T) {
 			t.Errorf("%s ran from %.1f to %.1f", name, a.Start, a.End)
 		}
 	}
-	if aired["tyres"] < 2 || aired["oil"] != 1 || aired["goodnight"] != 1 || aired["cast as a story"] > 0 || len(s.said("thanks to tyres")) != aired["tyres"] {
+	if aired["endless"] > 0 || aired["tyres"] < 2 || aired["oil"] != 1 || aired["goodnight"] != 1 || aired["cast as a story"] > 0 || len(s.said("thanks to tyres")) != aired["tyres"] {
 		t.Errorf("%v\n%s", aired, s.rundown())
 	}
 }

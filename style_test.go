@@ -41,7 +41,8 @@ func (f modelFunc) Generate(_ context.Context, p llm.Prompt) (llm.Reply, error) 
 }
 
 func withModel(model llm.Model, opts *executor.ModelOptions) director.Control {
-	return director.NewLocal(&director.LocalOptions{NewExecutor: func() director.Executor { return executor.NewModel(model, opts) }})
+	// How long this machine takes over an answer must not change the broadcast.
+	return withExecutor(delayed{executor.NewModel(model, opts), 0})
 }
 
 func withExecutor(e director.Executor) director.Control {

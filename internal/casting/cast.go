@@ -31,7 +31,7 @@ func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *
 	s, _ = sequence.Resolve(m.withFacts(s, story, c), m.values(story, c, rng))
 	// A car may have no onboard scene and a moment no words; the shot stands without them.
 	s.Steps = slices.DeleteFunc(s.Steps, lacksOptional)
-	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.aimed(capped(s.Steps, maxMs), story)
+	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.Aimed(capped(s.Steps, maxMs), story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
@@ -67,8 +67,8 @@ func capped(steps []sequence.Step, maxMs int) []sequence.Step {
 	})
 }
 
-// aimed points the camera at the story first, when the steps would leave it wherever it was.
-func (m Caster) aimed(steps []sequence.Step, story sequence.Story) []sequence.Step {
+// Aimed points the camera at the story first, when the steps would leave it wherever it was.
+func (m Caster) Aimed(steps []sequence.Step, story sequence.Story) []sequence.Step {
 	for _, step := range steps {
 		if step.Payload.Text("carNum") != "" && step.Picture() {
 			return steps

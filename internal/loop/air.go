@@ -14,7 +14,9 @@ import (
 const (
 	// remembered is the number of sequences that decisions look back on.
 	remembered = 80
-	mendEvery  = time.Second
+	// rememberedStories is the number of the program's own that are known to have been told.
+	rememberedStories = 1000
+	mendEvery         = time.Second
 )
 
 // air is what the viewer sees and has seen.
@@ -83,7 +85,11 @@ func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, endin
 	}
 	s := decision.Sequence
 	if !r.silent {
-		s.Steps = slices.Concat(m.owed(!opensWithReplay(s.Steps)), s.Steps)
+		toLive := !opensWithReplay(s.Steps)
+		if toLive && !opensWithScene(s.Steps) {
+			s.Steps = slices.Concat(m.owedScene(), s.Steps)
+		}
+		s.Steps = slices.Concat(m.owed(toLive), s.Steps)
 	}
 	if m.desk.Mode == Auto {
 		s.Steps = leftOnTape(s.Steps)
@@ -103,6 +109,22 @@ func isWait(step sequence.Step) bool { return step.Intent == sequence.IntentWait
 func opensWithReplay(steps []sequence.Step) bool {
 	at := slices.IndexFunc(steps, func(step sequence.Step) bool { return isWait(step) || step.Intent == sequence.IntentReplay })
 	return at >= 0 && !isWait(steps[at])
+}
+
+func opensWithScene(steps []sequence.Step) bool {
+	at := slices.IndexFunc(steps, func(step sequence.Step) bool {
+		return isWait(step) || step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose
+	})
+	return at >= 0 && !isWait(steps[at])
+}
+
+// owedScene returns the step back to the main scene, if a replay has left its own on program.
+func (m *Machine) owedScene() []sequence.Step {
+	rig := &m.set.full
+	if main := rig.SceneFor(sequence.SceneMain); m.air.offLive && main != "" && rig.Scene != main && rig.Scene == rig.SceneFor(sequence.SceneReplay) {
+		return []sequence.Step{sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main})}
+	}
+	return nil
 }
 
 // leftOnTape leaves out the steps that close a replay at the very end of a sequence. The
@@ -143,6 +165,9 @@ func (m *Machine) end(ending sequence.Ending) {
 	if ending == sequence.Stopped {
 		aired.End = max(aired.Start, min(aired.End, m.clock.race.Time))
 	}
+	if aired.Story.Kind.Custom() && !r.silent && stories.WasTold(aired, &m.set.plan.Style) {
+		m.told = append(m.told[max(0, len(m.told)-rememberedStories):], aired.Story)
+	}
 	if r.silent {
 		if a.shot = r.before; !a.offLive {
 			a.shot.Speed = 0
@@ -165,10 +190,7 @@ func (m *Machine) mend() {
 	if deciding := r == nil && m.clock.now < m.editor.waitUntil; tended || deciding || m.stopped || m.clock.now-a.mendedAt < mendEvery || !rig.Serves(sequence.IntentShowLiveCam) || len(m.clock.race.Cars) == 0 {
 		return
 	}
-	if steps := m.owed(true); len(steps) > 0 {
-		if main := rig.SceneFor(sequence.SceneMain); a.offLive && main != "" && rig.Scene == rig.SceneFor(sequence.SceneReplay) {
-			steps = append(steps, sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main}))
-		}
+	if steps := append(m.owed(true), m.owedScene()...); len(steps) > 0 {
 		a.mendedAt = m.clock.now
 		m.emit(Aside{steps})
 	}

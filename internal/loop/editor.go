@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/casting"
 	"github.com/director/director/internal/reflex"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
@@ -22,6 +25,8 @@ const (
 	quick, maxLead = 150 * time.Millisecond, 8 * time.Second
 	// usualGuidance is how long guidance holds when it does not say.
 	usualGuidance = time.Minute
+	// An answer under shortestAnswer has mistaken seconds for milliseconds.
+	shortestAnswer = 100 * time.Millisecond
 )
 
 // editor is the loop's dealings with the Executor.
@@ -183,7 +188,13 @@ func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decisi
 		return decision, nil, a.err
 	}
 	now := m.ranking()
-	if decision.Story.Kind == "" && slices.Contains(asked.Cars, openingCar(decision.Sequence.Steps)) {
+	if length := decision.Sequence.Duration(); length > 0 && length < shortestAnswer {
+		return decision, nil, fmt.Errorf("the answer lasts %s; its waits are in milliseconds", length)
+	}
+	if !finite(decision.Story.Score) {
+		return decision, nil, fmt.Errorf("the answer's story has a score of %v", decision.Story.Score)
+	}
+	if car := openingCar(decision.Sequence.Steps); decision.Story.Kind == "" && (car == "" || slices.Contains(asked.Cars, car)) {
 		decision.Story = asked
 	} else if decision.Story.Kind == "" && asked.Must {
 		return decision, nil, errors.New("the answer left out what must be shown")
@@ -191,6 +202,7 @@ func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decisi
 	if why := reflex.Review(now, decision); why != "" {
 		return decision, nil, errors.New("overtaken by the race: " + why)
 	}
+	decision.Sequence.Steps = casting.Caster{Ranking: now}.Aimed(slices.Clone(decision.Sequence.Steps), decision.Story)
 	s, faults, err := now.Gate(decision.Story, decision.Range).Sanitize(decision.Sequence)
 	for _, fault := range faults {
 		if fault.Invalid {
@@ -204,6 +216,8 @@ func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decisi
 	decision.Sequence, decision.Time, decision.Phase = s, a.race.Time, now.Phase
 	return decision, refused, err
 }
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // openingCar returns the car that the first shot of some steps is on, or "".
 func openingCar(steps []sequence.Step) string {

@@ -14,7 +14,7 @@ import (
 
 // interludes are what one session airs on a schedule and not by its worth: the operator's segments, and the highlights.
 type interludes struct {
-	// airedAt is when each segment last aired, and dueAt since when it has been waiting for a lull.
+	// airedAt is when each segment last left the air, and dueAt since when it has been waiting for a lull.
 	airedAt, dueAt map[sequence.Segment]float64
 	// beganAt is when the session was first seen or, later, started. cautionAt is when the last caution came.
 	beganAt, cautionAt float64
@@ -83,7 +83,7 @@ func (m *Machine) playSegment(segment sequence.Segment, now *stories.Ranking) bo
 	if !now.Lull(s.Duration().Seconds(), now.Now-in.dueAt[segment]) {
 		return false
 	}
-	in.airedAt[segment] = now.Now
+	in.airedAt[segment] = now.Now + s.Duration().Seconds()
 	delete(in.dueAt, segment)
 	return m.playProtected(now, sequence.Decision{Sequence: s, Story: sequence.Story{Kind: sequence.StorySegment}, Reason: "A scheduled segment"})
 }

@@ -51,9 +51,13 @@ type Machine struct {
 	voice      voice
 	interludes interludes
 	troubles   Troubles
-	// custom are the program's stories as of the last look, and happened the events since.
-	custom   []sequence.Story
+	// custom are the program's stories as of the last look, and told those that this session has had.
+	custom, told []sequence.Story
+	// happened are the events since the last look.
 	happened []phase.Event
+
+	// delayPossibleAt is when the simulator could last hold its picture back.
+	delayPossibleAt time.Duration
 
 	effects  []Effect
 	idPrefix string
@@ -87,8 +91,16 @@ func (m *Machine) Frame(u sim.Update) (time.Duration, error) {
 	return at, err
 }
 
-// DropDelay brings the picture back to the live edge for good, after the simulator has failed to hold it back.
-func (m *Machine) DropDelay() {
+// WatchDelay takes the simulator's word on whether it can hold its picture back. Once it
+// has been unable to for a few seconds, the picture comes back to the live edge for good.
+func (m *Machine) WatchDelay(possible bool) {
+	const patience = 3 * time.Second
+	if possible {
+		m.delayPossibleAt = m.clock.now
+	}
+	if m.clock.now-m.delayPossibleAt < patience {
+		return
+	}
 	m.clock.feed.DropDelay(m.clock.now)
 	m.opts.Delay, m.air.offLive = 0, true
 	m.end(sequence.Interrupted)
@@ -140,6 +152,7 @@ func (m *Machine) follow(change feed.Change) {
 		m.end(sequence.Stopped)
 		m.editor.forget()
 		m.clock.latest, m.voice, m.interludes, m.happened = m.clock.feed.Time(), voice{freeAt: m.clock.feed.Time()}, interludes{}, nil
+		m.told = nil
 		m.air.newSession(m.opts.Delay > 0)
 	}
 	if len(change.Events) > 0 {
@@ -193,11 +206,11 @@ func (m *Machine) addOwn(race *phase.RaceContext) {
 	}
 	var fault error
 	m.custom = slices.DeleteFunc(slices.Clone(m.opts.Stories(*race)), func(s sequence.Story) bool {
-		bad := !s.Kind.Valid() || race.Car(s.Subject()) == nil
-		if bad {
-			fault = fmt.Errorf("%q about car %q needs a kind that begins with \"custom:\", and a car of this session first", s.Kind, s.Subject())
+		if !s.Kind.Valid() || !s.Kind.Custom() || race.Car(s.Subject()) == nil || !finite(s.Score) {
+			fault = fmt.Errorf("%q about car %q needs a kind that begins with \"custom:\", a car of this session first, and a finite score", s.Kind, s.Subject())
+			return true
 		}
-		return bad
+		return slices.ContainsFunc(m.told, func(told sequence.Story) bool { return stories.Same(&told, &s) })
 	})
 	m.trouble(&m.troubles.Stories, "a story of the program's is ignored", fault)
 }

@@ -34,6 +34,9 @@ func (m *Ranking) CautionIsNews() bool {
 }
 
 func (caution) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+	if m.Race.Flags.Red {
+		return "The race is stopped, and " + m.runs(car)
+	}
 	return "The field is slowed, and " + m.runs(car)
 }
 

@@ -17,13 +17,18 @@ func (custom) traits() Traits { return Traits{Whole: true, Once: true} }
 func (custom) find(m *Ranking) {
 	for _, s := range m.CustomStories {
 		told := slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
-			return Same(&a.Story, &s) && a.Ending != "" && (a.Ending != sequence.Interrupted || a.End-a.Start >= m.P.StaySec)
+			return Same(&a.Story, &s) && WasTold(&a, m.Style)
 		})
 		if s.Kind.Valid() && s.Score > 0 && m.watchable(s.Subject()) && !told {
 			s.News, s.Factors = s.News || s.Score >= m.P.IncidentScore, nil
 			m.Stories = append(m.Stories, s)
 		}
 	}
+}
+
+// WasTold reports whether a sequence ran for long enough that its story need not be told again.
+func WasTold(a *sequence.Aired, style *sequence.Style) bool {
+	return a.Ending != "" && (a.Ending != sequence.Interrupted || a.End-a.Start >= ParamsFor(style).StaySec)
 }
 
 func (custom) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {

@@ -32,7 +32,7 @@ func (finalLap) find(m *Ranking) {
 		case car.FinalLap && m.Place(car) == 1 && car.ToLineSec >= m.P.RunInSec:
 			m.add(sequence.StoryFinalLap, 4+m.P.IncidentScore/car.ToLineSec*m.stake(car.Position), car.Number)
 		case i == 0 && car.ToLineSec == 0 && !m.Race.Flags.Checkered && (m.Race.Flags.White || m.Race.LapsRemain == 1):
-			// A thin context does not say where the leader is.
+			// A bare leaderboard does not say where the leader is.
 			m.add(sequence.StoryFinalLap, 8, car.Number)
 		}
 	}
@@ -99,7 +99,7 @@ func (victory) find(m *Ranking) {
 				story.Kind = sequence.StoryFinalLap
 			}
 		case car.Status.Running() && i == 0 && car.ToLineSec == 0 && m.Race.Flags.Checkered && !m.AiredWithin(sequence.StoryVictory, 600):
-			// A thin context does not say where the leader is, only that the flag is out.
+			// A bare leaderboard does not say where the leader is, only that the flag is out.
 			m.add(sequence.StoryVictory, m.P.OverdueScore, car.Number).Must = true
 		}
 	}
@@ -121,7 +121,7 @@ func (victory) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
 func (victory) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
 	switch {
 	case car.Status.Running() && car.ToLineSec == 0 && m.Race.Flags.Checkered:
-		// In a thin context the car may be on either side of the line.
+		// With a bare leaderboard, the car may be on either side of the line.
 		return words.About("flag-out", car.Number)
 	case car.Status != phase.Finished || car.Provisional || m.Place(car) != 1 || m.celebrated(car):
 		return words.Cue{}

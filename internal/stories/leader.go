@@ -115,7 +115,7 @@ func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, orF
 }
 
 func (leader) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
-	if next := m.Neighbour(car, +1); m.Place(car) == 1 && next != nil && m.Place(next) == 2 && next.ClassGapSec > 0 {
+	if next := m.Neighbour(car, +1); m.Place(car) == 1 && next != nil && m.Place(next) == 2 && next.ClassGapSec > 0 && !m.Race.Neutralised() {
 		return fmt.Sprintf("%s, %.1f s ahead of %s", m.runs(car), max(0.1, next.ClassGapSec), m.who(next.Number))
 	}
 	return m.runs(car)

@@ -15,7 +15,9 @@ func (m *Ranking) Lull(seconds, waitedSec float64) bool {
 	}
 	best, front := &m.Stories[0], &m.Race.Cars[0]
 	opening := m.racing() && (m.Race.LeaderLap == 1 && !m.Race.Flags.Checkered || m.lastWithin(phase.EventRestart, m.P.StartSec) != nil)
-	closing := m.racing() && m.Race.LapsRemain == 2 && front.ToLineSec < seconds
+	// The last lap begins in about this many seconds.
+	lastLapSec := front.ToLineSec + float64(m.Race.LapsRemain-2)*m.Race.LapSec
+	closing := m.Race.Session.Type.IsRace() && m.Phase != phase.PreGreen && !m.Race.Flags.Checkered && m.Race.LapsRemain >= 2 && lastLapSec < seconds
 	// On a pace lap the green flag comes at the line, whether or not it has been signalled.
 	launching := m.Race.Flags.OneToGreen || m.Race.State == phase.Pacing && front.ToLineSec < seconds+m.P.RunInSec
 	return !best.Must && !best.News && best.Score <= m.P.UrgentScore*(1+waitedSec/patienceSec) &&

@@ -82,6 +82,9 @@ func (m *Ranking) roomForReplay() bool {
 		m.Race.Session.Type.IsRace() && m.Race.LeaderLap == 1 && !m.Race.Flags.Checkered && !m.Race.Flags.Red {
 		return false
 	}
+	if m.Phase == phase.ClosingLaps && slices.ContainsFunc(m.Fights, m.isForTheWin) {
+		return false
+	}
 	gapSec, budget := m.P.ReelGapSec, m.P.ReplayBudget*max(leastSpanSec, min(spanSec, m.Now-m.History[0].Start))
 	if !m.racing() || m.Race.Flags.Checkered {
 		gapSec, budget = cautionGapSec, 1.5*budget
@@ -100,6 +103,11 @@ func (m *Ranking) roomForReplay() bool {
 		}
 	}
 	return usedSec < budget && reelSec+replaySec < m.P.ReelSec
+}
+
+// isForTheWin reports whether a fight is a close one for the lead of the race.
+func (m *Ranking) isForTheWin(b phase.Battle) bool {
+	return b.Ahead == m.Race.Cars[0].Number && b.GapSec < m.P.CloseSec/2
 }
 
 // TooLateToReplay reports whether it is the last lap, or a restart or a podium finish could come before a replay ends.

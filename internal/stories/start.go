@@ -87,7 +87,7 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 		return
 	}
 	front, e := m.FirstRunning(), m.lastWithin(flag, m.P.StartSec*share)
-	// A thin context has no events: the green flag shows only as a change of phase.
+	// A bare leaderboard has no events: the green flag shows only as a change of phase.
 	if m.Race.Events == nil && m.Last != nil && m.Last.Phase == phase.Caution && waiting == phase.Caution {
 		e = &phase.Event{Kind: flag, Time: m.Now}
 	}

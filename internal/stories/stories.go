@@ -1,6 +1,8 @@
 // Package stories finds what is worth showing, and scores it. Each kind of story is
 // one type, which says how it is found, how it behaves and how it is explained.
 // kinds.go lists them, and params.go holds the numbers that steer them.
+//
+// Some clients send a bare leaderboard, with no events and no places on the lap. Each kind makes do with what it has.
 package stories
 
 import (

@@ -41,21 +41,21 @@ const (
 	Colour
 )
 
-// A desk looks for one kind of news. It returns the zero Cue when it has none.
-type desk func(*newsroom) Cue
+// A finder looks for one kind of news. It returns the zero Cue when it has none.
+type finder func(*newsroom) Cue
 
-// desks lists the kinds of news of an urgency, the most important first.
-func desks(u Urgency) []desk {
+// finders lists the kinds of news of an urgency, the most important first.
+func finders(u Urgency) []finder {
 	switch u {
 	case Headline:
-		return []desk{(*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
+		return []finder{(*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
 	case Minor:
-		return []desk{
+		return []finder{
 			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
 			(*newsroom).pitStop, (*newsroom).fastestLap,
 		}
 	}
-	return []desk{(*newsroom).championship, (*newsroom).order, (*newsroom).recollection}
+	return []finder{(*newsroom).championship, (*newsroom).order, (*newsroom).recollection}
 }
 
 // A newsroom is an Announcer at one instant.
@@ -77,7 +77,7 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 	// News may be put in the same words as earlier news.
 	s.History = nil
 	room := newsroom{a, s, onAir}
-	for _, look := range desks(u) {
+	for _, look := range finders(u) {
 		cue := look(&room)
 		if cue.Topic == "" {
 			continue

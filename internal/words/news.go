@@ -7,7 +7,11 @@ import (
 	"github.com/director/director/phase"
 )
 
-// The desks of the newsroom. Each checks its facts against the race as it stands, and calls fresh last.
+// Each function here looks for one kind of news, and checks its facts against the race as it stands.
+// It calls fresh only after the other checks have passed, since that marks the news as spoken.
+
+// movingSpeed is the least at which a car can be said to lead. At a start, one that was left on the track may head the order.
+const movingSpeed = 3
 
 func (n *newsroom) winner() Cue {
 	for i := range n.Race.Cars {
@@ -58,7 +62,7 @@ func (n *newsroom) caution() Cue {
 func (n *newsroom) greenFlag() Cue {
 	front := &n.Race.Cars[0]
 	for _, e := range n.recent(10) {
-		if (e.Kind == phase.EventStart || e.Kind == phase.EventRestart) && n.underWay() && !n.Race.Neutralised() && n.fresh("green", "", e.Time) {
+		if (e.Kind == phase.EventStart || e.Kind == phase.EventRestart) && n.underWay() && !n.Race.Neutralised() && front.Speed > movingSpeed && n.fresh("green", "", e.Time) {
 			if l := n.leads[front.Class]; l != nil {
 				l.known = front.Number
 			}
@@ -70,10 +74,14 @@ func (n *newsroom) greenFlag() Cue {
 
 func (n *newsroom) leadChange() Cue {
 	// A lead must stand for a moment, since two cars side by side trade it with every frame.
-	const standSec = 2.2
+	standSec := 2.2
+	if n.Race.Neutralised() {
+		// It may change hands several times as the field goes through the pits.
+		standSec = 20
+	}
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
-		if car.Place() != 1 || !n.underWay() || !car.Status.Running() {
+		if car.Place() != 1 || !n.underWay() || !car.Status.Running() || car.Speed < movingSpeed {
 			continue
 		}
 		if l := n.leads[car.Class]; l != nil && l.car == car.Number && l.known != l.car && n.Race.Time-l.since >= standSec {
@@ -181,7 +189,8 @@ func (n *newsroom) pitStop() Cue {
 		if e.Kind != phase.EventPitEntry || !n.underWay() || e.Place > 3 && !n.featured(e.Car) || slices.Contains(n.onAir, e.Car) {
 			continue
 		}
-		if car := n.Race.Car(e.Car); car != nil && car.Status.InPits() && n.rested("pit", 8) && n.fresh("pit", e.Car, e.Time) {
+		if car := n.Race.Car(e.Car); car != nil && car.Status.InPits() && n.rested("pit", 8) && n.rested("pit "+e.Car, 300) && n.fresh("pit", e.Car, e.Time) {
+			n.lastAt["pit "+e.Car] = n.Race.Time
 			return Cue{Topic: "pit-from", Cars: []string{e.Car}, Place: e.Place}
 		}
 	}
@@ -238,7 +247,7 @@ func (n *newsroom) recollection() Cue {
 		switch {
 		case p.worst-car.Place() >= comebackPlaces && n.fresh("comeback", number, 0):
 			return Cue{Topic: "comeback", Cars: []string{number}, Place: p.worst}
-		case p.troubleLap > 0 && car.Laps > p.troubleLap && n.fresh("earlier-trouble", number, float64(p.troubleLap)):
+		case p.troubleLap > 0 && car.Laps > p.troubleLap && n.fresh("earlier-trouble", number, 0):
 			return Cue{Topic: "earlier-trouble", Cars: []string{number}, Count: p.troubleLap}
 		case laps >= longFightLaps && n.Race.Time-p.foughtAt < 1 && slices.Contains(n.onAir, p.rival) && n.fresh("fight-long", number, float64(p.fightLap)):
 			return Cue{Topic: "fight-long", Cars: []string{number, p.rival}, Count: laps}
