@@ -52,11 +52,10 @@ func (in *instant) aired(kind sequence.StoryKind, from float64, places ...int) *
 }
 
 // fight puts the car in a place a gap behind the one ahead.
-func (in *instant) fight(place int, gap, closing float64) *phase.Battle {
+func (in *instant) fight(place int, gap, closing float64) {
 	ahead, behind := &in.Race.Cars[place-2], &in.Race.Cars[place-1]
 	behind.Pct = ahead.Pct - gap*50/4000
 	in.Race.Battles = append(in.Race.Battles, phase.Battle{Ahead: ahead.Number, Behind: behind.Number, GapSec: gap, Closing: closing, Place: place - 1})
-	return &in.Race.Battles[len(in.Race.Battles)-1]
 }
 
 func pass(time float64, place int) phase.Event {

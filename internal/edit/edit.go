@@ -13,7 +13,10 @@ import (
 )
 
 // The lengths that an edit may be asked for.
-const Shortest, Longest = 30 * time.Second, time.Hour
+const (
+	Shortest = 30 * time.Second
+	Longest  = time.Hour
+)
 
 // A Log keeps the moments of one session. The zero Log is empty.
 type Log struct {

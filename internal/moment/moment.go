@@ -254,6 +254,16 @@ func (m *Moment) AiredWithin(kind sequence.StoryKind, seconds float64) bool {
 	return false
 }
 
+// Aired reports whether any sequence of the history is one that matches.
+func (m *Moment) Aired(matches func(*sequence.Aired) bool) bool {
+	for i := range m.History {
+		if matches(&m.History[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // Telling reports whether a story of this kind about this car is on air.
 func (m *Moment) Telling(kind sequence.StoryKind, car *phase.Car) bool {
 	return m.Last != nil && m.Last.Story.Kind == kind && m.Last.Story.Subject() == car.Number

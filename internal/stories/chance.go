@@ -7,7 +7,10 @@ import (
 )
 
 // [Signs.Chance] is that of a pass between ChanceLeadSec and ChanceSec from now. A cut is too late for one that comes sooner.
-const ChanceLeadSec, ChanceSec = 1.2, 5
+const (
+	ChanceLeadSec = 1.2
+	ChanceSec     = 5
+)
 
 // Signs are what is known about a fight, as the terms of a logistic model.
 type Signs [5]float64

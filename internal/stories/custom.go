@@ -1,7 +1,6 @@
 package stories
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/director/director/internal/words"
@@ -16,8 +15,8 @@ func (custom) traits() Traits { return Traits{Whole: true, Once: true} }
 
 func (custom) find(m *Ranking) {
 	for _, s := range m.CustomStories {
-		told := slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
-			return Same(&a.Story, &s) && WasTold(&a, m.Style)
+		told := m.Aired(func(a *sequence.Aired) bool {
+			return Same(&a.Story, &s) && WasTold(a, m.Style)
 		})
 		if s.Kind.Valid() && s.Score > 0 && m.watchable(s.Subject()) && !told {
 			s.News, s.Factors = s.News || s.Score >= m.P.IncidentScore, nil

@@ -1,8 +1,6 @@
 package stories
 
 import (
-	"slices"
-
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -201,7 +199,7 @@ func (celebration) find(m *Ranking) {
 }
 
 func (m *Ranking) celebrated(car *phase.Car) bool {
-	return slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
+	return m.Aired(func(a *sequence.Aired) bool {
 		return a.Story.Kind == sequence.StoryCelebration && a.Story.Subject() == car.Number
 	})
 }

@@ -1,8 +1,6 @@
 package stories
 
 import (
-	"slices"
-
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -50,7 +48,7 @@ func (pit) find(m *Ranking) {
 // wasWatchedPitting reports whether the viewer has seen a car in the pits lately, so that another visit is no news.
 func (m *Ranking) wasWatchedPitting(car *phase.Car) bool {
 	const latelySec = 300
-	return slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
+	return m.Aired(func(a *sequence.Aired) bool {
 		return a.Story.Kind == sequence.StoryPit && a.Story.Subject() == car.Number && m.Now-a.Start < latelySec
 	})
 }

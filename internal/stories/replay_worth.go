@@ -48,7 +48,7 @@ func (m *Ranking) replayWorth(e *phase.Event) float64 {
 // wasHarmless reports whether a car down the order had a moment alone and drove on, or has had a replay of its troubles lately.
 func (m *Ranking) wasHarmless(incident *phase.Event, car *phase.Car) bool {
 	const sameTroubleSec = 90
-	again := slices.ContainsFunc(m.History, func(a sequence.Aired) bool {
+	again := m.Aired(func(a *sequence.Aired) bool {
 		s := &a.Story
 		return s.Kind == sequence.StoryReplay && s.Event == incident.Kind && s.Subject() == car.Number && math.Abs(s.Time-incident.Time) < sameTroubleSec
 	})

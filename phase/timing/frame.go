@@ -62,6 +62,10 @@ type Sample struct {
 	// Pit is set on pit road.
 	Pit      bool
 	OffTrack bool
+	// Retired is set when the simulator says that the car will not come back.
+	Retired bool
+	// Accident is set for a frame or more when the simulator itself reports one for this car.
+	Accident bool
 	// Laps is the number completed: -1 before the first crossing of the line.
 	Laps int
 	// Pct is the fraction of the lap, from 0 to 1. It may run a little past either end.
@@ -72,8 +76,4 @@ type Sample struct {
 	// Position is the simulator's own overall position, from 1. It may be a lap
 	// old, so it only places a car that has not been seen to move. Zero means unknown.
 	Position int
-	// Retired is set when the simulator says that the car will not come back.
-	Retired bool
-	// Accident is set for a frame or more when the simulator itself reports one for this car.
-	Accident bool
 }

@@ -108,7 +108,11 @@ func (t *Tracker) move(c *car, sample *Sample) {
 		t.crossLine(c, crossedAt)
 		c.reachLine(math.Floor(c.dist), crossedAt)
 	}
-	t.resync(c)
+	if !c.lapUnsure && math.Abs(float64(s.Laps)+s.Pct-c.dist) < 0.5 {
+		c.disagreeAt = now
+	} else {
+		t.resync(c)
+	}
 }
 
 // place puts a car where its sample says, with no path that led there.

@@ -15,9 +15,9 @@ type trail struct {
 
 func checkpointAt(dist float64) int { return int(math.Floor(dist * checkpoints)) }
 
-func (r *trail) at(checkpoint int) *float64 {
-	return &r.times[(checkpoint%checkpoints+checkpoints)%checkpoints]
-}
+func ringIndex(checkpoint int) int { return (checkpoint%checkpoints + checkpoints) % checkpoints }
+
+func (r *trail) at(checkpoint int) *float64 { return &r.times[ringIndex(checkpoint)] }
 
 func (r *trail) restart(dist float64) {
 	r.last = checkpointAt(dist)
@@ -32,13 +32,21 @@ func (r *trail) shift(laps int) {
 // extend records a move and reports when it crossed the line, if it did. A car
 // that rolls back does not reach a checkpoint twice.
 func (r *trail) extend(from, to fix) (crossedAt float64, crossed bool) {
-	for end := checkpointAt(to.dist); r.last < end; {
+	end := checkpointAt(to.dist)
+	if r.last >= end {
+		return 0, false
+	}
+	secPerLap := 0.0
+	if to.dist > from.dist {
+		secPerLap = (to.time - from.time) / (to.dist - from.dist)
+	}
+	for i := ringIndex(r.last); r.last < end; {
 		r.last++
-		time := interpolate(from, to, float64(r.last)/checkpoints)
-		*r.at(r.last) = time
-		if r.last%checkpoints == 0 {
-			crossedAt, crossed = time, true
+		time := to.time - secPerLap*(to.dist-float64(r.last)*(1.0/checkpoints))
+		if i++; i == checkpoints {
+			i, crossedAt, crossed = 0, time, true
 		}
+		r.times[i] = time
 	}
 	r.first = max(r.first, r.last-checkpoints+1)
 	return crossedAt, crossed
