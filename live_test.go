@@ -341,3 +341,24 @@ func TestTheDelayIsGivenUpOnlyWhenItKeepsFailing(t *testing.T) {
 		})
 	}
 }
+
+func TestAReplaysTimeStartsWhenTheSeekEnds(t *testing.T) {
+	var lasted []float64
+	for _, seekSec := range []float64{0, 4} {
+		onAir(t, nil, func(t *testing.T, n night) {
+			pass(100)
+			ok(t, n.Replay())
+			began := time.Now()
+			n.camera.with(func() { n.camera.status.Seeking = true })
+			pass(seekSec)
+			n.camera.with(func() { n.camera.status.Seeking = false })
+			for n.camera.picture().Replay() {
+				pass(0.1)
+			}
+			lasted = append(lasted, time.Since(began).Seconds())
+		})
+	}
+	if math.Abs(lasted[1]-lasted[0]-4) > 0.5 {
+		t.Errorf("it lasted %v s without and with a seek of 4 s", lasted)
+	}
+}

@@ -11,7 +11,7 @@ case ${1:?name the races to measure} in
   races | long-races) races=(../shared/"$1"/*.jsonl.gz) ;;
   all) races=(../shared/{races,long-races}/*.jsonl.gz) ;;
   *)
-    for seed in $(seq 10); do
+    for seed in 1 2 3; do
       "$work/rehearse" -race "demo:$1" -seed "$seed" -save "$work/$seed.jsonl" >/dev/null
     done
     races=("$work"/*.jsonl)

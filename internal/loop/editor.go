@@ -174,6 +174,10 @@ func (m *Machine) playAnswer(a *answer, asked sequence.Story, ending sequence.En
 	r := m.request()
 	r.ID, r.Story = m.nextID(), asked
 	decision, err := executor.Fallback(context.Background(), r, a.decision, refusal)
+	if a.err == nil && a.decision.By == sequence.ByRules && a.decision.Fallback == "" && m.editor.lead == 0 {
+		// The rules have only had second thoughts, so nothing has failed.
+		decision.Fallback = ""
+	}
 	if err == nil {
 		m.play(decision, m.clock.race, ending)
 		m.air.onAir().Guided = !r.Guidance.Empty()
