@@ -80,19 +80,21 @@ type executors struct {
 }
 
 type sessionExecutor struct {
-	// usedAt is guarded by the mutex of executors, and the rest by busy.
+	// usedAt is guarded by the mutex of executors, and the rest by the one place in busy.
 	usedAt   time.Time
-	busy     sync.Mutex
+	busy     chan struct{}
 	executor director.Executor
 	closed   bool
 }
 
 func (e *executors) next(ctx context.Context, key string, r executor.Request) (sequence.Decision, error) {
 	s := e.of(key)
-	if !s.busy.TryLock() {
+	select {
+	case s.busy <- struct{}{}:
+	default:
 		return sequence.Decision{}, errors.New("the executor is still busy with an earlier request")
 	}
-	defer s.busy.Unlock()
+	defer func() { <-s.busy }()
 	if s.closed {
 		return sequence.Decision{}, errors.New("the executor has been closed")
 	}
@@ -109,7 +111,7 @@ func (e *executors) of(key string) *sessionExecutor {
 		e.running = map[string]*sessionExecutor{}
 	}
 	if e.running[key] == nil {
-		e.running[key] = &sessionExecutor{closed: e.closed}
+		e.running[key] = &sessionExecutor{busy: make(chan struct{}, 1), closed: e.closed}
 	}
 	e.running[key].usedAt = time.Now()
 	return e.running[key]
@@ -152,8 +154,8 @@ func (e *executors) closeWhere(done func(string, *sessionExecutor) bool) error {
 	var all sync.WaitGroup
 	for i, s := range leaving {
 		all.Go(func() {
-			s.busy.Lock()
-			defer s.busy.Unlock()
+			s.busy <- struct{}{}
+			defer func() { <-s.busy }()
 			s.closed = true
 			if closer, ok := s.executor.(io.Closer); ok {
 				_, faults[i] = guarded(func() (none, error) { return none{}, closer.Close() })

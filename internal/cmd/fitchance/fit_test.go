@@ -32,7 +32,7 @@ func TestTheChanceOfAPassIsNotOverconfidentOnRealRaces(t *testing.T) {
 		src := racetest.Must(recording.Open(path, nil))(t)
 		defer src.Close()
 		for _, s := range racetest.Must(samplesOf(t.Context(), src))(t) {
-			if chance := s.signs.Chance(); chance > 0.3 {
+			if chance := s.signs.Chance(); chance > 0.1 {
 				if rated += chance; s.passed {
 					passed++
 				}
