@@ -49,7 +49,15 @@ func rehearse(t testing.TB, src sim.Source, opts director.Options) *show {
 	return s
 }
 
+// skipIfShort leaves out a test that rehearses whole races, which is slow under the race detector and has nothing for it to find.
+func skipIfShort(t testing.TB) {
+	if testing.Short() {
+		t.Skip("rehearses whole races")
+	}
+}
+
 func demo(t testing.TB, name string, seed uint64) sim.Source {
+	skipIfShort(t)
 	return racetest.Must(synthetic.New(name, seed))(t)
 }
 

@@ -42,6 +42,7 @@ func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
 }
 
 func TestAnyRaceOnAnyRigAirsOnlyValidSequences(t *testing.T) {
+	skipIfShort(t)
 	racetest.Check(t, func(rt *rapid.T) {
 		race := racetest.Must(synthetic.Custom(synthetic.Options{
 			Seed: rapid.Uint64().Draw(rt, "seed"), Cars: rapid.IntRange(2, 8).Draw(rt, "cars"), Classes: rapid.IntRange(1, 2).Draw(rt, "classes"),

@@ -52,6 +52,7 @@ func withExecutor(e director.Executor) director.Control {
 func noReflex(executor.Request) executor.Verdict { return executor.Verdict{} }
 
 func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	race := racetest.NewScript(8, 2400)
 	race.Hz, race.Session.Track, race.Session.Cars[2].Number = 2, "Daytona Oval", "33"
