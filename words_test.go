@@ -14,6 +14,7 @@ import (
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
 
@@ -87,6 +88,22 @@ func TestEachRaceNamesItsWinnerOnce(t *testing.T) {
 		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("%+v: the winners named are %q, want %q", race, got, want)
 		}
+	}
+}
+
+func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
+	s := racetest.NewScript(6, 200)
+	s.Edit = between(60, 140, func(f *timing.Frame) { f.Cars[0].Present = false })
+	grammar, heard := newGrammar(t), map[string]int{}
+	for _, a := range rehearse(t, s, director.Options{}).history {
+		for _, line := range a.Spoken {
+			for _, r := range grammar.read(line) {
+				heard[r.topic]++
+			}
+		}
+	}
+	if heard["lead-inherited"] != 1 || heard["lead-change"] != 0 {
+		t.Error(heard)
 	}
 }
 

@@ -300,12 +300,14 @@ var claims = map[string]func(c *claim) bool{
 		return c.ahead(c.instant, c.target, c.second) && c.overtook(c.Time-12, c.Time+0.01)
 	},
 
-	"lead-change":       func(c *claim) bool { return c.leads() && c.leadChanged() },
-	"class-lead-change": (*claim).leadChanged,
-	"leader":            func(c *claim) bool { return c.leads() && c.place(c.second) == 2 },
-	"class-leader":      func(c *claim) bool { return c.leadsClassFrom() && c.place(c.second) == 2 },
-	"order":             func(c *claim) bool { return c.leads() && c.field[1] == c.second && c.field[2] == c.third },
-	"running":           (*claim).racing,
+	"lead-change":          func(c *claim) bool { return c.leads() && c.leadChanged() },
+	"class-lead-change":    (*claim).leadChanged,
+	"lead-inherited":       func(c *claim) bool { return c.leads() && c.leadChanged() && c.second.Away },
+	"class-lead-inherited": func(c *claim) bool { return c.leadChanged() && c.second.Away },
+	"leader":               func(c *claim) bool { return c.leads() && c.place(c.second) == 2 },
+	"class-leader":         func(c *claim) bool { return c.leadsClassFrom() && c.place(c.second) == 2 },
+	"order":                func(c *claim) bool { return c.leads() && c.field[1] == c.second && c.field[2] == c.third },
+	"running":              (*claim).racing,
 	"gained": func(c *claim) bool {
 		grid := 1
 		for _, s := range c.field {

@@ -28,6 +28,8 @@ type past struct {
 type lead struct {
 	car, known string
 	since      float64
+	// missing is a car that lost the lead by dropping out of the timing.
+	missing string
 }
 
 // Watch brings the memory up to date. It may be called as often as the race is looked at.

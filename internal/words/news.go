@@ -73,22 +73,33 @@ func (n *newsroom) greenFlag() Cue {
 }
 
 func (n *newsroom) leadChange() Cue {
-	// A lead must stand for a moment, since two cars side by side trade it with every frame.
-	standSec := 2.2
-	if n.Race.Neutralised() {
-		// It may change hands several times as the field goes through the pits.
-		standSec = 20
-	}
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
-		if car.Place() != 1 || !n.underWay() || !car.Status.Running() || car.Speed < movingSpeed {
+		l := n.leads[car.Class]
+		if car.Place() != 1 || !n.underWay() || !car.Status.Running() || car.Speed < movingSpeed || l == nil || l.car != car.Number || l.known == l.car {
 			continue
 		}
-		if l := n.leads[car.Class]; l != nil && l.car == car.Number && l.known != l.car && n.Race.Time-l.since >= standSec {
-			before := l.known
-			l.known = l.car
-			return About(n.ByClass("lead-change"), car.Number, before)
+		former := n.Race.Car(l.known)
+		vanished := former != nil && former.Status == phase.Gone
+		// A lead must stand for a moment, since two cars side by side trade it with every frame.
+		standSec := 2.2
+		if n.Race.Neutralised() {
+			// It may change hands several times as the field goes through the pits.
+			standSec = 20
 		}
+		if n.Race.Time-l.since < standSec {
+			continue
+		}
+		cue, back := About(n.ByClass("lead-change"), car.Number, l.known), l.missing == car.Number
+		l.known, l.missing = l.car, ""
+		switch {
+		case vanished:
+			// Nobody was passed, and the car may only have lost its connection.
+			cue.Topic, l.missing = n.ByClass("lead-inherited"), former.Number
+		case back:
+			return n.Solo(car)
+		}
+		return cue
 	}
 	return Cue{}
 }
