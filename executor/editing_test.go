@@ -75,16 +75,36 @@ func (in *instant) score(kind sequence.StoryKind, car string) float64 {
 func TestWhatKeepsTheCameraWhereItIs(t *testing.T) {
 	// In each case the reflex would leave for a likely pass elsewhere, but for the change.
 	elsewhere := func(in *instant) { in.fight(9, 0.15, 0.06) }
+	restless := func(in *instant, ending sequence.Ending) {
+		in.fight(6, 0.8, 0)
+		for i := range 9 {
+			in.aired(sequence.StoryBattle, now-92+10*float64(i), 6, 5)
+			in.History[i].Ending = ending
+		}
+	}
+	launched := func(in *instant) {
+		in.fight(9, 0.01, 0.1)
+		in.Race.Battles, in.Race.Events = in.Race.Battles[1:], []phase.Event{{Kind: phase.EventStart, Time: now - 12}}
+	}
 	for name, c := range map[string]struct{ leaves, stays func(*instant) }{
 		"having just arrived": {
 			func(in *instant) { in.fight(6, 0.8, 0); in.aired(sequence.StoryBattle, now-12, 6, 5) },
 			func(in *instant) { in.fight(6, 0.8, 0); in.aired(sequence.StoryBattle, now-6, 6, 5) },
 		},
 		"a sequence that is nearly over": {
-			func(in *instant) { in.aired(sequence.StoryField, now-12, 5) },
+			func(in *instant) { in.fight(6, 0.21, 0); in.aired(sequence.StoryBattle, now-12, 6, 5) },
 			func(in *instant) {
-				in.aired(sequence.StoryField, now-12, 5).Sequence.Steps[0].Payload["durationMs"] = 15000.0
+				in.fight(6, 0.21, 0)
+				in.aired(sequence.StoryBattle, now-12, 6, 5).Sequence.Steps[0].Payload["durationMs"] = 15000.0
 			},
+		},
+		"many sequences having been cut short": {
+			func(in *instant) { restless(in, sequence.Completed) },
+			func(in *instant) { restless(in, sequence.Interrupted) },
+		},
+		"the start": {
+			func(in *instant) { launched(in); in.aired(sequence.StoryField, now-12, 1) },
+			func(in *instant) { launched(in); in.aired(sequence.StoryStart, now-12, 1, 2) },
 		},
 		"two cars side by side": {
 			func(in *instant) {
@@ -147,7 +167,7 @@ func TestWhatLowersAStorysScore(t *testing.T) {
 		"a fight that has gone on and on": {sequence.StoryBattle, "6",
 			func(in *instant) { in.fight(6, 0.1, 0); in.aired(sequence.StoryBattle, now-20, 6, 5) }, func(in *instant) { in.History[1].Start = now - 90 }},
 		"a fight with no pack around it": {sequence.StoryBattle, "6",
-			func(in *instant) { in.fight(6, 0.1, 0); in.fight(7, 0.1, 0) }, func(in *instant) { in.Race.Battles = in.Race.Battles[:1] }},
+			func(in *instant) { in.fight(6, 0.15, 0); in.fight(7, 0.05, 0) }, func(in *instant) { in.Race.Battles = in.Race.Battles[:1] }},
 		"a move that is already made": {sequence.StoryBattle, "6",
 			func(in *instant) { in.fight(6, 0.1, 0) }, func(in *instant) { in.Race.Battles[0].Swapped = true }},
 		"having no championship at stake": {sequence.StoryBattle, "6", func(in *instant) {
@@ -164,9 +184,9 @@ func TestWhatLowersAStorysScore(t *testing.T) {
 		"a slow seek":   {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
 		"the first lap": {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
 		"the last lap":  {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
-		"the scramble at the start": {sequence.StoryReplay, "5", fifth, func(in *instant) {
-			in.Race.Events = slices.Insert(in.Race.Events, 0, phase.Event{Kind: phase.EventStart, Time: now - 25})
-		}},
+		"a stop in the midfield, once the race is on": {sequence.StoryPit, "8", func(in *instant) {
+			in.Race.Cars[7].Status, in.Race.Flags.Caution = phase.PitLane, true
+		}, func(in *instant) { in.Race.Flags.Caution = false }},
 		"a pass on a car that was about to pit": {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPitEntry, Time: now - 16, Car: "6"})},
 		"a pass that was answered":              {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPass, Time: now - 16, Car: "6", Other: "5", Place: 5})},
 		"too many replays lately": {sequence.StoryReplay, "5", fifth, func(in *instant) {
@@ -194,6 +214,73 @@ func TestForesightPlansARunOfPassesAndAllowsForTheCut(t *testing.T) {
 	lagging := first(func(in *instant) { in.Rig.CutSec = 1 })
 	if alone != "5" || withMore != "8" || lagging != "8" {
 		t.Errorf("the camera goes to car %s; to %s when car 8 passes twice; to %s when cuts are slow", alone, withMore, lagging)
+	}
+}
+
+func TestForesightHurriesFromAPassOnlyForABetterOneAndNeverFromThePodium(t *testing.T) {
+	for name, c := range map[string]struct {
+		made, coming int
+		want         executor.Action
+	}{
+		"from tenth to the lead":  {10, 1, executor.Leave},
+		"from fourth to eleventh": {4, 11, executor.Extend},
+		"from third to the lead":  {3, 1, executor.Extend},
+	} {
+		in := newInstant(t, func(in *instant) {
+			in.aired(sequence.StoryBattle, now-12, c.made, c.made+1)
+			in.Race.Events, in.Ahead, in.AheadSec = []phase.Event{pass(now-3, c.made)}, []phase.Event{pass(now+1.5, c.coming)}, 8
+		})
+		if got := executor.Reflex(in.Request); got.Action != c.want {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestAReelOfReplaysIsInOrderOfTime(t *testing.T) {
+	in := newInstant(t, func(in *instant) { in.Race.Events = []phase.Event{pass(now-40, 9), pass(now-20, 4)} })
+	if earlier, later := in.score(sequence.StoryReplay, "9"), in.score(sequence.StoryReplay, "4"); later == 0 || earlier <= later {
+		t.Errorf("the earlier pass is worth %.1f, and the later %.1f", earlier, later)
+	}
+}
+
+func TestTheLastShotOfAStopIsHeldUntilTheCarLeaves(t *testing.T) {
+	in := newInstant(t, func(in *instant) {
+		in.Race.Cars[1].Status = phase.PitStop
+		in.aired(sequence.StoryPit, now-10, 2).Sequence.Steps[0].Payload["durationMs"] = 10500.0
+	})
+	if got := executor.Reflex(in.Request); got.Action != executor.Extend {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestALookAtTheLeadFightStillCountsWhenTheGapHasGrownALittle(t *testing.T) {
+	overdue := func(gap float64) bool {
+		in := newInstant(t, func(in *instant) {
+			in.fight(2, gap, 0)
+			in.aired(sequence.StoryField, now-200, 8)
+			in.aired(sequence.StoryBattle, now-40, 2, 1)
+			in.aired(sequence.StoryField, now-20, 8)
+		})
+		return in.score(sequence.StoryLeader, "1") > 400
+	}
+	if overdue(0.7) || !overdue(1) {
+		t.Errorf("the leader is overdue at 0.7 s: %v, and at 1 s: %v", overdue(0.7), overdue(1))
+	}
+}
+
+func TestAFightOpensOnAViewOfBothCarsWhenAPassIsNear(t *testing.T) {
+	oneWay := func(gap float64) (count int) {
+		in := newInstant(t, func(in *instant) { in.fight(6, gap, 0) })
+		in.Story = sequence.Story{Kind: sequence.StoryBattle, Cars: []string{"6", "5"}}
+		for in.Seed = range 100 {
+			if d := racetest.Must(executor.Rules{}.Next(t.Context(), in.Request))(t); d.Sequence.Name == "In the Tow" {
+				count++
+			}
+		}
+		return count
+	}
+	if near, apart := oneWay(0.1), oneWay(0.3); 2*near >= apart {
+		t.Errorf("a view from behind opens %d sequences at 0.1 s, and %d at 0.3 s", near, apart)
 	}
 }
 

@@ -96,9 +96,10 @@ func TestALeaderboardIsEnoughToFindAndNameAFight(t *testing.T) {
 
 func TestFightsRankByChanceAndStake(t *testing.T) {
 	for name, battles := range map[string][2]phase.Battle{
-		"closer":       {{GapSec: 0.1, Place: 5}, {GapSec: 0.3, Place: 5}},
-		"closing":      {{GapSec: 0.2, Place: 5, Closing: 0.08}, {GapSec: 0.15, Place: 5, Closing: -0.02}},
-		"for the lead": {{GapSec: 0.12, Place: 1}, {GapSec: 0.1, Place: 20}},
+		"closer":              {{GapSec: 0.1, Place: 5}, {GapSec: 0.3, Place: 5}},
+		"closing now":         {{GapSec: 0.17, Place: 5, Closing: 0.08}, {GapSec: 0.15, Place: 5, Closing: -0.02}},
+		"closing for a while": {{GapSec: 0.17, Place: 5, Trend: phase.Closing}, {GapSec: 0.15, Place: 5}},
+		"for the lead":        {{GapSec: 0.12, Place: 1}, {GapSec: 0.1, Place: 20}},
 	} {
 		race := racetest.Board(3, 3, 3, 3, 3)
 		battles[0].Ahead, battles[0].Behind, battles[1].Ahead, battles[1].Behind = "5", "6", "2", "3"

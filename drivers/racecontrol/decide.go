@@ -11,6 +11,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/casting"
 	"github.com/director/director/sequence"
 )
 
@@ -60,9 +61,7 @@ func (b *scope) askExecutor(ctx context.Context, r executor.Request, within time
 	if err != nil {
 		return d, err
 	}
-	if r.MaxMs > 0 && (d.Range.Max == 0 || d.Range.Max > r.MaxMs) {
-		d.Range = sequence.DurationRange{Min: min(d.Range.Min, r.MaxMs), Max: r.MaxMs}
-	}
+	d.Range = casting.Narrowed(d.Range, r.MaxMs)
 	d.Sequence, _, err = r.Gate(d.Story, d.Range).Sanitize(d.Sequence)
 	return d, err
 }

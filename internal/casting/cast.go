@@ -26,7 +26,7 @@ type Choice struct {
 func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
 	s := t.Sequence()
 	maxMs := m.maxMs(&story)
-	within := narrowed(t.DurationRange, maxMs)
+	within := Narrowed(t.DurationRange, maxMs)
 	s.Steps = m.time(s.Steps, within, c, rng)
 	s, _ = sequence.Resolve(m.withFacts(s, story, c), m.values(story, c, rng))
 	// A car may have no onboard scene and a moment no words; the shot stands without them.
@@ -96,7 +96,8 @@ func lacksOptional(step sequence.Step) bool {
 	return false
 }
 
-func narrowed(r sequence.DurationRange, maxMs int) sequence.DurationRange {
+// Narrowed shortens a range to a request's MaxMs, if it has one.
+func Narrowed(r sequence.DurationRange, maxMs int) sequence.DurationRange {
 	if maxMs > 0 && (r.Max == 0 || r.Max > maxMs) {
 		r.Min, r.Max = min(r.Min, maxMs), maxMs
 	}

@@ -124,6 +124,9 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 	if m.splitsFight(t, &story) {
 		w *= 1e-3
 	}
+	if m.facesOneWay(t, &story) {
+		w *= 0.1
+	}
 	if m.Style.LockFeatured && stories.Pairing(&story) {
 		w *= math.Pow(0.05+m.featuredShare(t, &story), 4)
 	}
@@ -181,4 +184,14 @@ func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
 	}
 	return !m.Close(story.Cars) && shows(sequence.VarSecond) ||
 		len(story.Cars) > 2 && m.MetresApart(story.Cars[1], story.Cars[2]) > m.P.NearM && shows(sequence.VarThird)
+}
+
+// facesOneWay reports whether a template opens on a view from or behind one car, when a pass is about to take its rival out of that view.
+func (m Caster) facesOneWay(t *sequence.Template, story *sequence.Story) bool {
+	const aboutToPassSec = 0.15
+	if b := m.Fight(story.Cars); !story.Ahead && (b == nil || b.GapSec > aboutToPassSec) {
+		return false
+	}
+	at := slices.IndexFunc(t.Steps, func(s sequence.Step) bool { return s.Intent == sequence.IntentShowLiveCam })
+	return at >= 0 && slices.Contains([]string{sequence.CameraChase, sequence.CameraOnboard, sequence.CameraRear}, t.Steps[at].Payload.Text("camGroup"))
 }

@@ -66,8 +66,11 @@ func TestFilesOfEarlierVersionsStillMakeABroadcast(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			db := openDatabase(t, f.unpack(t, "rig.db.gz"))
 			before := must(rigHistory(db).Aired(t.Context(), 1000))(t)
-			aired := f.direct(t, director.NewLocal(&director.LocalOptions{Store: db, Center: center, Session: "later"}))
-			own := f.sequence(t).Name
+			// Templates are drawn by chance, and the race offers the stored one few turns.
+			own, aired := f.sequence(t).Name, []sequence.Aired{}
+			for seed := range uint64(4) {
+				aired = append(aired, f.direct(t, director.NewLocal(&director.LocalOptions{Store: db, Center: center, Session: "later"}), seed)...)
+			}
 			if !slices.ContainsFunc(aired, func(a sequence.Aired) bool { return a.Sequence.Metadata.TemplateName == own }) {
 				t.Errorf("%s: %q is not among the %d sequences that aired", f, own, len(aired))
 			}
@@ -129,8 +132,8 @@ func (f folder) race(t *testing.T) sim.Source {
 }
 
 // direct rehearses the folder's race with its config and its sequence.
-func (f folder) direct(t *testing.T, control director.Control) []sequence.Aired {
-	opts := &director.Options{Control: control, Config: f.config(t), Library: []sequence.PortableSequence{f.sequence(t)}}
+func (f folder) direct(t *testing.T, control director.Control, seed uint64) []sequence.Aired {
+	opts := &director.Options{Seed: seed, Control: control, Config: f.config(t), Library: []sequence.PortableSequence{f.sequence(t)}}
 	return must(director.Rehearse(t.Context(), f.race(t), opts))(t)
 }
 

@@ -57,7 +57,7 @@ func (f folder) makeDatabase(t *testing.T, name string, use func(*testing.T, sto
 
 func (f folder) useAsRig(t *testing.T, db store.Store) {
 	h := rigHistory(db)
-	first := f.direct(t, director.NewLocal(&director.LocalOptions{Store: db, Center: h.Center, Session: h.Session}))[0]
+	first := f.direct(t, director.NewLocal(&director.LocalOptions{Store: db, Center: h.Center, Session: h.Session}), 0)[0]
 	like := sequence.Feedback{ID: "like-1", Kind: "like", TemplateID: first.Sequence.Metadata.TemplateID, Story: first.Story}
 	check(t, h.Report(t.Context(), nil, []sequence.Feedback{like}))
 	check(t, h.Conclude(t.Context()))
@@ -78,7 +78,7 @@ func (f folder) useAsServer(t *testing.T, db store.Store) {
 		"drivers": []object{{"carNumber": "07", "rigId": "rig-1", "obsSceneId": "s1", "displayName": "Inés"}},
 	}).(object)["raceSessionId"].(string)
 	client := must(racecontrol.NewClient("http://localhost", id, token, &racecontrol.ClientOptions{Name: "Rig 1", HTTPClient: &http.Client{Transport: s}}))(t)
-	first := f.direct(t, client)[0]
+	first := f.direct(t, client, 0)[0]
 	s.call("POST /api/sessions/"+id+"/feedback", object{"kind": "skip", "sequenceId": first.Sequence.ID})
 }
 

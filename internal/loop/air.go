@@ -85,11 +85,7 @@ func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, endin
 	}
 	s := decision.Sequence
 	if !r.silent {
-		toLive := !opensWithReplay(s.Steps)
-		if toLive && !opensWithScene(s.Steps) {
-			s.Steps = slices.Concat(m.owedScene(), s.Steps)
-		}
-		s.Steps = slices.Concat(m.owed(toLive), s.Steps)
+		s.Steps = slices.Concat(m.owedBefore(s.Steps), s.Steps)
 	}
 	if m.desk.Mode == Auto {
 		s.Steps = leftOnTape(s.Steps)
@@ -106,25 +102,10 @@ func hasStep(s sequence.PortableSequence, intent string) bool {
 
 func isWait(step sequence.Step) bool { return step.Intent == sequence.IntentWait }
 
-func opensWithReplay(steps []sequence.Step) bool {
-	at := slices.IndexFunc(steps, func(step sequence.Step) bool { return isWait(step) || step.Intent == sequence.IntentReplay })
+// opensWith reports whether a step with one of some intents comes before the first wait.
+func opensWith(steps []sequence.Step, intents ...string) bool {
+	at := slices.IndexFunc(steps, func(step sequence.Step) bool { return isWait(step) || slices.Contains(intents, step.Intent) })
 	return at >= 0 && !isWait(steps[at])
-}
-
-func opensWithScene(steps []sequence.Step) bool {
-	at := slices.IndexFunc(steps, func(step sequence.Step) bool {
-		return isWait(step) || step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose
-	})
-	return at >= 0 && !isWait(steps[at])
-}
-
-// owedScene returns the step back to the main scene, if a replay has left its own on program.
-func (m *Machine) owedScene() []sequence.Step {
-	rig := &m.set.full
-	if main := rig.SceneFor(sequence.SceneMain); m.air.offLive && main != "" && rig.Scene != main && rig.Scene == rig.SceneFor(sequence.SceneReplay) {
-		return []sequence.Step{sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main})}
-	}
-	return nil
 }
 
 // leftOnTape leaves out the steps that close a replay at the very end of a sequence. The
@@ -142,13 +123,20 @@ func leftOnTape(steps []sequence.Step) []sequence.Step {
 	}))
 }
 
-// owed returns the steps that tidy up after earlier sequences.
-func (m *Machine) owed(toLive bool) []sequence.Step {
+// owedBefore returns the steps that tidy up after earlier sequences, less those that the next steps make needless.
+func (m *Machine) owedBefore(next []sequence.Step) []sequence.Step {
+	rig := &m.set.full
 	var steps []sequence.Step
-	if toLive && m.air.offLive {
-		steps = append(steps, sequence.NewStep(sequence.IntentReturnToLive, sequence.ReturnToLive{DelayMs: m.set.full.DelaySec * 1000}))
+	toLive := m.air.offLive && !opensWith(next, sequence.IntentReplay)
+	if toLive {
+		steps = append(steps, sequence.NewStep(sequence.IntentReturnToLive, sequence.ReturnToLive{DelayMs: rig.DelaySec * 1000}))
 	}
 	steps, m.air.overlays = append(steps, m.air.overlays...), nil
+	main := rig.SceneFor(sequence.SceneMain)
+	onReplayScene := main != "" && rig.Scene != main && rig.Scene == rig.SceneFor(sequence.SceneReplay)
+	if toLive && onReplayScene && !opensWith(next, sequence.IntentSwitchScene, sequence.IntentCompose) {
+		steps = append(steps, sequence.NewStep(sequence.IntentSwitchScene, sequence.SwitchScene{SceneName: main}))
+	}
 	return steps
 }
 
@@ -162,6 +150,9 @@ func (m *Machine) end(ending sequence.Ending) {
 	m.emit(Cancel{r})
 	aired := a.onAir()
 	aired.End, aired.Ending = m.clock.pictureTime(), ending
+	if ending == sequence.Interrupted && r.playedOut() {
+		aired.Ending = sequence.Completed
+	}
 	if ending == sequence.Stopped {
 		aired.End = max(aired.Start, min(aired.End, m.clock.race.Time))
 	}
@@ -190,7 +181,7 @@ func (m *Machine) mend() {
 	if deciding := r == nil && m.clock.now < m.editor.waitUntil; tended || deciding || m.stopped || m.clock.now-a.mendedAt < mendEvery || !rig.Serves(sequence.IntentShowLiveCam) || len(m.clock.race.Cars) == 0 {
 		return
 	}
-	if steps := append(m.owed(true), m.owedScene()...); len(steps) > 0 {
+	if steps := m.owedBefore(nil); len(steps) > 0 {
 		a.mendedAt = m.clock.now
 		m.emit(Aside{steps})
 	}
@@ -198,7 +189,8 @@ func (m *Machine) mend() {
 
 // signOff returns the steps that leave the simulator live and on the leader.
 func (m *Machine) signOff() sequence.PortableSequence {
-	steps, race := m.owed(false), m.clock.race
+	steps, race := m.air.overlays, m.clock.race
+	m.air.overlays = nil
 	if m.air.offLive || m.opts.Delay > 0 {
 		steps = append(steps, sequence.Step{Intent: sequence.IntentReturnToLive})
 	}

@@ -68,6 +68,9 @@ func (a *air) untilWake() time.Duration {
 // due reports whether the shot has had its time, and nothing keeps it.
 func (r *Run) due() bool { return r.waiting && r.elapsed >= r.wakeAt && !r.extended }
 
+// playedOut reports whether every shot has had its time, and the last is only being held.
+func (r *Run) playedOut() bool { return r.waiting && r.elapsed >= r.total }
+
 // Waiting says that a run's Runner has made its cut, and waits until the run's time is until.
 func (m *Machine) Waiting(r *Run, until time.Duration) {
 	current := r == m.air.current

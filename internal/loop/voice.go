@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
@@ -136,10 +137,8 @@ func (m *Machine) stillTrue(r *Run) bool {
 
 // trendOf returns how the gap between two cars is going, or "" if they are not fighting.
 func trendOf(race *phase.RaceContext, cars []string) phase.Trend {
-	for _, b := range race.Battles {
-		if slices.Contains(cars, b.Ahead) && slices.Contains(cars, b.Behind) {
-			return b.Trend
-		}
+	if b := moment.FightAmong(race.Battles, cars); b != nil {
+		return b.Trend
 	}
 	return ""
 }

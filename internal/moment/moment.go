@@ -216,9 +216,12 @@ func (m *Moment) Neighbour(of *phase.Car, direction int) *phase.Car {
 }
 
 // Fight returns the battle between two cars, whichever leads, or nil.
-func (m *Moment) Fight(cars []string) *phase.Battle {
-	for i := range m.Fights {
-		b := &m.Fights[i]
+func (m *Moment) Fight(cars []string) *phase.Battle { return FightAmong(m.Fights, cars) }
+
+// FightAmong is [Moment.Fight] for any list of battles.
+func FightAmong(fights []phase.Battle, cars []string) *phase.Battle {
+	for i := range fights {
+		b := &fights[i]
 		if len(cars) > 1 && (b.Behind == cars[0] && b.Ahead == cars[1] || b.Behind == cars[1] && b.Ahead == cars[0]) {
 			return b
 		}

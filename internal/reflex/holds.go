@@ -30,7 +30,7 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 	case m.PlaceSec() < m.P.MinStorySec:
 		return false
 	}
-	return next.Score >= m.P.OverdueScore || !m.PayingOff() && (!m.MidPass() || heldSec > m.P.MaxHoldSec)
+	return next.Score >= m.P.OverdueScore || (!m.PayingOff() || m.LastChance(next)) && (!m.MidPass() || heldSec > m.P.MaxHoldSec)
 }
 
 // mayMoveAlongTo reports whether the camera may go to a story in the same place. That costs

@@ -57,6 +57,8 @@ func Judge(r *stories.Ranking) Verdict {
 	case due && (next.Must || next.News):
 		// A cut now would only put off the one that is due.
 		return Verdict{Extend, next, m.Reason(next)}
+	case stories.TraitsOf(current.Kind).Held && alive && m.leftSec() < 1:
+		return Verdict{Extend, current, m.Reason(current)}
 	case current.Must && (current.Kind == sequence.StoryVictory || current.Kind == sequence.StoryFinish), current.News && current.Kind == sequence.StoryFlyingLap:
 		// No cut comes on the run to the line.
 		return Verdict{Extend, current, m.Reason(current)}
@@ -89,7 +91,7 @@ func (m judge) current() (story sequence.Story, alive bool) {
 		return told, false
 	}
 	// A moving car is still a picture, though not much of one.
-	told.Score = 1
+	told.Score = fadedScore
 	return told, true
 }
 
@@ -109,26 +111,12 @@ func (m judge) challenger(current *sequence.Story, alive bool) (next sequence.St
 		at := slices.IndexFunc(m.Stories, func(s sequence.Story) bool { return s.Kind == sequence.StoryIncident && s.News })
 		return m.Stories[max(0, at)], at >= 0 && current.Event != "" && m.Now-current.Time > m.P.MinStorySec
 	}
-	settled := m.PlaceSec() >= m.P.StaySec && m.leftSec() > m.P.FinishUpSec
 	for i := range m.Stories {
 		s := &m.Stories[i]
 		if s.Score <= current.Score {
 			break
 		}
-		margin, more := m.P.Margin, m.P.MarginScore
-		switch {
-		case stories.Same(s, current), s.Kind == sequence.StoryReplay, m.CanWait(s):
-			// These come between sequences.
-			continue
-		case m.InPicture(s) && stories.Pairing(current):
-			// The viewer sees it already.
-			continue
-		case s.News && s.Ahead:
-			margin, more = m.P.SureMargin, 0
-		case !s.News && (stories.TraitsOf(current.Kind).Whole || !settled && !m.Near(s)):
-			continue
-		}
-		if s.Score > current.Score*margin+more {
+		if m.mayChallenge(s, current) && s.Score > m.scoreToBeat(s, current) {
 			return *s, true
 		}
 	}

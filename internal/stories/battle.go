@@ -22,7 +22,7 @@ func (battle) find(m *Ranking) {
 	}
 	worth := make([]float64, len(m.Fights))
 	for i := range m.Fights {
-		worth[i] = m.P.PassScore * m.chanceToSee(&m.Fights[i]) * m.stake(m.Fights[i].Place)
+		worth[i] = m.P.PassScore * m.promise(&m.Fights[i]) * m.stake(m.Fights[i].Place)
 	}
 	for i := range m.Fights {
 		m.addFight(i, worth)
@@ -30,20 +30,18 @@ func (battle) find(m *Ranking) {
 	m.addKnownPass()
 }
 
-// chanceToSee is the chance that the camera on a fight would catch a pass.
-func (m *Ranking) chanceToSee(b *phase.Battle) float64 {
-	signs, share := SignsOf(b), 1.0
-	switch near := b.Swapped || signs[signMade] > 0; {
-	case near && m.watching(b.Ahead, b.Behind):
-		// It is not too late for a camera that is there already.
-		signs[signMade] = 0
-	case b.Swapped:
-		share = m.P.LateShare
+// promise rates a fight from 0 to 1 by its chance of a pass. The chance is squared, because
+// a cut commits the camera: it pays to wait for a good chance and let middling ones go.
+func (m *Ranking) promise(b *phase.Battle) float64 {
+	chance := min(1, SignsOf(b).Chance()/m.P.BestChance)
+	promise := chance * chance
+	if b.Swapped && !m.watching(b.Ahead, b.Behind) {
+		promise *= m.P.LateShare
 	}
 	if m.AheadSec > 0 {
-		share *= m.P.BlindShare
+		promise *= m.P.BlindShare
 	}
-	return share * signs.Chance() * math.Exp(-m.P.Haste*b.GapSec)
+	return promise
 }
 
 // addFight values a fight by the passes that it and its neighbours may bring, which worth holds, and by its closeness.

@@ -9,20 +9,16 @@ import (
 // [Signs.Chance] is that of a pass between ChanceLeadSec and ChanceSec from now. A cut is too late for one that comes sooner.
 const (
 	ChanceLeadSec = 1.2
-	ChanceSec     = 5
+	ChanceSec     = 9
 )
 
 // Signs are what is known about a fight, as the terms of a logistic model.
-type Signs [5]float64
+type Signs [4]float64
 
-// signMade is the index of the sign that a move is all but made.
-const signMade = 3
-
-// SignsOf returns a fight's signs: a constant, the gap, the gap that the present rate
-// of closing leads to, whether the move is all but made, and whether the trend is closing.
+// SignsOf returns a fight's signs: a constant, the gap, the gap that the present
+// rate of closing leads to in a second, and whether the trend is closing.
 func SignsOf(b *phase.Battle) Signs {
-	const soonSec = 3
-	return Signs{1, b.GapSec, math.Log(max(0, b.GapSec-soonSec*b.Closing) + 0.05), oneIf(b.GapSec < ChanceLeadSec*b.Closing), oneIf(b.Trend == phase.Closing)}
+	return Signs{1, b.GapSec, math.Log(max(0, b.GapSec-b.Closing) + 0.05), oneIf(b.Trend == phase.Closing)}
 }
 
 func oneIf(holds bool) float64 {
@@ -43,4 +39,4 @@ func (s Signs) Weigh(weights Signs) float64 {
 
 // Chance estimates how likely the two cars of a fight are to change places soon.
 // The weights come from internal/cmd/fitchance.
-func (s Signs) Chance() float64 { return s.Weigh(Signs{-3.94, -4.47, -1.14, -1.14, 0.13}) }
+func (s Signs) Chance() float64 { return s.Weigh(Signs{-2.42, -4.49, -0.61, 0.40}) }

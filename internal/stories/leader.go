@@ -84,8 +84,9 @@ func (m *Ranking) Close(cars []string) bool {
 	return b != nil && b.GapSec < m.P.CloseSec
 }
 
-// sinceLook is how long ago the last proper look at a car in the lead ended. With orFormer, a look at the car that led then counts too.
-func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
+// sinceLook is how long ago the last proper look at a car in the lead ended. With loosely,
+// a look at the car that led then counts too, and so does one at a pursuer who has since dropped back a little.
+func (m *Ranking) sinceLook(car *phase.Car, loosely bool) float64 {
 	// joinedSec is how long the leader is taken to have been unseen when the history begins.
 	const joinedSec = 30
 	lookEnd, shotEnd := m.Now, m.Now
@@ -93,7 +94,7 @@ func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
 		a := &m.History[i]
 		for j := len(a.Shots) - 1; j >= 0; j-- {
 			shot := &a.Shots[j]
-			if shotEnd = shot.Time; shot.Replay() || a.Story.Place > 1 || shot.Car != car.Number && !m.showsLead(&a.Story, shot.Car, car, orFormer) {
+			if shotEnd = shot.Time; shot.Replay() || a.Story.Place > 1 || shot.Car != car.Number && !m.showsLead(&a.Story, shot.Car, car, loosely) {
 				lookEnd = shotEnd
 			} else if lookEnd-shotEnd >= m.P.LookSec {
 				return m.Now - lookEnd
@@ -104,14 +105,16 @@ func (m *Ranking) sinceLook(car *phase.Car, orFormer bool) float64 {
 }
 
 // showsLead reports whether a shot of another car was a look at the lead.
-func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, orFormer bool) bool {
+func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, loosely bool) bool {
 	switch other := m.Car(shown); {
 	case s.Place != 1 || other == nil || other.Class != car.Class || !slices.Contains(leads(s), shown) || TraitsOf(s.Kind).Brief:
 		return false
 	case Pairing(s) && slices.Contains(s.Cars[:2], car.Number):
-		return m.Close(s.Cars)
+		// The gap is known only as it is now, and may have grown since the shot.
+		b := m.Fight(s.Cars)
+		return m.Close(s.Cars) || loosely && b != nil && b.GapSec < 1.5*m.P.CloseSec
 	}
-	return orFormer
+	return loosely
 }
 
 func (leader) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {

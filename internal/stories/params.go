@@ -14,8 +14,8 @@ import (
 type Params struct {
 	// StakePower makes a place worth 1/place^StakePower of the lead.
 	StakePower float64
-	// PassScore is a certain pass for the lead. A fight is worth this times its chance and its stake.
-	PassScore float64
+	// PassScore is a fight for the lead that is known to bring a pass, or has BestChance of one. That is about the most that timing can foretell.
+	PassScore, BestChance float64
 	// FightScore is what a fight for the lead adds with no pass in sight.
 	FightScore float64
 	// NearnessScore is what any fight is worth before that. LullScore is about the most that a car alone is worth, until it is due.
@@ -24,8 +24,6 @@ type Params struct {
 	PackShare float64
 	// LateShare is what is left of a fight elsewhere whose cars have just changed places. A cut would come too late.
 	LateShare float64
-	// Haste, per second of gap, favours fights that are side by side now over those that soon may be. It suits a camera that moves often.
-	Haste float64
 	// StaleSec is how long a fight may run without a pass before it loses value.
 	StaleSec float64
 	// UrgentScore is where a story stops being one that can wait for the end of a sequence.
@@ -62,8 +60,10 @@ type Params struct {
 	SureMargin float64
 	// When a sequence ends, its story counts StayMargin times and StayScore more, since moving costs the viewer something.
 	StayMargin, StayScore float64
-	// FinishUpSec is the rest of a sequence that is waited for and not cut off.
-	FinishUpSec float64
+	// In the last FinishUpSec of a sequence, MarginScore counts FinishUpFactor times.
+	FinishUpSec, FinishUpFactor float64
+	// Once more than CalmShare of the recent sequences have been cut short, MarginScore grows RestlessFactor times with each further tenth.
+	CalmShare, RestlessFactor float64
 
 	// LookSec is the shortest look at a leader that tells the viewer anything.
 	LookSec float64
@@ -93,6 +93,8 @@ type Params struct {
 	BlindShare float64
 	// JumpStake is what a cut across the circuit costs, in passes for the lead. A known pass must be worth more.
 	JumpStake float64
+	// HurryShare of a pass's worth is lost if the camera leaves for the next before it has paid off.
+	HurryShare float64
 	// ArriveSec is how long before a known pass it becomes news.
 	ArriveSec float64
 }
@@ -100,15 +102,16 @@ type Params struct {
 // ParamsFor returns the numbers for a Style. Its pace trades following a story against catching more passes.
 func ParamsFor(style *sequence.Style) Params {
 	p := Params{
-		StakePower: 0.62, PassScore: 350, FightScore: 14, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.6, LateShare: 0.2, StaleSec: 45,
-		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 10, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
+		StakePower: 0.7, PassScore: 350, BestChance: 0.28, FightScore: 8, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.25, LateShare: 0.6, StaleSec: 45,
+		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 12, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
-		Margin: 2, SureMargin: 1.2, MarginScore: 5, StayMargin: 1.3, StayScore: 1.5, FinishUpSec: 6,
-		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 20,
+		Margin: 1.3, SureMargin: 1.2, MarginScore: 4, StayMargin: 1.15, StayScore: 4,
+		FinishUpSec: 7, FinishUpFactor: 2, CalmShare: 0.2, RestlessFactor: 3,
+		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 35,
 		LaunchSec: 9, StartSec: 18, StartScore: 30, LaunchScore: 120, RunInSec: 10,
-		ReplayScore: 100, ReplayFadeSec: 150, SecondLookScore: 25, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
-		BlindShare: 0.5, JumpStake: 0.1, ArriveSec: 6,
+		ReplayScore: 150, ReplayFadeSec: 150, SecondLookScore: 40, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
+		BlindShare: 0.2, JumpStake: 0.1, HurryShare: 0.8, ArriveSec: 4,
 	}
 	if pace := cmp.Or(style.Pace, 1); pace != 1 {
 		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))
@@ -116,7 +119,7 @@ func ParamsFor(style *sequence.Style) Params {
 		p.Margin, p.MarginScore = math.Pow(p.Margin, min(1.5, 1/pace/pace)), p.MarginScore/pace/pace
 		// A quick pace also gives less to all that is not a pass.
 		haste := max(1, pace)
-		p.Haste, p.PassScore = 10*(haste-1), p.PassScore*haste
+		p.CalmShare = min(1, p.CalmShare*pace*pace)
 		p.LeaderDueSec, p.LeaderLateSec, p.LaunchSec, p.StartSec = p.LeaderDueSec*haste, p.LeaderLateSec*haste, p.LaunchSec/haste/haste, p.StartSec/haste/haste
 		p.FightScore, p.StopScore, p.WatchScore = p.FightScore/haste/haste, p.StopScore/haste/haste, p.WatchScore/haste/haste
 	}

@@ -6,14 +6,16 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// pit is a stop that matters: near the front, or by a featured driver. It is watched to its end, unless it turns into a repair.
+// pit is a stop that matters: near the front, by a featured driver, or any under a caution. It is watched to its end, unless it turns into a repair.
 type pit struct{}
 
-func (pit) traits() Traits { return Traits{Kind: sequence.StoryPit, Brief: true, Whole: true} }
+func (pit) traits() Traits {
+	return Traits{Kind: sequence.StoryPit, Brief: true, Whole: true, Held: true}
+}
 
 func (pit) find(m *Ranking) {
 	// A car that has stood for repairSec is being repaired. One stop makes the next worth less for restSec.
-	const repairSec, restSec = 30, 30
+	const repairSec, restSec, lowestPlace = 30, 30, 5
 	if !m.Race.Session.Type.IsRace() || m.Phase == phase.PreGreen || m.Race.Flags.Checkered || m.Race.Flags.Red {
 		return
 	}
@@ -26,7 +28,12 @@ func (pit) find(m *Ranking) {
 		if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil {
 			place = e.Place
 		}
-		score := 0.8 + m.P.StopScore*m.stake(place)*m.stake(place)
+		if place > lowestPlace && m.racing() && !m.wanted(car.Number) && !m.Telling(sequence.StoryPit, car) {
+			continue
+		}
+		// Both places count, so that the stops of many small classes do not fill the race.
+		overall := place + max(0, car.Position-m.Place(car))
+		score := 0.8 + m.P.StopScore*m.stake(place)*m.stake(overall)
 		if m.Phase == phase.Caution {
 			score += 2
 		}

@@ -1,6 +1,7 @@
 package stories
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/director/director/internal/words"
@@ -19,7 +20,7 @@ const (
 	replaySec, settledSec = 8, 6
 	// One replay shows the events of its cars that are within sameMomentSec.
 	sameMomentSec = 2
-	// Events in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
+	// Incidents in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
 	learningSec = 12
 )
 
@@ -42,7 +43,7 @@ func (replay) find(m *Ranking) {
 	first, waiting := len(m.Stories), 0.0
 	for i := range m.Race.Events {
 		e := m.Race.Events[i]
-		if m.Now-e.Time < settledSec || e.Time < m.History[0].Start+learningSec {
+		if m.Now-e.Time < settledSec || e.Kind == phase.EventIncident && e.Time < m.History[0].Start+learningSec {
 			continue
 		}
 		score := m.replayWorth(&e)
@@ -64,6 +65,24 @@ func (replay) find(m *Ranking) {
 			s.Score *= 3
 		}
 		s.Score /= 1 + m.Rig.SeekSec/replaySec
+	}
+	// After the flag there may be time for only one, so the best comes first.
+	if !m.Race.Flags.Checkered {
+		inOrderOfTime(m.Stories[first:], int(m.P.ReelSec/replaySec))
+	}
+}
+
+// inOrderOfTime deals out the scores of the best few replays again, so that a reel shows the earliest first.
+func inOrderOfTime(replays []sequence.Story, few int) {
+	slices.SortStableFunc(replays, func(a, b sequence.Story) int { return cmp.Compare(b.Score, a.Score) })
+	reel := replays[:min(few, len(replays))]
+	scores := make([]float64, len(reel))
+	for i := range reel {
+		scores[i] = reel[i].Score
+	}
+	slices.SortStableFunc(reel, func(a, b sequence.Story) int { return cmp.Compare(a.Time, b.Time) })
+	for i := range reel {
+		reel[i].Score = scores[i]
 	}
 }
 

@@ -28,7 +28,7 @@ func (m *Ranking) replayWorth(e *phase.Event) float64 {
 			fade = 1
 		}
 		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) * fade
-	case e.Kind == phase.EventPass && (m.cameOffTheLine(e) || m.wasNoFight(e)):
+	case e.Kind == phase.EventPass && m.wasNoFight(e):
 	case e.Kind == phase.EventPass && e.Place <= 3:
 		return m.P.ReplayScore * (0.5 + m.stake(e.Place)) / fade
 	case e.Kind == phase.EventPass && (float64(e.Place) <= m.P.ReplayPlaces || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)):
@@ -53,12 +53,6 @@ func (m *Ranking) wasHarmless(incident *phase.Event, car *phase.Car) bool {
 		return s.Kind == sequence.StoryReplay && s.Event == incident.Kind && s.Subject() == car.Number && math.Abs(s.Time-incident.Time) < sameTroubleSec
 	})
 	return again || float64(incident.Place) > m.P.ReplayPlaces && incident.Other == "" && car.Status.Running() && !m.IsFeatured(car.Number) && m.Phase != phase.Caution
-}
-
-// cameOffTheLine reports whether a pass below the podium was part of the scramble at the start.
-func (m *Ranking) cameOffTheLine(pass *phase.Event) bool {
-	start := m.Race.Last(phase.EventStart)
-	return pass.Place > 3 && start != nil && pass.Time-start.Time < m.P.StartSec
 }
 
 // wasNoFight reports whether a place changed hands around a pit stop, or changed twice in a moment.

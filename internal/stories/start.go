@@ -51,7 +51,7 @@ func (m *Ranking) addTour(kind sequence.StoryKind) {
 // start is the front of the field, from just before the green flag until it is through the first corners.
 type start struct{}
 
-func (start) traits() Traits { return Traits{Kind: sequence.StoryStart, Field: true} }
+func (start) traits() Traits { return Traits{Kind: sequence.StoryStart, Field: true, Whole: true} }
 
 func (start) find(m *Ranking) {
 	m.addGreenFlag(sequence.StoryStart, phase.EventStart, phase.PreGreen, 1)
@@ -71,7 +71,7 @@ func (start) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
 // restart is a start after a caution. The field is strung out already, so it is held for less time.
 type restart struct{ start }
 
-func (restart) traits() Traits { return Traits{Kind: sequence.StoryRestart, Field: true} }
+func (restart) traits() Traits { return Traits{Kind: sequence.StoryRestart, Field: true, Whole: true} }
 
 func (restart) find(m *Ranking) {
 	m.addGreenFlag(sequence.StoryRestart, phase.EventRestart, phase.Caution, 0.7)

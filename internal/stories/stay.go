@@ -64,22 +64,28 @@ func (m *Ranking) PlaceSec() float64 {
 
 // PayingOff reports whether a pass has just happened in the picture, and the viewer has yet to see it stand.
 func (m *Ranking) PayingOff() bool {
+	// Without a delay, a change of places counts before it is known to stand.
+	return m.freshPass() != nil ||
+		m.AheadSec == 0 && slices.ContainsFunc(m.Fights, func(b phase.Battle) bool { return b.Swapped && m.watching(b.Ahead, b.Behind) })
+}
+
+// freshPass returns a pass that the viewer has seen and that is still paying off, or nil.
+func (m *Ranking) freshPass() *phase.Event {
 	fresh := func(e *phase.Event) bool {
 		age, hold := m.Now-e.Time, m.payOffSec(e.Place)
 		return e.Kind == phase.EventPass && age >= 0 && age < hold && m.watching(e.Car, e.Other) && m.PlaceSec() > age
 	}
-	for i := len(m.Race.Events) - 1; i >= 0 && m.Now-m.Race.Events[i].Time < 4*m.P.PayOffSec; i-- {
-		if fresh(&m.Race.Events[i]) {
-			return true
-		}
-	}
 	for i := range m.Ahead {
 		if fresh(&m.Ahead[i]) {
-			return true
+			return &m.Ahead[i]
 		}
 	}
-	// Without a delay, a change of places counts before it is known to stand.
-	return m.AheadSec == 0 && slices.ContainsFunc(m.Fights, func(b phase.Battle) bool { return b.Swapped && m.watching(b.Ahead, b.Behind) })
+	for i := len(m.Race.Events) - 1; i >= 0 && m.Now-m.Race.Events[i].Time < 4*m.P.PayOffSec; i-- {
+		if fresh(&m.Race.Events[i]) {
+			return &m.Race.Events[i]
+		}
+	}
+	return nil
 }
 
 func (m *Ranking) payOffSec(place int) float64 {

@@ -13,10 +13,10 @@ import (
 )
 
 func TestAFitFindsTheWeightsThatMadeItsSamples(t *testing.T) {
-	rng, want := rand.New(rand.NewPCG(1, 1)), stories.Signs{-1, 0.8, -0.5, 0, 1.2}
+	rng, want := rand.New(rand.NewPCG(1, 1)), stories.Signs{-1, 0.8, 0, 1.2}
 	samples := make([]sample, 20000)
 	for i := range samples {
-		signs := stories.Signs{1, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
+		signs := stories.Signs{1, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
 		samples[i] = sample{signs, rng.Float64() < signs.Weigh(want)}
 	}
 	for i, got := range fit(samples) {

@@ -1,4 +1,4 @@
-// Command fitchance fits the weights of stories.Chance to recorded races:
+// Command fitchance fits the weights of stories.Signs.Chance to recorded races:
 //
 //	go run ./internal/cmd/fitchance RACE...
 //
