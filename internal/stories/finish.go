@@ -43,7 +43,7 @@ func (m *Ranking) raiseLastLapFight(s *sequence.Story) {
 	}
 	s.Kind = sequence.StoryFinalLap
 	s.Score += m.P.UrgentScore * m.stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
-	if held := m.onAir(b.Behind, b.Ahead) && m.Last.Story.Must; b.Place == 1 && (b.GapSec < m.P.CloseSec || held) {
+	if held := m.onAir(b.Behind, b.Ahead) && m.Last.Story.Must; b.Place == 1 && attacker.ToLineSec < m.P.ShowdownSec && (b.GapSec < m.P.CloseSec || held) {
 		// Only the fight for the overall win must be shown, and not with a delay, when a pass would be known in time.
 		s.Must, s.Score = m.AheadSec == 0 && attacker.Class == m.Race.Cars[0].Class, s.Score+m.P.NewsScore*(1+m.P.RunInSec/max(m.P.RunInSec, attacker.ToLineSec))
 	}

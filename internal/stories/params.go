@@ -75,6 +75,8 @@ type Params struct {
 	LaunchScore float64
 	// RunInSec is how long before the line a finisher is picked up.
 	RunInSec float64
+	// ShowdownSec is how long before the flag a last-lap fight for the win must be shown.
+	ShowdownSec float64
 
 	// ReplayScore is a missed pass for the lead. It halves every ReplayFadeSec, unless it was for a podium place.
 	ReplayScore, ReplayFadeSec float64
@@ -109,19 +111,44 @@ func ParamsFor(style *sequence.Style) Params {
 		Margin: 1.3, SureMargin: 1.2, MarginScore: 4, StayMargin: 1.15, StayScore: 4,
 		FinishUpSec: 7, FinishUpFactor: 2, CalmShare: 0.2, RestlessFactor: 3,
 		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 35,
-		LaunchSec: 9, StartSec: 18, StartScore: 30, LaunchScore: 120, RunInSec: 10,
+		LaunchSec: 9, StartSec: 18, StartScore: 30, LaunchScore: 120, RunInSec: 10, ShowdownSec: 160,
 		ReplayScore: 150, ReplayFadeSec: 150, SecondLookScore: 40, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
 		BlindShare: 0.2, JumpStake: 0.1, HurryShare: 0.8, ArriveSec: 4,
 	}
-	if pace := cmp.Or(style.Pace, 1); pace != 1 {
-		p.StaySec = max(p.MinStorySec, p.StaySec/math.Pow(pace, 1.2))
-		p.PayOffSec, p.FinishUpSec, p.JumpStake = p.PayOffSec/pace, p.FinishUpSec/pace/pace, p.JumpStake/pace/pace
-		p.Margin, p.MarginScore = math.Pow(p.Margin, min(1.5, 1/pace/pace)), p.MarginScore/pace/pace
-		// A quick pace also gives less to all that is not a pass.
-		haste := max(1, pace)
-		p.CalmShare = min(1, p.CalmShare*pace*pace)
-		p.LeaderDueSec, p.LeaderLateSec, p.LaunchSec, p.StartSec = p.LeaderDueSec*haste, p.LeaderLateSec*haste, p.LaunchSec/haste/haste, p.StartSec/haste/haste
-		p.FightScore, p.StopScore, p.WatchScore = p.FightScore/haste/haste, p.StopScore/haste/haste, p.WatchScore/haste/haste
+	pace := cmp.Or(style.Pace, 1)
+	if pace != 1 {
+		p.keepStoriesFor(1 / pace)
+	}
+	if pace > 1 {
+		p.chasePasses(pace)
 	}
 	return p
+}
+
+// keepStoriesFor makes the camera stay with a story about some times as long.
+func (p *Params) keepStoriesFor(times float64) {
+	p.StaySec = max(p.MinStorySec, p.StaySec*math.Pow(times, 1.2))
+	p.PayOffSec *= times
+	p.FinishUpSec *= times * times
+	p.JumpStake *= times * times
+	p.Margin = math.Pow(p.Margin, min(1.5, times*times))
+	p.MarginScore *= times * times
+	p.CalmShare = min(1, p.CalmShare/times/times)
+}
+
+// chasePasses goes after lesser chances and lower places, and gives less time to all that is not a pass.
+func (p *Params) chasePasses(pace float64) {
+	p.StakePower /= pace
+	p.BestChance /= math.Sqrt(pace)
+	p.LateShare = min(1, p.LateShare*pace)
+	p.NearnessScore *= pace
+	p.PayOffSec /= pace
+	p.LeaderDueSec *= pace
+	p.LeaderLateSec *= pace
+	p.StartSec /= pace
+	p.LaunchSec /= pace * pace
+	p.ShowdownSec /= pace * pace * pace
+	p.FightScore /= pace * pace
+	p.StopScore /= pace * pace
+	p.WatchScore /= pace * pace
 }
