@@ -63,13 +63,13 @@ func TestTheRefereeOnRealRaces(t *testing.T) {
 		jumps        float64
 		aims, floors figures
 	}{
-		"short": {"races", 0, 3.4, figures{"payoff": 88, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 29, "passesShown": 40, "battleShare": 54}},
-		"long":  {"long-races", 0, 2.6, figures{"payoff": 88, "podiumShown": 92, "frontShare": 52, "battleShare": 68}, figures{"passesLive": 50, "passesShown": 67}},
+		"short": {"races", 0, 3.4, figures{"payoff": 88, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 29, "passesShown": 43, "battleShare": 54}},
+		"long":  {"long-races", 0, 2.6, figures{"payoff": 88, "podiumShown": 92, "frontShare": 52, "battleShare": 68}, figures{"passesLive": 52, "passesShown": 70}},
 		"short with a delay": {
-			"races", delay, 2.6, figures{"payoff": 92, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 50, "passesShown": 59, "battleShare": 54},
+			"races", delay, 2.6, figures{"payoff": 92, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 52, "passesShown": 63, "battleShare": 54},
 		},
 		"long with a delay": {
-			"long-races", delay, 2.2, figures{"payoff": 92, "podiumShown": 96, "frontShare": 52, "battleShare": 68}, figures{"passesLive": 72, "passesShown": 80},
+			"long-races", delay, 2.2, figures{"payoff": 92, "podiumShown": 96, "frontShare": 52, "battleShare": 68, "passesLive": 77, "passesShown": 85}, nil,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,7 +86,7 @@ func TestTheRefereeOnRealRaces(t *testing.T) {
 func TestAQuickPaceCatchesMorePassesOfRealRaces(t *testing.T) {
 	t.Parallel()
 	got := judged(t, "races", director.Options{Seed: 1, NoReplays: true, Config: director.Config{Style: sequence.Style{Pace: 2}}})
-	got.want(t, figures{"passesLive": 37}, figures{"deadAir": 0.5, "flashCuts": 3})
+	got.want(t, figures{"passesLive": 46}, figures{"deadAir": 0.5, "flashCuts": 3})
 }
 
 // crawling judges a field by its speed alone, and not by what the timing made of it.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/executor"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -26,6 +27,22 @@ func TestTheDemosKeepTheLeaderFinishTheirStoriesAndEndOnAWinner(t *testing.T) {
 		}
 		if last := s.history[len(s.history)-1]; last.Story.Kind != sequence.StoryCelebration || last.Story.Place != 1 {
 			t.Errorf("%s ends on %s", name, last.Reason)
+		}
+	}
+}
+
+func TestASequenceThatIsOnlyBeingHeldIsNotCutShort(t *testing.T) {
+	// The Executor's sequences last 15 s.
+	for leaveAt, want := range map[float64]sequence.Ending{10: sequence.Interrupted, 20: sequence.Completed} {
+		reflex := func(r executor.Request) executor.Verdict {
+			if r.Race.Time < leaveAt || len(r.History) > 1 {
+				return executor.Verdict{Action: executor.Extend}
+			}
+			return executor.Verdict{Action: executor.Leave, Story: sequence.Story{Kind: sequence.StoryField, Cars: []string{"5"}}}
+		}
+		first := rehearse(t, racetest.NewScript(6, 30), director.Options{Control: withExecutor(executorFunc(ownShot)), Reflex: reflex}).history[0]
+		if first.Ending != want || first.End < leaveAt {
+			t.Errorf("left at %v s, it was %s at %.1f s", leaveAt, first.Ending, first.End)
 		}
 	}
 }

@@ -107,6 +107,30 @@ func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
 	}
 }
 
+func TestNoLineIsBegunAsTheCameraLeavesItsStory(t *testing.T) {
+	t.Parallel()
+	style := sequence.Style{Talk: sequence.TalkMuch, Pace: 2}
+	grammar, lines := newGrammar(t), 0
+	for seed := range uint64(4) {
+		s := rehearse(t, demo(t, "sprint", seed), director.Options{Config: director.Config{Style: style}})
+		for i, a := range s.history[1:] {
+			for j, line := range a.Spoken {
+				read := grammar.read(line)
+				if len(read) == 0 || a.SpokenAt[j] > a.Start+0.1 || !strings.HasPrefix(read[0].topic, "fight") && read[0].topic != "pass" {
+					continue
+				}
+				named := func(number string) bool { return strings.Contains(line, s.raceAt(a.Start).Car(number).Driver) }
+				if lines++; !slices.ContainsFunc(a.Story.Cars, named) && slices.ContainsFunc(s.history[i].Story.Cars, named) {
+					t.Errorf("seed %d, %.1f s: %q over %q", seed, a.Start, line, a.Reason)
+				}
+			}
+		}
+	}
+	if lines < 50 {
+		t.Errorf("only %d sequences opened with a line about a fight", lines)
+	}
+}
+
 // A spokenLine is a line, and the picture that it began over.
 type spokenLine struct {
 	text string

@@ -241,6 +241,23 @@ func TestAReelOfReplaysIsInOrderOfTime(t *testing.T) {
 	if earlier, later := in.score(sequence.StoryReplay, "9"), in.score(sequence.StoryReplay, "4"); later == 0 || earlier <= later {
 		t.Errorf("the earlier pass is worth %.1f, and the later %.1f", earlier, later)
 	}
+	in.aired(sequence.StoryReplay, now-7, 4).Story.Time = now - 20
+	if worth := in.score(sequence.StoryReplay, "9"); worth > 0 {
+		t.Errorf("after the later pass, the earlier is still worth %.1f", worth)
+	}
+}
+
+func TestAQuickPaceJoinsTheFightForTheWinLater(t *testing.T) {
+	must := func(pace, toLineSec float64) bool {
+		in := newInstant(t, func(in *instant) { in.fight(2, 0.4, 0); in.Race.LapsRemain, in.Plan.Style.Pace = 1, pace })
+		for i := range in.Race.Cars {
+			in.Race.Cars[i].FinalLap, in.Race.Cars[i].ToLineSec = true, toLineSec
+		}
+		return executor.Stories(in.Request)[0].Must
+	}
+	if !must(1, 60) || must(2, 60) || !must(2, 15) {
+		t.Errorf("a minute out: %v, and %v at a quick pace; 15 s out at a quick pace: %v", must(1, 60), must(2, 60), must(2, 15))
+	}
 }
 
 func TestTheLastShotOfAStopIsHeldUntilTheCarLeaves(t *testing.T) {

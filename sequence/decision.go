@@ -120,6 +120,7 @@ type Ending string
 
 // The endings.
 const (
+	// Completed is when every shot had its time, even if the last was then held for longer.
 	Completed Ending = "completed"
 	// Interrupted is by the reflex or a priority sequence, Overridden by a person.
 	Interrupted Ending = "interrupted"

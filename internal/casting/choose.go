@@ -188,8 +188,9 @@ func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
 
 // facesOneWay reports whether a template opens on a view from or behind one car, when a pass is about to take its rival out of that view.
 func (m Caster) facesOneWay(t *sequence.Template, story *sequence.Story) bool {
-	const aboutToPassSec = 0.15
-	if b := m.Fight(story.Cars); !story.Ahead && (b == nil || b.GapSec > aboutToPassSec) {
+	// A pass is near when the gap will be under aboutToPassSec within lookSec.
+	const aboutToPassSec, lookSec = 0.15, 2
+	if b := m.Fight(story.Cars); !story.Ahead && (b == nil || b.GapSec-lookSec*max(0, b.Closing) > aboutToPassSec) {
 		return false
 	}
 	at := slices.IndexFunc(t.Steps, func(s sequence.Step) bool { return s.Intent == sequence.IntentShowLiveCam })

@@ -186,8 +186,8 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	if changedByHand {
 		m.yield()
 	}
-	m.speak()
 	m.react()
+	m.speak()
 	m.mend()
 }
 

@@ -35,7 +35,8 @@ func (m *Machine) speaker() words.Speaker {
 func (m *Machine) speak() {
 	v, r, now := &m.voice, m.air.current, m.clock.pictureTime()
 	v.announcer.Watch(&m.clock.race)
-	if r == nil || r.silent || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
+	// A line that began as the camera left would be heard over the next story.
+	if r == nil || r.silent || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
 	// News would be taken for part of a replay or a segment.

@@ -62,7 +62,7 @@ type Params struct {
 	StayMargin, StayScore float64
 	// In the last FinishUpSec of a sequence, MarginScore counts FinishUpFactor times.
 	FinishUpSec, FinishUpFactor float64
-	// Once more than CalmShare of the recent sequences have been cut short, MarginScore grows RestlessFactor times with each further tenth.
+	// When over CalmShare of the recent sequences were cut short, each further tenth multiplies MarginScore by RestlessFactor.
 	CalmShare, RestlessFactor float64
 
 	// LookSec is the shortest look at a leader that tells the viewer anything.

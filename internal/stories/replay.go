@@ -40,10 +40,15 @@ func (replay) find(m *Ranking) {
 	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 || !m.roomForReplay() {
 		return
 	}
-	first, waiting := len(m.Stories), 0.0
+	first, waiting, reel := len(m.Stories), 0.0, m.reelSoFar()
+	// A reel goes forward in time. After the flag there may be time for only one replay, so the best comes first.
+	inOrder := !m.Race.Flags.Checkered
 	for i := range m.Race.Events {
 		e := m.Race.Events[i]
 		if m.Now-e.Time < settledSec || e.Kind == phase.EventIncident && e.Time < m.History[0].Start+learningSec {
+			continue
+		}
+		if inOrder && len(reel) > 0 && e.Time < m.Last.Story.Time {
 			continue
 		}
 		score := m.replayWorth(&e)
@@ -66,10 +71,18 @@ func (replay) find(m *Ranking) {
 		}
 		s.Score /= 1 + m.Rig.SeekSec/replaySec
 	}
-	// After the flag there may be time for only one, so the best comes first.
-	if !m.Race.Flags.Checkered {
-		inOrderOfTime(m.Stories[first:], int(m.P.ReelSec/replaySec))
+	if inOrder {
+		inOrderOfTime(m.Stories[first:], max(1, int(m.P.ReelSec/replaySec)-len(reel)))
 	}
+}
+
+// reelSoFar returns the run of replays that the history ends with.
+func (m *Ranking) reelSoFar() []sequence.Aired {
+	from := len(m.History)
+	for from > 0 && m.History[from-1].Story.Kind == sequence.StoryReplay {
+		from--
+	}
+	return m.History[from:]
 }
 
 // inOrderOfTime deals out the scores of the best few replays again, so that a reel shows the earliest first.
