@@ -181,9 +181,15 @@ func TestWhatLowersAStorysScore(t *testing.T) {
 			in.aired(sequence.StoryPit, now-120, 2)
 			in.aired(sequence.StoryLeader, now-100, 1)
 		}},
-		"a slow seek":   {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
-		"the first lap": {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
-		"the last lap":  {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
+		"a spin that has had its sequence": {sequence.StoryIncident, "12", func(in *instant) {
+			spin(in)
+			in.Race.Cars[11].Status = phase.Stricken
+			in.aired(sequence.StoryIncident, now-19, 12)
+		}, func(in *instant) { in.History[1].End, in.History[1].Ending = now, sequence.Completed }},
+		"not leading a class": {sequence.StoryPit, "2", func(in *instant) { classes(2)(in); stop(in) }, func(in *instant) { in.Race.Cars[1].ClassPosition = 2 }},
+		"a slow seek":         {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
+		"the first lap":       {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
+		"the last lap":        {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
 		"a stop in the midfield, once the race is on": {sequence.StoryPit, "8", func(in *instant) {
 			in.Race.Cars[7].Status, in.Race.Flags.Caution = phase.PitLane, true
 		}, func(in *instant) { in.Race.Flags.Caution = false }},

@@ -33,6 +33,9 @@ func (incident) find(m *Ranking) {
 			score = max(score, m.P.IncidentScore)
 		case car.Status == phase.Stricken && m.Phase == phase.Caution && (telling || m.UnseenSec(e.Car) > age):
 			score = max(score, m.P.UrgentScore)
+		case telling && m.Last.Ending != "" && score < m.P.LullScore:
+			// It has had its sequence, and is too old for another.
+			continue
 		case car.Status != phase.Stricken && age > liveSec+1 && !(telling && car.Status.Running() && age < oldSec/2):
 			continue
 		}

@@ -46,6 +46,9 @@ func (pit) find(m *Ranking) {
 		case i == 0:
 			// The lead of the race is at stake.
 			score, news = score+m.P.StopScore, true
+		case m.Place(car) == 1:
+			// So is the lead of another class, but that is not news.
+			score += m.P.StopScore
 		}
 		story := m.add(sequence.StoryPit, score, car.Number)
 		story.Place, story.News = place, news
