@@ -86,7 +86,7 @@ func TestTheRefereeOnRealRaces(t *testing.T) {
 func TestAQuickPaceCatchesMorePassesOfRealRaces(t *testing.T) {
 	t.Parallel()
 	got := judged(t, "races", director.Options{Seed: 1, NoReplays: true, Config: director.Config{Style: sequence.Style{Pace: 2}}})
-	got.want(t, figures{"passesLive": 46}, figures{"deadAir": 0.5, "flashCuts": 3})
+	got.want(t, figures{"passesLive": 46, "incidentsShown": 75}, figures{"deadAir": 0.5, "flashCuts": 3})
 }
 
 // crawling judges a field by its speed alone, and not by what the timing made of it.

@@ -92,18 +92,26 @@ func TestEachRaceNamesItsWinnerOnce(t *testing.T) {
 }
 
 func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
-	s := racetest.NewScript(6, 200)
-	s.Edit = between(60, 140, func(f *timing.Frame) { f.Cars[0].Present = false })
-	grammar, heard := newGrammar(t), map[string]int{}
-	for _, a := range rehearse(t, s, director.Options{}).history {
-		for _, line := range a.Spoken {
-			for _, r := range grammar.read(line) {
-				heard[r.topic]++
+	for name, c := range map[string]struct {
+		gain    func(float64) float64
+		changes int
+	}{
+		"and comes back in front":           {nil, 0},
+		"and comes back to retake the lead": {racetest.Sum(racetest.Ramp(60, 140, -200), racetest.Ramp(200, 220, 100)), 1},
+	} {
+		s := racetest.NewScript(6, 260)
+		s.Gain["1"], s.Edit = c.gain, between(60, 140, func(f *timing.Frame) { f.Cars[0].Present = false })
+		grammar, heard := newGrammar(t), map[string]int{}
+		for _, a := range rehearse(t, s, director.Options{}).history {
+			for _, line := range a.Spoken {
+				for _, r := range grammar.read(line) {
+					heard[r.topic]++
+				}
 			}
 		}
-	}
-	if heard["lead-inherited"] != 1 || heard["lead-change"] != 0 {
-		t.Error(heard)
+		if heard["lead-inherited"] != 1 || heard["lead-change"] != c.changes {
+			t.Errorf("%s: %v", name, heard)
+		}
 	}
 }
 

@@ -186,13 +186,9 @@ func TestWhatLowersAStorysScore(t *testing.T) {
 			in.Race.Cars[11].Status = phase.Stricken
 			in.aired(sequence.StoryIncident, now-19, 12)
 		}, func(in *instant) { in.History[1].End, in.History[1].Ending = now, sequence.Completed }},
-		"not leading a class": {sequence.StoryPit, "2", func(in *instant) { classes(2)(in); stop(in) }, func(in *instant) { in.Race.Cars[1].ClassPosition = 2 }},
-		"a slow seek":         {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
-		"the first lap":       {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
-		"the last lap":        {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
-		"a stop in the midfield, once the race is on": {sequence.StoryPit, "8", func(in *instant) {
-			in.Race.Cars[7].Status, in.Race.Flags.Caution = phase.PitLane, true
-		}, func(in *instant) { in.Race.Flags.Caution = false }},
+		"a slow seek":                           {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Rig.SeekSec = 4 }},
+		"the first lap":                         {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LeaderLap = 1 }},
+		"the last lap":                          {sequence.StoryReplay, "5", fifth, func(in *instant) { in.Race.LapsRemain = 1 }},
 		"a pass on a car that was about to pit": {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPitEntry, Time: now - 16, Car: "6"})},
 		"a pass that was answered":              {sequence.StoryReplay, "5", fifth, missed(phase.Event{Kind: phase.EventPass, Time: now - 16, Car: "6", Other: "5", Place: 5})},
 		"too many replays lately": {sequence.StoryReplay, "5", fifth, func(in *instant) {
@@ -263,6 +259,78 @@ func TestAQuickPaceJoinsTheFightForTheWinLater(t *testing.T) {
 	}
 	if !must(1, 60) || must(2, 60) || !must(2, 15) {
 		t.Errorf("a minute out: %v, and %v at a quick pace; 15 s out at a quick pace: %v", must(1, 60), must(2, 60), must(2, 15))
+	}
+}
+
+func TestAReelWithRoomForOneReplayShowsTheBest(t *testing.T) {
+	for name, edit := range map[string]func(*instant){
+		"when the viewer has had nearly too many": func(in *instant) {
+			in.aired(sequence.StoryReplay, now-136, 12)
+			in.aired(sequence.StoryLeader, now-100, 1)
+		},
+		"after the flag": func(in *instant) { in.Race.Flags.Checkered = true; in.aired(sequence.StoryField, now-100, 6) },
+	} {
+		in := newInstant(t, func(in *instant) { in.Race.Events = []phase.Event{pass(now-40, 9), pass(now-20, 3)} }, edit)
+		if lesser, best := in.score(sequence.StoryReplay, "9"), in.score(sequence.StoryReplay, "3"); lesser == 0 || lesser >= best {
+			t.Errorf("%s: the pass for ninth is worth %.1f, and that for third %.1f", name, lesser, best)
+		}
+	}
+}
+
+func TestWhichStopsAreOffered(t *testing.T) {
+	score := func(edit func(*instant)) float64 {
+		return newInstant(t, func(in *instant) { in.Race.Cars[7].Status = phase.PitLane }, edit).score(sequence.StoryPit, "8")
+	}
+	if got := score(func(*instant) {}); got > 0 {
+		t.Errorf("a stop from eighth is worth %.1f", got)
+	}
+	for name, edit := range map[string]func(*instant){
+		"under a caution":            func(in *instant) { in.Race.Flags.Caution = true },
+		"when featured":              func(in *instant) { in.Plan.Style.Featured = []string{"8"} },
+		"when stops are weighted up": func(in *instant) { in.Plan.Style.Weights = []sequence.Weight{{Story: sequence.StoryPit, Weight: 2}} },
+	} {
+		if score(edit) == 0 {
+			t.Errorf("it is not offered %s", name)
+		}
+	}
+	if got := score(func(in *instant) { in.Race.Cars[7].Class, in.Race.Cars[7].ClassPosition = "Am", 1 }); got < 12 {
+		t.Errorf("a class leader's stop is worth only %.1f", got)
+	}
+}
+
+func TestWhatTakesTheCameraHoweverManySequencesWereCutShort(t *testing.T) {
+	crash := func(in *instant) {
+		in.Race.Events = []phase.Event{{Kind: phase.EventIncident, Time: now - 1, Car: "10", Place: 10}}
+		in.Race.Cars[9].Status = phase.Stricken
+	}
+	for name, c := range map[string]struct {
+		onAir, gap float64
+		kind       sequence.StoryKind
+		edit       func(*instant)
+		want       string
+	}{
+		"a crash, from a tight fight":                     {12, 0.08, sequence.StoryBattle, crash, "10"},
+		"a likely pass for the lead":                      {12, 0.5, sequence.StoryBattle, func(in *instant) { in.fight(2, 0.05, 0.05) }, "2"},
+		"a podium fight, from filler that has only begun": {5, 0, sequence.StoryField, func(in *instant) { in.fight(4, 0.12, 0.02) }, "4"},
+		"a podium fight, from one that has broken up":     {5, 0, sequence.StoryBattle, func(in *instant) { in.fight(4, 0.12, 0.02) }, "4"},
+	} {
+		for _, pace := range []float64{0.5, 1, 2} {
+			in := newInstant(t, c.edit, func(in *instant) {
+				if in.Plan.Style.Pace = pace; c.gap > 0 {
+					in.fight(7, c.gap, 0)
+				}
+				for i := range 16 {
+					in.aired(sequence.StoryLeader, now-200+10*float64(i), 1)
+				}
+				in.aired(c.kind, now-c.onAir/min(1, pace*pace), 7, 6)
+				for i := range in.History[1:] {
+					in.History[i].Ending = sequence.Interrupted
+				}
+			})
+			if got := executor.Reflex(in.Request); got.Action != executor.Leave || got.Story.Subject() != c.want {
+				t.Errorf("%s, at pace %v: %+v", name, pace, got)
+			}
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ func (m judge) mayLeaveFor(next *sequence.Story) bool {
 	// A finisher within lineSec of the flag waits for nothing. A replay runs until afterSec past its moment.
 	const lineSec, afterSec = 4, 2.3
 	heldSec, shown, subject := m.Now-m.Shot.Time, m.Car(m.Shot.Car), m.Car(next.Subject())
-	bigCrash := next.Kind == sequence.StoryIncident && next.Score > 1.5*m.P.IncidentScore
+	bigCrash := next.Kind == sequence.StoryIncident && next.Score > 1.5*m.P.CrashScore
 	switch {
 	case heldSec < max(m.P.MinShotSec, float64(m.Style.TransitionMs)/1000):
 		return false

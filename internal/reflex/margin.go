@@ -9,8 +9,11 @@ import (
 
 // This file says what it takes to cut a sequence short.
 
-// fadedScore is the worth of a story on air that the race no longer offers.
-const fadedScore = 1
+// nothingToFinish reports whether the story on air is filler, or one that the race no longer offers.
+func (m judge) nothingToFinish(current *sequence.Story) bool {
+	_, offered := m.Find(*current)
+	return m.CanWait(current) || !offered && !stories.TraitsOf(current.Kind).Once
+}
 
 // mayChallenge reports whether a story is one that can take the camera from the current one in mid-sequence.
 func (m judge) mayChallenge(s, current *sequence.Story) bool {
@@ -21,7 +24,7 @@ func (m judge) mayChallenge(s, current *sequence.Story) bool {
 	case m.InPicture(s) && stories.Pairing(current):
 		// The viewer sees it already.
 		return false
-	case s.News, m.CanWait(current), current.Score == fadedScore:
+	case s.News, m.nothingToFinish(current):
 		return true
 	}
 	return !stories.TraitsOf(current.Kind).Whole && (m.Near(s) || m.PlaceSec() >= m.P.StaySec)
@@ -33,12 +36,16 @@ func (m judge) scoreToBeat(s, current *sequence.Story) float64 {
 		return current.Score * m.P.SureMargin
 	}
 	more := m.P.MarginScore
-	if !s.News && m.leftSec() < m.P.FinishUpSec {
-		more *= m.P.FinishUpFactor
-	}
-	if (stories.Pairing(s) || !s.News) && s.Score < m.P.OverdueScore {
-		// In a race with fights everywhere, the viewer must still see some of them through.
-		more *= math.Pow(m.P.RestlessFactor, 10*max(0, m.cutShortShare()-m.P.CalmShare))
+	// In a race with fights everywhere, the viewer must still see some sequences through.
+	restless := math.Pow(m.P.RestlessFactor, 10*max(0, m.cutShortShare()-m.P.CalmShare))
+	switch {
+	case s.Score >= m.P.OverdueScore, s.News && (!stories.Pairing(s) || m.nothingToFinish(current)):
+	case s.News:
+		more = min(more*restless, m.P.NewsMarginScore)
+	case m.leftSec() < m.P.FinishUpSec:
+		more *= restless * m.P.FinishUpFactor
+	default:
+		more *= restless
 	}
 	return current.Score*m.P.Margin + more
 }

@@ -91,7 +91,7 @@ func (m judge) current() (story sequence.Story, alive bool) {
 		return told, false
 	}
 	// A moving car is still a picture, though not much of one.
-	told.Score = fadedScore
+	told.Score = 1
 	return told, true
 }
 

@@ -19,7 +19,7 @@ func (custom) find(m *Ranking) {
 			return Same(&a.Story, &s) && WasTold(a, m.Style)
 		})
 		if s.Kind.Valid() && s.Score > 0 && m.watchable(s.Subject()) && !told {
-			s.News, s.Factors = s.News || s.Score >= m.P.IncidentScore, nil
+			s.News, s.Factors = s.News || s.Score >= m.P.MajorScore, nil
 			m.Stories = append(m.Stories, s)
 		}
 	}

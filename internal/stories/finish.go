@@ -28,7 +28,7 @@ func (finalLap) find(m *Ranking) {
 		switch {
 		case !car.Status.Running():
 		case car.FinalLap && m.Place(car) == 1 && car.ToLineSec >= m.P.RunInSec:
-			m.add(sequence.StoryFinalLap, 4+m.P.IncidentScore/car.ToLineSec*m.stake(car.Position), car.Number)
+			m.add(sequence.StoryFinalLap, 4+m.P.MajorScore/car.ToLineSec*m.stake(car.Position), car.Number)
 		case i == 0 && car.ToLineSec == 0 && !m.Race.Flags.Checkered && (m.Race.Flags.White || m.Race.LapsRemain == 1):
 			// A bare leaderboard does not say where the leader is.
 			m.add(sequence.StoryFinalLap, 8, car.Number)
@@ -90,7 +90,7 @@ func (victory) find(m *Ranking) {
 		case m.Place(car) != 1:
 		case car.Status == phase.Finished && car.StatusSec < 2*pastLineSec && m.within(m.P.NearM, car.Number):
 			// The score falls fast, so that second place is caught at the line. The broadcast comes back to the winner.
-			m.add(sequence.StoryVictory, max(m.P.IncidentScore, atLineScore-70-130*car.StatusSec), car.Number).Must = true
+			m.add(sequence.StoryVictory, max(m.P.MajorScore, atLineScore-70-130*car.StatusSec), car.Number).Must = true
 		case car.Status.Running() && car.FinalLap && car.ToLineSec < m.P.RunInSec:
 			story := m.add(sequence.StoryVictory, atLineScore-10*car.ToLineSec, car.Number)
 			if story.Must = true; !words.LastLapIsSure(&m.Race) {

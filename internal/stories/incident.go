@@ -30,7 +30,7 @@ func (incident) find(m *Ranking) {
 		score := m.incidentWorth(e) * math.Exp2(-max(0, age-liveSec)/fadeSec)
 		switch {
 		case telling && m.IsFeatured(e.Car) && m.ToldSec(&m.Last.Story) < float64(m.Style.ReactionHoldMs)/1000:
-			score = max(score, m.P.IncidentScore)
+			score = max(score, m.P.CrashScore)
 		case car.Status == phase.Stricken && m.Phase == phase.Caution && (telling || m.UnseenSec(e.Car) > age):
 			score = max(score, m.P.UrgentScore)
 		case telling && m.Last.Ending != "" && score < m.P.LullScore:
@@ -50,7 +50,7 @@ func (incident) find(m *Ranking) {
 }
 
 func (m *Ranking) incidentWorth(e *phase.Event) float64 {
-	worth := m.P.IncidentScore * (1 + m.stake(e.Place))
+	worth := m.P.CrashScore * (1 + m.stake(e.Place))
 	if !m.Race.Session.Type.IsRace() {
 		worth /= 4
 	}

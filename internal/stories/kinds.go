@@ -39,7 +39,7 @@ type Traits struct {
 	Brief bool
 	// Whole is left in mid-sequence only for news.
 	Whole bool
-	// Held keeps its last shot up until the story is over, and does not begin again with another template.
+	// Held keeps its last shot up while the story lasts, as far as MaxHoldSec, in place of beginning another template.
 	Held bool
 	// Once takes one sequence, and plays to its end though the race may stop offering it.
 	Once bool

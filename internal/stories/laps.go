@@ -50,7 +50,7 @@ func (m *Ranking) addLap(car *phase.Car, telling bool) {
 	score := 2.5 + min(1, m.UnseenSec(car.Number)/200) + m.P.UrgentScore*threat*car.Pct*car.Pct
 	forPole := m.Race.Session.Type == phase.Qualify
 	if forPole && car.ToLineSec > 0 {
-		score += 2 * m.P.IncidentScore * threat * math.Exp(-car.ToLineSec/m.P.RunInSec)
+		score += 2 * m.P.MajorScore * threat * math.Exp(-car.ToLineSec/m.P.RunInSec)
 	}
 	if telling && m.ToldSec(&m.Last.Story) < 2*m.P.StaleSec {
 		score += 2

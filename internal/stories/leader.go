@@ -111,8 +111,9 @@ func (m *Ranking) showsLead(s *sequence.Story, shown string, car *phase.Car, loo
 		return false
 	case Pairing(s) && slices.Contains(s.Cars[:2], car.Number):
 		// The gap is known only as it is now, and may have grown since the shot.
+		const grownSec = 0.3
 		b := m.Fight(s.Cars)
-		return m.Close(s.Cars) || loosely && b != nil && b.GapSec < 1.5*m.P.CloseSec
+		return m.Close(s.Cars) || loosely && b != nil && b.GapSec < m.P.CloseSec+grownSec
 	}
 	return loosely
 }

@@ -14,8 +14,10 @@ import (
 type Params struct {
 	// StakePower makes a place worth 1/place^StakePower of the lead.
 	StakePower float64
-	// PassScore is a fight for the lead that is known to bring a pass, or has BestChance of one. That is about the most that timing can foretell.
-	PassScore, BestChance float64
+	// PassScore is a fight for the lead that is known to bring a pass, or is as likely to as timing can tell.
+	PassScore float64
+	// BestChance is the highest chance of a pass that proves true. Fights that are rated higher count the same.
+	BestChance float64
 	// FightScore is what a fight for the lead adds with no pass in sight.
 	FightScore float64
 	// NearnessScore is what any fight is worth before that. LullScore is about the most that a car alone is worth, until it is due.
@@ -32,8 +34,10 @@ type Params struct {
 	NewsScore float64
 	// OverdueScore is where a story takes the camera even from a pass.
 	OverdueScore float64
-	// IncidentScore is a crash at the back. One for the lead is worth twice as much.
-	IncidentScore float64
+	// CrashScore is a crash at the back. One for the lead is worth twice as much.
+	CrashScore float64
+	// MajorScore is the usual worth of a big moment, such as a green flag or a lap for pole.
+	MajorScore float64
 	// StopScore is the leader's pit stop. WatchScore is added to any stop while it is on air.
 	StopScore, WatchScore float64
 	// FeaturedBoost and ContenderBoost multiply the stories of featured drivers, and of the championship's first three.
@@ -48,7 +52,7 @@ type Params struct {
 
 	// MinShotSec is the least in which a shot can be read, and MinStorySec a story understood.
 	MinShotSec, MinStorySec float64
-	// StaySec is how long the camera stays in one place for anything but news.
+	// StaySec is how long the camera stays with a story for anything but news. Filler may be left sooner.
 	StaySec float64
 	// PayOffSec is how long it stays after a pass, so that the viewer sees whether it stood. A pass for the lead gets half as much again.
 	PayOffSec float64
@@ -64,6 +68,8 @@ type Params struct {
 	FinishUpSec, FinishUpFactor float64
 	// When over CalmShare of the recent sequences were cut short, each further tenth multiplies MarginScore by RestlessFactor.
 	CalmShare, RestlessFactor float64
+	// NewsMarginScore is the most that this can come to for news.
+	NewsMarginScore float64
 
 	// LookSec is the shortest look at a leader that tells the viewer anything.
 	LookSec float64
@@ -91,7 +97,7 @@ type Params struct {
 	// ReplayBudget is the share of recent airtime at which replays stop.
 	ReplayBudget float64
 
-	// BlindShare is what is left of a pass's chance under a delay, when the next few seconds are known.
+	// BlindShare is what is left of a fight's promise under a delay, when the next few seconds are known.
 	BlindShare float64
 	// JumpStake is what a cut across the circuit costs, in passes for the lead. A known pass must be worth more.
 	JumpStake float64
@@ -104,12 +110,12 @@ type Params struct {
 // ParamsFor returns the numbers for a Style. Its pace trades following a story against catching more passes.
 func ParamsFor(style *sequence.Style) Params {
 	p := Params{
-		StakePower: 0.7, PassScore: 350, BestChance: 0.28, FightScore: 8, NearnessScore: 2.5, LullScore: 2.2, PackShare: 0.25, LateShare: 0.6, StaleSec: 45,
-		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, IncidentScore: 60, StopScore: 12, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
+		StakePower: 0.7, PassScore: 350, BestChance: 0.28, FightScore: 10, NearnessScore: 2, LullScore: 2.2, PackShare: 0.25, LateShare: 0.6, StaleSec: 45,
+		UrgentScore: 10, NewsScore: 40, OverdueScore: 400, CrashScore: 90, MajorScore: 60, StopScore: 12, WatchScore: 8, FeaturedBoost: 3, ContenderBoost: 1.5,
 		InFrameM: 20, NearM: 50, CloseSec: 0.6,
 		MinShotSec: 2.1, MinStorySec: 4.3, StaySec: 9, PayOffSec: 5.4, MaxHoldSec: 22,
 		Margin: 1.3, SureMargin: 1.2, MarginScore: 4, StayMargin: 1.15, StayScore: 4,
-		FinishUpSec: 7, FinishUpFactor: 2, CalmShare: 0.2, RestlessFactor: 3,
+		FinishUpSec: 7, FinishUpFactor: 2, CalmShare: 0.2, RestlessFactor: 3, NewsMarginScore: 150,
 		LookSec: 9, LeaderDueSec: 100, LeaderLateSec: 136, LeaderScore: 35,
 		LaunchSec: 9, StartSec: 18, StartScore: 30, LaunchScore: 120, RunInSec: 10, ShowdownSec: 160,
 		ReplayScore: 150, ReplayFadeSec: 150, SecondLookScore: 40, ReplayPlaces: 10, ReelShare: 0.5, ReelSec: 26, ReelGapSec: 40, ReplayBudget: 0.14,
@@ -133,7 +139,6 @@ func (p *Params) keepStoriesFor(times float64) {
 	p.JumpStake *= times * times
 	p.Margin = math.Pow(p.Margin, min(1.5, times*times))
 	p.MarginScore *= times * times
-	p.CalmShare = min(1, p.CalmShare/times/times)
 }
 
 // chasePasses goes after lesser chances and lower places, and gives less time to all that is not a pass.
@@ -142,6 +147,9 @@ func (p *Params) chasePasses(pace float64) {
 	p.BestChance /= math.Sqrt(pace)
 	p.LateShare = min(1, p.LateShare*pace)
 	p.NearnessScore *= pace
+	p.CrashScore *= pace
+	p.CalmShare *= pace * pace
+	// This comes on top of keepStoriesFor, so that the stay after a pass costs few others.
 	p.PayOffSec /= pace
 	p.LeaderDueSec *= pace
 	p.LeaderLateSec *= pace

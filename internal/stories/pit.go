@@ -19,6 +19,7 @@ func (pit) find(m *Ranking) {
 	if !m.Race.Session.Type.IsRace() || m.Phase == phase.PreGreen || m.Race.Flags.Checkered || m.Race.Flags.Red {
 		return
 	}
+	everyStop := !m.racing() || weightOf(m.Style.Weights, sequence.StoryPit)*weightOf(m.Guidance.Stories, sequence.StoryPit) > 1
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
 		if !car.Status.InPits() || car.Status == phase.PitStop && car.StatusSec >= repairSec {
@@ -28,7 +29,7 @@ func (pit) find(m *Ranking) {
 		if e := m.lastOf(phase.EventPitEntry, car.Number); e != nil {
 			place = e.Place
 		}
-		if place > lowestPlace && m.racing() && !m.wanted(car.Number) && !m.Telling(sequence.StoryPit, car) {
+		if place > lowestPlace && !everyStop && !m.wanted(car.Number) && !m.Telling(sequence.StoryPit, car) {
 			continue
 		}
 		// Both places count, so that the stops of many small classes do not fill the race.

@@ -2,6 +2,7 @@ package stories
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/director/director/internal/words"
@@ -37,18 +38,22 @@ func ReplayStart(s sequence.Story) float64 {
 }
 
 func (replay) find(m *Ranking) {
-	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 || !m.roomForReplay() {
+	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 {
 		return
 	}
-	first, waiting, reel := len(m.Stories), 0.0, m.reelSoFar()
+	room := m.roomForReplays()
+	if room <= 0 {
+		return
+	}
+	first, waiting := len(m.Stories), 0.0
 	// A reel goes forward in time. After the flag there may be time for only one replay, so the best comes first.
 	inOrder := !m.Race.Flags.Checkered
 	for i := range m.Race.Events {
 		e := m.Race.Events[i]
-		if m.Now-e.Time < settledSec || e.Kind == phase.EventIncident && e.Time < m.History[0].Start+learningSec {
+		if intoSec := e.Time - m.History[0].Start; m.Now-e.Time < settledSec || intoSec < 0 || e.Kind == phase.EventIncident && intoSec < learningSec {
 			continue
 		}
-		if inOrder && len(reel) > 0 && e.Time < m.Last.Story.Time {
+		if inOrder && m.Last.Story.Kind == sequence.StoryReplay && e.Time < m.Last.Story.Time {
 			continue
 		}
 		score := m.replayWorth(&e)
@@ -72,20 +77,11 @@ func (replay) find(m *Ranking) {
 		s.Score /= 1 + m.Rig.SeekSec/replaySec
 	}
 	if inOrder {
-		inOrderOfTime(m.Stories[first:], max(1, int(m.P.ReelSec/replaySec)-len(reel)))
+		inOrderOfTime(m.Stories[first:], room)
 	}
 }
 
-// reelSoFar returns the run of replays that the history ends with.
-func (m *Ranking) reelSoFar() []sequence.Aired {
-	from := len(m.History)
-	for from > 0 && m.History[from-1].Story.Kind == sequence.StoryReplay {
-		from--
-	}
-	return m.History[from:]
-}
-
-// inOrderOfTime deals out the scores of the best few replays again, so that a reel shows the earliest first.
+// inOrderOfTime swaps the scores of the best few replays among them, so that the earliest has the highest and opens the reel.
 func inOrderOfTime(replays []sequence.Story, few int) {
 	slices.SortStableFunc(replays, func(a, b sequence.Story) int { return cmp.Compare(b.Score, a.Score) })
 	reel := replays[:min(few, len(replays))]
@@ -106,16 +102,16 @@ func (m *Ranking) ReplayWaits(s *sequence.Story) bool {
 	})
 }
 
-// roomForReplay reports whether the race can be left for a replay, and the viewer has not had too many.
-func (m *Ranking) roomForReplay() bool {
+// roomForReplays is how many replays could run now: none if the race cannot be left, or the viewer has had too many.
+func (m *Ranking) roomForReplays() int {
 	const spanSec, leastSpanSec, cautionGapSec = 300, 120, 12
 	needSec := replaySec + 2*m.Rig.SeekSec
 	if m.Phase == phase.PreGreen || m.CautionIsNews() || m.clearSec < needSec || m.TooLateToReplay() ||
 		m.Race.Session.Type.IsRace() && m.Race.LeaderLap == 1 && !m.Race.Flags.Checkered && !m.Race.Flags.Red {
-		return false
+		return 0
 	}
 	if m.Phase == phase.ClosingLaps && slices.ContainsFunc(m.Fights, m.isForTheWin) {
-		return false
+		return 0
 	}
 	gapSec, budget := m.P.ReelGapSec, m.P.ReplayBudget*max(leastSpanSec, min(spanSec, m.Now-m.History[0].Start))
 	if !m.racing() || m.Race.Flags.Checkered {
@@ -131,10 +127,10 @@ func (m *Ranking) roomForReplay() bool {
 		if usedSec += m.EndOf(a) - a.Start; inReel {
 			reelSec = usedSec
 		} else if reelSec == 0 && m.Now-m.EndOf(a) < gapSec {
-			return false
+			return 0
 		}
 	}
-	return usedSec < budget && reelSec+replaySec < m.P.ReelSec
+	return int(math.Ceil(min(budget-usedSec, m.P.ReelSec-replaySec-reelSec) / replaySec))
 }
 
 // isForTheWin reports whether a fight is a close one for the lead of the race.

@@ -95,13 +95,13 @@ func (m *Ranking) addGreenFlag(kind sequence.StoryKind, flag phase.EventKind, wa
 	case front == nil:
 	case m.Phase == waiting:
 		if m.greenIsNear(front) {
-			m.add(kind, m.P.IncidentScore, m.WithFollower(front)...).Must = true
+			m.add(kind, m.P.MajorScore, m.WithFollower(front)...).Must = true
 		}
 	case e != nil:
 		story := m.add(kind, m.P.StartScore, m.WithFollower(front)...)
 		story.Event, story.Time = e.Kind, e.Time
 		if age := m.Now - e.Time; age < m.P.LaunchSec*share {
-			if story.Must, story.Score = m.AheadSec == 0 || age < m.P.MinShotSec, m.P.IncidentScore; !story.Must {
+			if story.Must, story.Score = m.AheadSec == 0 || age < m.P.MinShotSec, m.P.MajorScore; !story.Must {
 				// With a delay, the launch gives way to a pass near the front that is known to come.
 				story.Score = m.P.LaunchScore * share
 			}

@@ -139,7 +139,7 @@ func (m *Ranking) Preferred() []sequence.Story {
 		case same && TraitsOf(s.Kind).Once:
 			return 0
 		case bound && (same || m.Near(s)):
-			return s.Score + m.P.IncidentScore
+			return s.Score + m.P.MajorScore
 		case m.CanWait(s) && s.Subject() == m.Last.Story.Subject():
 			return s.Score / 3
 		case same && m.Timeless():

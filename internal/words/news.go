@@ -90,7 +90,8 @@ func (n *newsroom) leadChange() Cue {
 		if n.Race.Time-l.since < standSec {
 			continue
 		}
-		cue, back := About(n.ByClass("lead-change"), car.Number, l.known), l.missing == car.Number
+		passed := slices.ContainsFunc(n.recent(standSec+10), func(e phase.Event) bool { return e.Kind == phase.EventPass && e.Car == car.Number })
+		cue, back := About(n.ByClass("lead-change"), car.Number, l.known), l.missing == car.Number && !passed
 		l.known, l.missing = l.car, ""
 		switch {
 		case vanished:
