@@ -62,6 +62,9 @@ func (m *Machine) overrules(r *Run, v *executor.Verdict) bool {
 		return false
 	case r.extended:
 		return true
+	case r.cued && leaves:
+		// The commentators have been promised a replay, so only news may come first.
+		return !v.Story.Must && !v.Story.News
 	case r.skipped != nil:
 		return leaves && !v.Story.Must && slices.Contains(r.skipped, v.Story.Subject())
 	case r.declined.Kind != "" && leaves && !v.Story.Must && stories.Same(&r.declined, &v.Story):
