@@ -67,7 +67,12 @@ func TestASegmentInTheConfigFileAirsWhole(t *testing.T) {
 			{"intent": "system.wait", "payload": {"durationMs": 20000}}]}`,
 	})
 	printed := succeed(t, "", "-race", "demo:sprint", "-config", "rig.toml").stdout
-	_, after, _ := strings.Cut(printed, "A scheduled segment\n")
-	shot, _, _ := strings.Cut(after, "\n")
-	wantAll(t, shot, "Blimp", "20.0 s")
+	airings := strings.Split(printed, "A scheduled segment\n")[1:]
+	if len(airings) < 2 {
+		t.Fatalf("the segment aired %d times:\n%s", len(airings), printed)
+	}
+	for _, airing := range airings {
+		shot, _, _ := strings.Cut(airing, "\n")
+		wantAll(t, shot, "Blimp", "20.0 s")
+	}
 }

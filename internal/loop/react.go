@@ -110,8 +110,9 @@ func (m *Machine) leave() {
 }
 
 // cueReplay keeps a run's last shot up a little longer when a replay is to follow, so that the countdown to it is true.
+// A protected run keeps its length, since a segment may be timed to a video.
 func (m *Machine) cueReplay(r *Run) bool {
-	if r.cued || r.wakeAt < r.total || m.air.shot.Replay() || !m.set.rig.Serves(sequence.IntentReplay) || m.desk.Mode != Auto {
+	if r.cued || r.protected || r.wakeAt < r.total || m.air.shot.Replay() || !m.set.rig.Serves(sequence.IntentReplay) || m.desk.Mode != Auto {
 		return false
 	}
 	if a := m.editor.answer; a != nil {
