@@ -130,9 +130,12 @@ func (s Speaker) Name(car *phase.Car) string {
 	return cmp.Or(Plain(name, 40), s.part("unnamed-car", "${target.number}", Plain(car.Number, 8)))
 }
 
+// opener matches the start of a placeholder with every dollar sign before it, so that removing one cannot uncover another.
+var opener = regexp.MustCompile(`\$+(\{|var\()`)
+
 // Plain makes outside text safe inside a line: one line long, and never to be read as a placeholder.
 func Plain(value string, limit int) string {
-	return text.Line(strings.NewReplacer("${", "{", "$var(", "var(").Replace(value), limit)
+	return text.Line(opener.ReplaceAllString(value, "$1"), limit)
 }
 
 // part returns the wording of a part of a sentence, with pairs of placeholders and values put in.
