@@ -28,6 +28,8 @@ type past struct {
 type lead struct {
 	car, known string
 	since      float64
+	// lostAt is when the known leader last gave up the lead.
+	lostAt float64
 	// missing is a car that lost the lead by dropping out of the timing.
 	missing string
 }
@@ -77,6 +79,9 @@ func (m *memory) watchCar(race *phase.RaceContext, car *phase.Car) {
 		m.leads[car.Class] = l
 	}
 	if l.car != car.Number {
+		if l.car == l.known {
+			l.lostAt = race.Time
+		}
 		l.car, l.since = car.Number, race.Time
 	}
 }

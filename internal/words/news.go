@@ -73,6 +73,8 @@ func (n *newsroom) greenFlag() Cue {
 }
 
 func (n *newsroom) leadChange() Cue {
+	// A change that could not be told this soon, as in a round of stops, is no longer news. The line only says who leads.
+	const staleSec = 30
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
 		l := n.leads[car.Class]
@@ -97,7 +99,7 @@ func (n *newsroom) leadChange() Cue {
 		case vanished:
 			// Nobody was passed, and the car may only have lost its connection.
 			cue.Topic, l.missing = n.ByClass("lead-inherited"), former.Number
-		case back:
+		case back || n.Race.Time-l.lostAt > staleSec:
 			return n.Solo(car)
 		}
 		return cue
