@@ -383,5 +383,10 @@ var claims = map[string]func(c *claim) bool{
 
 // finalLap reports whether the target's next crossing of the line is its last.
 func (c *claim) finalLap() bool {
-	return int(c.instants[len(c.instants)-1].car(c.target.Car).Distance) == int(c.target.Distance)+1
+	car, end := c.target, c.instants[len(c.instants)-1]
+	if end.car(car.Car).Retired {
+		// It never reached the flag, so the leader's lap decides.
+		car = c.field[0]
+	}
+	return int(end.car(car.Car).Distance) == int(car.Distance)+1
 }
