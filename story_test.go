@@ -99,6 +99,26 @@ func TestALongDelayGivesUpOnePassToSeeTwo(t *testing.T) {
 	}
 }
 
+func TestADelayKeepsAPassOnAirUntilTheNextMustBeReached(t *testing.T) {
+	race := racetest.NewScript(12, 110)
+	// Car 9 passes at 80 s. Car 5 passes at 85.5 s, too soon for the first to be held in full.
+	race.Gain["9"], race.Gain["5"] = racetest.Ramp(74, 84, 250), racetest.Ramp(79.5, 89.5, 250)
+	s := rehearse(t, race, director.Options{Delay: 8 * time.Second, NoReplays: true})
+	if !s.sees(79, 83, "9", "8") || !s.sees(84.5, 87, "5", "4") {
+		t.Error(s.rundown())
+	}
+}
+
+func TestARestartIsSeenThroughBeforeAFightBehindIt(t *testing.T) {
+	race := racetest.NewScript(12, 150)
+	race.Gain["5"] = racetest.Ramp(-1, 0, 140)
+	race.Edit = between(60, 120, func(f *timing.Frame) { f.Flags.Caution = true })
+	s := rehearse(t, race, director.Options{NoReplays: true})
+	if !s.sees(120.5, 132, "1", "2") || !s.sees(140, 145, "5", "4") {
+		t.Error(s.rundown())
+	}
+}
+
 func TestThePodiumIsFollowedOverTheLineAndAPhotoFinishReplayed(t *testing.T) {
 	race := racetest.NewScript(6, 230)
 	race.Session.TotalLaps, race.Gain["2"] = 6, racetest.Ramp(-1, 0, 145)
