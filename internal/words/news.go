@@ -73,7 +73,7 @@ func (n *newsroom) greenFlag() Cue {
 }
 
 func (n *newsroom) leadChange() Cue {
-	// A change that could not be told this soon, as in a round of stops, is no longer news. The line only says who leads.
+	// A change that could not be told this soon, as in a round of stops, is no longer news. The leader gets an ordinary line.
 	const staleSec = 30
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
