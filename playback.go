@@ -126,6 +126,7 @@ func (t tap) Do(ctx context.Context, step sequence.Step) (err error) {
 	run, _ := ctx.Value(runKey{}).(*loop.Run)
 	d.mu.Lock()
 	admission := d.loop.Admit(run, step, t.Status())
+	d.carryOut()
 	d.mu.Unlock()
 	if admission == loop.Refused {
 		return nil

@@ -69,6 +69,20 @@ func TestTheCautionAndTheRestartAreCalledInTheirTime(t *testing.T) {
 	}
 }
 
+func TestACautionIsAnnouncedBeforeAnythingElseIsSaidOfIt(t *testing.T) {
+	for seed := range uint64(8) {
+		from := 60 + 7*float64(seed)
+		race := racetest.NewScript(6, from+30)
+		race.Edit = between(from, 999, func(f *timing.Frame) { f.Flags.Caution = true })
+		s := rehearse(t, race, director.Options{Seed: seed})
+		lines := s.lines()
+		first := slices.IndexFunc(lines, func(l line) bool { return l.at >= from })
+		if first < 0 || lines[first].text != "The caution is out." {
+			t.Errorf("the caution came at %.0f s:\n%s", from, s.rundown())
+		}
+	}
+}
+
 func TestACrashOfTwoCarsIsReplayedOnceAndAWobbleNotAtAll(t *testing.T) {
 	race := racetest.NewScript(10, 220)
 	race.Gain["7"], race.Gain["8"] = racetest.Halt(100, 108), racetest.Sum(racetest.Ramp(-1, 0, 140), racetest.Halt(100.2, 108.5))

@@ -39,9 +39,7 @@ func (m *Machine) speak() {
 	if r == nil || r.silent || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
-	// News would be taken for part of a replay or a segment.
-	live := !m.air.shot.Replay() && !r.protected && m.desk.Mode == Auto
-	if live && m.call(words.Headline) {
+	if m.call(words.Headline) {
 		return
 	}
 	if line := v.waiting; line.Intent != "" {
@@ -51,14 +49,16 @@ func (m *Machine) speak() {
 			return
 		}
 	}
-	_ = live && (m.call(words.Minor) || m.call(words.Colour))
+	_ = m.call(words.Minor) || m.call(words.Colour)
 }
 
 // call speaks a piece of news of an urgency, and reports whether there was one.
 func (m *Machine) call(u words.Urgency) bool {
 	rig := &m.set.rig
 	speaks, posts := rig.Serves(sequence.IntentAnnounce), rig.Serves(sequence.IntentTalkToChat)
-	if !speaks && !posts || !u.Allows(m.set.plan.Style.Talk, m.clock.pictureTime()-m.voice.freeAt) {
+	// News would be taken for part of a replay or a segment.
+	live := !m.air.shot.Replay() && !m.air.current.protected && m.desk.Mode == Auto
+	if !live || !speaks && !posts || !u.Allows(m.set.plan.Style.Talk, m.clock.pictureTime()-m.voice.freeAt) {
 		return false
 	}
 	story := &m.air.onAir().Story
@@ -85,13 +85,13 @@ func (m *Machine) takeVoice(line sequence.Step) {
 	m.voice.freeAt = m.clock.pictureTime() + words.SpeakingSec(line.Payload.Text("message")) + breathSec
 }
 
-// admitLine judges a line of the run on air. One that finds the voice busy waits for it.
+// admitLine judges a line of the run on air. One that finds the voice busy, or a headline to be called, waits its turn.
 func (m *Machine) admitLine(r *Run, line sequence.Step, status sequence.Status) Admission {
 	v, now := &m.voice, m.clock.pictureTime()
 	switch {
 	case !m.stillTrue(r):
 		return Refused
-	case status.Speaking || now < v.freeAt:
+	case status.Speaking || now < v.freeAt || m.call(words.Headline):
 		v.waiting, v.waitingSince = line, now
 		return Refused
 	}
