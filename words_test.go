@@ -115,13 +115,13 @@ func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
 	}
 }
 
-func TestALeadThatChangedLongAgoIsNotToldAsNews(t *testing.T) {
+func TestALeadThatChangedLongAgoIsToldOnceAndNotAsAPass(t *testing.T) {
 	// Car 2 takes the lead in the pit lane, and stands there too long for that to be news when it leaves.
 	s := racetest.NewScript(4, 200)
 	s.Gain["2"] = overtake(70)
 	s.Edit = between(60, 130, func(f *timing.Frame) { f.Cars[0].Pit, f.Cars[1].Pit = true, true })
 	show := rehearse(t, s, director.Options{})
-	if len(show.said("takes the lead"))+len(show.said("A new leader")) > 0 {
+	if len(show.said("takes the lead"))+len(show.said("A new leader")) > 0 || len(show.said("changed hands"))+len(show.said("leads now")) != 1 {
 		t.Error(show.rundown())
 	}
 }

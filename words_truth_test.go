@@ -272,6 +272,10 @@ func (c *claim) leadChanged() bool {
 	return c.leadsClassFrom() && c.lately(45, func(i instant) bool { return i.place(c.second) == 1 })
 }
 
+func (c *claim) leadsClassNow() bool {
+	return c.racing() && c.place(c.target) == 1 && c.lately(180, func(i instant) bool { return i.place(c.target) > 1 })
+}
+
 // claims says, for each topic, what must be so besides its names, places, gaps and times.
 var claims = map[string]func(c *claim) bool{
 	"grid-front": func(c *claim) bool { return c.State.BeforeStart() && c.target.Grid == 1 && c.second.Grid == 2 },
@@ -302,6 +306,8 @@ var claims = map[string]func(c *claim) bool{
 
 	"lead-change":          func(c *claim) bool { return c.leads() && c.leadChanged() },
 	"class-lead-change":    (*claim).leadChanged,
+	"leads-now":            func(c *claim) bool { return c.leads() && c.leadsClassNow() },
+	"class-leads-now":      (*claim).leadsClassNow,
 	"lead-inherited":       func(c *claim) bool { return c.leads() && c.leadChanged() && c.second.Away },
 	"class-lead-inherited": func(c *claim) bool { return c.leadChanged() && c.second.Away },
 	"leader":               func(c *claim) bool { return c.leads() && c.place(c.second) == 2 },

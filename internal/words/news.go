@@ -73,7 +73,7 @@ func (n *newsroom) greenFlag() Cue {
 }
 
 func (n *newsroom) leadChange() Cue {
-	// A change that could not be told this soon, as in a round of stops, is no longer news. The leader gets an ordinary line.
+	// A change that could not be told this soon, as in a round of stops, is told without saying that it has just happened.
 	const staleSec = 30
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
@@ -99,8 +99,10 @@ func (n *newsroom) leadChange() Cue {
 		case vanished:
 			// Nobody was passed, and the car may only have lost its connection.
 			cue.Topic, l.missing = n.ByClass("lead-inherited"), former.Number
-		case back || n.Race.Time-l.lostAt > staleSec:
+		case back:
 			return n.Solo(car)
+		case n.Race.Time-l.lostAt > staleSec:
+			cue = About(n.ByClass("leads-now"), car.Number)
 		}
 		return cue
 	}
