@@ -82,9 +82,9 @@ func TestWhatKeepsTheCameraWhereItIs(t *testing.T) {
 			in.History[i].Ending = ending
 		}
 	}
-	launched := func(in *instant) {
+	launched := func(in *instant, flag phase.EventKind) {
 		in.fight(9, 0.01, 0.1)
-		in.Race.Battles, in.Race.Events = in.Race.Battles[1:], []phase.Event{{Kind: phase.EventStart, Time: now - 12}}
+		in.Race.Battles, in.Race.Events = in.Race.Battles[1:], []phase.Event{{Kind: flag, Time: now - 12}}
 	}
 	for name, c := range map[string]struct{ leaves, stays func(*instant) }{
 		"having just arrived": {
@@ -103,8 +103,12 @@ func TestWhatKeepsTheCameraWhereItIs(t *testing.T) {
 			func(in *instant) { restless(in, sequence.Interrupted) },
 		},
 		"the start": {
-			func(in *instant) { launched(in); in.aired(sequence.StoryField, now-12, 1) },
-			func(in *instant) { launched(in); in.aired(sequence.StoryStart, now-12, 1, 2) },
+			func(in *instant) { launched(in, phase.EventStart); in.aired(sequence.StoryField, now-12, 1) },
+			func(in *instant) { launched(in, phase.EventStart); in.aired(sequence.StoryStart, now-12, 1, 2) },
+		},
+		"a restart": {
+			func(in *instant) { launched(in, phase.EventRestart); in.aired(sequence.StoryField, now-12, 1) },
+			func(in *instant) { launched(in, phase.EventRestart); in.aired(sequence.StoryRestart, now-12, 1, 2) },
 		},
 		"two cars side by side": {
 			func(in *instant) {
