@@ -45,13 +45,10 @@ export function controls(stories) {
   byId('feature').onclick = () => actions.feature(typed());
   for (const button of modes) button.onclick = () => call('mode', { to: button.dataset.mode });
 
-  // A button that kept the focus after a click would be pressed again by Enter.
-  document.addEventListener('click', event => event.detail && event.target.closest('button')?.blur());
-  for (const dialog of document.querySelectorAll('dialog')) {
-    dialog.querySelector('.shut').onclick = () => dialog.close();
-    // Closing a dialog gives the focus back to the button that opened it.
-    dialog.onclose = () => document.activeElement.blur();
-  }
+  // A button that kept the focus after a click would be pressed again by Enter. It lets go before
+  // its own handler runs, so that a dialog that it opens does not hand the focus back on closing.
+  document.addEventListener('click', event => event.detail && event.target.closest('button')?.blur(), { capture: true });
+  for (const dialog of document.querySelectorAll('dialog')) dialog.querySelector('.shut').onclick = () => dialog.close();
   document.addEventListener('keydown', event => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
     const key = (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
