@@ -110,13 +110,15 @@ func (m *moment) plateOfKind(id, car, other string) (*plate, *battle, *pitStop) 
 }
 
 // battle pairs the subject with the other car or, when none is named, with its neighbour in class.
+// There is none while the field is not racing.
 func (m *moment) battle(subject int, other string) *battle {
 	rival := m.indexOf(other)
 	if s := m.plates[subject]; other == "" {
 		place := cmp.Or(s.Place-1, 2)
 		rival = slices.IndexFunc(m.plates, func(p plate) bool { return p.Class == s.Class && p.Place == place })
 	}
-	if rival < 0 || rival == subject || m.Race.State.BeforeStart() || m.plates[subject].Place == 0 || m.plates[rival].Place == 0 {
+	racing := !m.Race.State.BeforeStart() && !m.Race.Neutralised()
+	if rival < 0 || rival == subject || !racing || m.plates[subject].Place == 0 || m.plates[rival].Place == 0 {
 		return nil
 	}
 	ahead, behind := min(subject, rival), max(subject, rival)

@@ -163,6 +163,8 @@ func TestWhatIsUp(t *testing.T) {
 		"no winner yet":  {steps: []sequence.Step{show("winner")}, want: "battle flag standings"},
 		"by hand":        {change: func(v *director.View) { v.Mode, v.Program.Car = director.Off, "1" }, want: "driver flag standings"},
 		"only suggested": {change: func(v *director.View) { v.Suggested, v.Shot.Speed = true, 1 }, want: "battle flag standings"},
+		"a caution":      {change: func(v *director.View) { v.Race.Flags.Caution, v.Race.Battles = true, nil }, steps: []sequence.Step{show("battle")}, want: "driver flag standings"},
+		"a slowed field": {change: func(v *director.View) { v.Race.Slowed, v.Race.Battles = true, nil }, steps: []sequence.Step{show("battle")}, want: "driver flag standings"},
 		"a stop":         {change: func(v *director.View) { v.Program.Car = "5" }, want: "flag pitStop standings"},
 		"a replay":       {change: func(v *director.View) { v.Program.Speed = 1 }, want: "replay"},
 		"a seek":         {change: func(v *director.View) { v.Program.Speed, v.Seeking = 1, true }, want: "replay wipe"},
