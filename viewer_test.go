@@ -83,6 +83,24 @@ func TestACautionIsAnnouncedBeforeAnythingElseIsSaidOfIt(t *testing.T) {
 	}
 }
 
+func TestACautionDoesNotCutAwayFromAFreshShotOfItsCause(t *testing.T) {
+	crash := func() *racetest.Script {
+		race := racetest.NewScript(6, 130)
+		race.Gain["5"] = racetest.Halt(100, 999)
+		return race
+	}
+	arrived := rehearse(t, crash(), director.Options{}).told(sequence.StoryIncident)[0].Start
+	for afterSec, wantSame := range map[float64]bool{0.5: true, 1.5: true, 4: false} {
+		race := crash()
+		race.Edit = between(arrived+afterSec, 999, func(f *timing.Frame) { f.Flags.Caution = true })
+		s := rehearse(t, race, director.Options{})
+		before, after := s.shotAt(arrived+0.1), s.shotAt(arrived+afterSec+0.5)
+		if s.airedAt(arrived+afterSec+0.5).Phase != phase.Caution || after.Car != "5" || (after.Camera == before.Camera) != wantSame {
+			t.Errorf("a caution %.1f s into %+v led to %+v", afterSec, before, after)
+		}
+	}
+}
+
 func TestACrashOfTwoCarsIsReplayedOnceAndAWobbleNotAtAll(t *testing.T) {
 	race := racetest.NewScript(10, 220)
 	race.Gain["7"], race.Gain["8"] = racetest.Halt(100, 108), racetest.Sum(racetest.Ramp(-1, 0, 140), racetest.Halt(100.2, 108.5))

@@ -19,6 +19,8 @@ type stage struct {
 	left       map[string]float64
 	switchedAt float64
 	first      bool
+	// justCut is set when the live shot on air is too new for the viewer to have read it.
+	justCut bool
 }
 
 // direct applies the Style and the rules of the picture to each take in turn.
@@ -50,6 +52,7 @@ func (p *pass) direct(takes []take) {
 }
 
 func (p *pass) stage() stage {
+	const readableSec = 2
 	st := stage{first: true, switchedAt: math.Inf(-1)}
 	if len(p.Style.Scenes) > 0 {
 		st.left = map[string]float64{}
@@ -64,6 +67,7 @@ func (p *pass) stage() stage {
 			st.Shot = shot
 		}
 	}
+	st.justCut = !st.Replay() && p.Race.Time-st.Time < readableSec
 	st.Time, st.Speed, st.Scene = p.Race.Time, 0, p.Rig.Scene
 	return st
 }
@@ -170,6 +174,10 @@ func (p *pass) chooseCamera(step Step, wanted string, car *phase.Car, st *stage)
 			fault = p.cameraFault(camera, car)
 			return fault != nil
 		})
+		// A new angle makes for variety, but on a car that has only just come on screen it is a flash.
+		if st.first && st.justCut && car != nil && car.Number == st.CameraCar && slices.Contains(cameras, st.Camera) {
+			return st.Camera
+		}
 		if len(cameras) > 1 {
 			cameras = slices.DeleteFunc(cameras, func(camera string) bool { return camera == st.Camera })
 		}
