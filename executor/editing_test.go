@@ -253,6 +253,23 @@ func TestAReelOfReplaysIsInOrderOfTime(t *testing.T) {
 	}
 }
 
+func TestUnderACautionTheTroubleIsReplayedBeforeOlderPasses(t *testing.T) {
+	in := newInstant(t, func(in *instant) {
+		in.Race.Flags.Caution = true
+		in.Race.Events = []phase.Event{pass(now-90, 4), {Kind: phase.EventIncident, Time: now - 42, Car: "11", Place: 11}, {Kind: phase.EventCaution, Time: now - 40}}
+		in.aired(sequence.StoryCaution, now-40, 1).Phase = phase.Caution
+	})
+	if passed, trouble := in.score(sequence.StoryReplay, "4"), in.score(sequence.StoryReplay, "11"); trouble <= passed {
+		t.Errorf("the pass is worth %.1f, and the trouble %.1f", passed, trouble)
+	}
+	replayed := in.aired(sequence.StoryReplay, now-34, 11)
+	replayed.Story.Event, replayed.Story.Time = phase.EventIncident, now-42
+	in.aired(sequence.StoryCaution, now-20, 1).Phase = phase.Caution
+	if in.score(sequence.StoryReplay, "4") == 0 {
+		t.Error("the pass is not offered once the trouble has been replayed")
+	}
+}
+
 func TestAQuickPaceJoinsTheFightForTheWinLater(t *testing.T) {
 	must := func(pace, toLineSec float64) bool {
 		in := newInstant(t, func(in *instant) { in.fight(2, 0.4, 0); in.Race.LapsRemain, in.Plan.Style.Pace = 1, pace })

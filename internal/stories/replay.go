@@ -68,6 +68,9 @@ func (replay) find(m *Ranking) {
 			waiting += score
 		}
 	}
+	if m.Phase == phase.Caution {
+		m.Stories = m.Stories[:first+len(troubleFirst(m.Stories[first:]))]
+	}
 	for i := first; i < len(m.Stories); i++ {
 		s := &m.Stories[i]
 		if s.Score += m.P.ReelShare * min(waiting-s.Score, 2*s.Score); m.Shot.Replay() {
@@ -79,6 +82,15 @@ func (replay) find(m *Ranking) {
 	if inOrder {
 		inOrderOfTime(m.Stories[first:], room)
 	}
+}
+
+// troubleFirst removes the other replays while one of an incident waits, since the viewer wants to know why the race has stopped.
+func troubleFirst(replays []sequence.Story) []sequence.Story {
+	isTrouble := func(s sequence.Story) bool { return s.Event == phase.EventIncident }
+	if !slices.ContainsFunc(replays, isTrouble) {
+		return replays
+	}
+	return slices.DeleteFunc(replays, func(s sequence.Story) bool { return !isTrouble(s) })
 }
 
 // inOrderOfTime swaps the scores of the best few replays among them, so that the earliest has the highest and opens the reel.
