@@ -67,7 +67,9 @@ func (p *pass) stage() stage {
 			st.Shot = shot
 		}
 	}
-	st.justCut = !st.Replay() && p.Race.Time-st.Time < readableSec
+	// Without a clock, or across two sessions, the shot's age is not known.
+	ageSec := p.Race.Time - st.Time
+	st.justCut = !st.Replay() && p.Race.Time != 0 && ageSec >= 0 && ageSec < readableSec
 	st.Time, st.Speed, st.Scene = p.Race.Time, 0, p.Rig.Scene
 	return st
 }
@@ -174,7 +176,7 @@ func (p *pass) chooseCamera(step Step, wanted string, car *phase.Car, st *stage)
 			fault = p.cameraFault(camera, car)
 			return fault != nil
 		})
-		// A new angle makes for variety, but on a car that has only just come on screen it is a flash.
+		// Another camera of the same kind makes for variety, but on a car that has only just come on screen it is a flash.
 		if st.first && st.justCut && car != nil && car.Number == st.CameraCar && slices.Contains(cameras, st.Camera) {
 			return st.Camera
 		}

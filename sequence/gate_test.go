@@ -199,3 +199,30 @@ func TestACameraGetsTheRoleThatItsNameFitsBest(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheAngleIsKeptOnlyOnACarThatHasJustComeOnScreen(t *testing.T) {
+	for name, c := range map[string]struct {
+		shotAt, now float64
+		car         string
+		kept        bool
+	}{
+		"just cut":           {100, 100.5, "1", true},
+		"long enough":        {100, 103, "1", false},
+		"another car":        {100, 100.5, "2", false},
+		"no clock":           {0, 0, "1", false},
+		"an earlier session": {500, 10, "1", false},
+	} {
+		gate := sequence.Gate{Rig: racetest.Rig(sequence.Setup{}), Race: racetest.Board(1, 1)}
+		gate.Race.Time = c.now
+		gate.History = []sequence.Aired{{Shots: []sequence.Shot{{Time: c.shotAt, Car: "1", CameraCar: "1", Camera: "TV1"}}}}
+		cut := sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: c.car, CamGroup: sequence.CameraTrackside})
+		s, _, err := gate.Sanitize(sequence.PortableSequence{Steps: []sequence.Step{cut}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		at := slices.IndexFunc(s.Steps, func(step sequence.Step) bool { return step.Intent == sequence.IntentShowLiveCam })
+		if camera := s.Steps[at].Payload.Text("camGroup"); (camera == "TV1") != c.kept {
+			t.Errorf("%s: TV1 is followed by %s", name, camera)
+		}
+	}
+}
