@@ -262,11 +262,9 @@ func TestUnderACautionTheTroubleIsReplayedBeforeOlderPasses(t *testing.T) {
 	if passed, trouble := in.score(sequence.StoryReplay, "4"), in.score(sequence.StoryReplay, "11"); trouble <= passed {
 		t.Errorf("the pass is worth %.1f, and the trouble %.1f", passed, trouble)
 	}
-	replayed := in.aired(sequence.StoryReplay, now-34, 11)
-	replayed.Story.Event, replayed.Story.Time = phase.EventIncident, now-42
-	in.aired(sequence.StoryCaution, now-20, 1).Phase = phase.Caution
+	// The trouble may never air, as when the Style shows only featured drivers.
 	if in.score(sequence.StoryReplay, "4") == 0 {
-		t.Error("the pass is not offered once the trouble has been replayed")
+		t.Error("the pass is not offered while the trouble waits")
 	}
 }
 

@@ -68,9 +68,6 @@ func (replay) find(m *Ranking) {
 			waiting += score
 		}
 	}
-	if m.Phase == phase.Caution {
-		m.Stories = m.Stories[:first+len(troubleFirst(m.Stories[first:]))]
-	}
 	for i := first; i < len(m.Stories); i++ {
 		s := &m.Stories[i]
 		if s.Score += m.P.ReelShare * min(waiting-s.Score, 2*s.Score); m.Shot.Replay() {
@@ -79,32 +76,39 @@ func (replay) find(m *Ranking) {
 		}
 		s.Score /= 1 + m.Rig.SeekSec/replaySec
 	}
-	if inOrder {
-		inOrderOfTime(m.Stories[first:], room)
-	}
-}
-
-// troubleFirst removes the other replays while one of an incident waits, since the viewer wants to know why the race has stopped.
-func troubleFirst(replays []sequence.Story) []sequence.Story {
-	isTrouble := func(s sequence.Story) bool { return s.Event == phase.EventIncident }
-	if !slices.ContainsFunc(replays, isTrouble) {
-		return replays
-	}
-	return slices.DeleteFunc(replays, func(s sequence.Story) bool { return !isTrouble(s) })
-}
-
-// inOrderOfTime swaps the scores of the best few replays among them, so that the earliest has the highest and opens the reel.
-func inOrderOfTime(replays []sequence.Story, few int) {
+	replays := m.Stories[first:]
 	slices.SortStableFunc(replays, func(a, b sequence.Story) int { return cmp.Compare(b.Score, a.Score) })
-	reel := replays[:min(few, len(replays))]
-	scores := make([]float64, len(reel))
-	for i := range reel {
-		scores[i] = reel[i].Score
+	if inOrder {
+		reorder(replays[:min(room, len(replays))], earliestFirst)
 	}
-	slices.SortStableFunc(reel, func(a, b sequence.Story) int { return cmp.Compare(a.Time, b.Time) })
-	for i := range reel {
-		reel[i].Score = scores[i]
+	if m.Phase == phase.Caution {
+		reorder(replays, troubleFirst)
 	}
+}
+
+// reorder sorts replays that are listed best first, and leaves the scores where they were, so that they air in the new order.
+func reorder(replays []sequence.Story, compare func(a, b sequence.Story) int) {
+	scores := make([]float64, len(replays))
+	for i := range replays {
+		scores[i] = replays[i].Score
+	}
+	slices.SortStableFunc(replays, compare)
+	for i := range replays {
+		replays[i].Score = scores[i]
+	}
+}
+
+func earliestFirst(a, b sequence.Story) int { return cmp.Compare(a.Time, b.Time) }
+
+// troubleFirst puts incidents before the rest, since the viewer wants to know why the field has slowed.
+func troubleFirst(a, b sequence.Story) int {
+	rank := func(s sequence.Story) int {
+		if s.Event == phase.EventIncident {
+			return 0
+		}
+		return 1
+	}
+	return rank(a) - rank(b)
 }
 
 // ReplayWaits reports whether a replay is worth more than a story, and only waits for the end of a sequence.
