@@ -71,7 +71,11 @@ func TestANewcomerGoesFromNothingToDirectingRealOBS(t *testing.T) {
 	page.choose("[data-role=main]", worldScene)
 	page.press("#add-overlay")
 	page.WaitText("#obs output", "This OBS has no browser source") // as Debian builds it
+	page.Wait(`(scenes => (new MutationObserver(() => { window.jumped ||= scenes.hidden; }).observe(scenes, {attributes: true}), true))(document.getElementById('scenes'))`)
 	page.dressTheShow(t)
+	if browsertest.Eval[bool](page.Page, "Boolean(window.jumped)") {
+		t.Error("a save hid the scenes while OBS reconnected, which moves every control below them")
+	}
 	page.press("#self-test")
 	page.WaitText("#verdict", "The self-test passed.")
 	page.WaitText("#checks", "OBS switch: ok")

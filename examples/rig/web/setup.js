@@ -98,7 +98,9 @@ function showOBS(state) {
   const problem = lamp?.problem || (!state.roles.main && 'Connected. Now choose the scene that shows the race.');
   status(byId('obs-status'), lamp && !problem, lamp ? problem || `Connected. "${state.program}" is on air.` : 'Not in use.');
   byId('disconnect').hidden = !state.rig.obs;
-  byId('scenes').hidden = !lamp?.ok;
+  // A save may reconnect OBS. The scenes stay as they are meanwhile, or the page would jump under the mouse.
+  if (state.rig.obs && !lamp?.ok) return;
+  byId('scenes').hidden = !state.rig.obs;
   for (const field of all('[data-role]')) {
     const { role } = field.dataset;
     const [chosen, guessed] = [state.config.scenes?.[role], state.roles[role]];
