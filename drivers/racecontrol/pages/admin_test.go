@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/internal/harness/browsertest"
@@ -55,9 +56,24 @@ func TestTheLibraryIsImportedAndExported(t *testing.T) {
 	})
 
 	p.Click(".library .delete")
-	p.Click("#confirm [value='']")
+	p.WaitText("#question", markup)
+	p.Keys(kb.Escape)
+	p.WaitGone("#question")
 	p.Click(".library .delete")
 	p.WaitText("#question", markup)
+	// The second press comes before the browser reports that the dialog has closed, as it may on a busy computer.
+	browsertest.Eval[bool](p.Page, `(async () => {
+		const dialog = document.getElementById('confirm');
+		const reported = new Promise(resolve => dialog.addEventListener('close', resolve, {once: true}));
+		dialog.querySelector('[value=""]').click();
+		for (let turn = 0; turn < 20; turn++) await null;
+		document.querySelector('.library .delete').click();
+		await reported;
+		return true;
+	})()`)
+	if !browsertest.Eval[bool](p.Page, "document.getElementById('confirm').open") {
+		t.Fatal("Delete did nothing straight after Cancel")
+	}
 	p.Click("#agree")
 	p.Wait(`document.querySelectorAll(".library .entry").length === 1`)
 	upload(exported)

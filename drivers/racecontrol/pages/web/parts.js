@@ -56,9 +56,17 @@ export function confirmed(question, verb) {
   const dialog = byId('confirm');
   byId('question').textContent = question;
   byId('agree').textContent = verb;
-  dialog.returnValue = '';
   dialog.showModal();
-  return new Promise(resolve => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'), { once: true }));
+  // The answer is taken from the press itself. The close event comes a frame later, perhaps during the next question.
+  return new Promise(resolve => {
+    dialog.onsubmit = event => {
+      event.preventDefault();
+      dialog.close();
+      resolve(event.submitter.value === 'yes');
+    };
+    dialog.oncancel = () => resolve(false);
+    dialog.onclose = () => dialog.open || resolve(false);
+  });
 }
 
 // filePicker is a button that asks for files, and gives them to use.
