@@ -77,16 +77,31 @@ func (p *Page) Text(selector string) string {
 }
 
 // Click waits until the first visible match of the selector can be reached by the mouse, and clicks it.
+// If the page moves in between, the click is kept from whatever is there instead, and is made again.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
-	p.Wait(`(e => {
-		e.scrollIntoView({block: 'nearest', behavior: 'instant'});
-		const box = e.getClientRects()[0];
-		window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
-		return !e.disabled && e.contains(document.elementFromPoint(...clickAt));
-	})(` + visible(selector) + `[0])`)
-	at := Eval[[2]float64](p, "clickAt")
-	Run(p, chromedp.MouseClickXY(at[0], at[1]))
+	const tries = 5
+	for range tries {
+		p.Wait(`(e => {
+			e.scrollIntoView({block: 'nearest', behavior: 'instant'});
+			const box = e.getClientRects()[0];
+			window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
+			window.clickOn = e;
+			return !e.disabled && e.contains(document.elementFromPoint(...clickAt));
+		})(` + visible(selector) + `[0])`)
+		at := Eval[[2]float64](p, `(window.clickMissed = false, addEventListener('click', event => {
+			if (clickOn.contains(event.target)) return;
+			clickMissed = true;
+			event.preventDefault();
+			event.stopImmediatePropagation();
+		}, {capture: true, once: true}), clickAt)`)
+		Run(p, chromedp.MouseClickXY(at[0], at[1]))
+		// An error here means that the click has led to another page.
+		if missed, _ := try(p, chromedp.Evaluate[bool]("Boolean(window.clickMissed)")); !missed {
+			return
+		}
+	}
+	p.t.Fatalf("%s moved from under the mouse %d times", selector, tries)
 }
 
 // Type replaces the text of a field by typing.

@@ -39,3 +39,19 @@ func TestPageActsAndHearsErrors(t *testing.T) {
 		t.Errorf("the first window is %s behind the second", state)
 	}
 }
+
+func TestAClickFollowsAButtonThatMoves(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		// The buttons change places just after Click has looked for the wanted one.
+		_, _ = io.WriteString(w, `<!doctype html><button id=wanted>A</button><button id=other>B</button><p id=said>pressed:</p><script>
+			document.body.onclick = event => said.append(' ' + event.target.id);
+			document.elementFromPoint = () => { delete document.elementFromPoint; wanted.before(other); return wanted; };
+			</script>`)
+	}))
+	t.Cleanup(server.Close)
+	p := Open(t, server.URL)
+	p.Click("#wanted")
+	if got := p.Text("#said"); got != "pressed: wanted" {
+		t.Errorf("the page says %q", got)
+	}
+}
