@@ -52,7 +52,6 @@ func (p *pass) direct(takes []take) {
 }
 
 func (p *pass) stage() stage {
-	const readableSec = 2
 	st := stage{first: true, switchedAt: math.Inf(-1)}
 	if len(p.Style.Scenes) > 0 {
 		st.left = map[string]float64{}
@@ -69,7 +68,7 @@ func (p *pass) stage() stage {
 	}
 	// Without a clock, or across two sessions, the shot's age is not known.
 	ageSec := p.Race.Time - st.Time
-	st.justCut = !st.Replay() && p.Race.Time != 0 && ageSec >= 0 && ageSec < readableSec
+	st.justCut = !st.Replay() && p.Race.Time != 0 && ageSec >= 0 && ageSec*1000 < readableMs
 	st.Time, st.Speed, st.Scene = p.Race.Time, 0, p.Rig.Scene
 	return st
 }

@@ -215,8 +215,7 @@ func TestTheAngleIsKeptOnlyOnACarThatHasJustComeOnScreen(t *testing.T) {
 		gate := sequence.Gate{Rig: racetest.Rig(sequence.Setup{}), Race: racetest.Board(1, 1)}
 		gate.Race.Time = c.now
 		gate.History = []sequence.Aired{{Shots: []sequence.Shot{{Time: c.shotAt, Car: "1", CameraCar: "1", Camera: "TV1"}}}}
-		cut := sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: c.car, CamGroup: sequence.CameraTrackside})
-		s, _, err := gate.Sanitize(sequence.PortableSequence{Steps: []sequence.Step{cut}})
+		s, _, err := gate.Sanitize(script("cam " + c.car + " " + sequence.CameraTrackside))
 		if err != nil {
 			t.Fatal(err)
 		}

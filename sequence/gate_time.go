@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// readableMs is the least that fitting shortens a shot to.
+	// readableMs is the least in which a viewer can read a shot. Fitting shortens none below it.
 	readableMs = 2000
 	// defaultWaitMs holds a sequence that has no wait of its own.
 	defaultWaitMs = 6000
