@@ -83,3 +83,15 @@ func (s Status) InPits() bool { return s == PitLane || s == PitStop }
 
 // Watchable reports whether a camera on the car would show something happening.
 func (s Status) Watchable() bool { return s != Parked && s != Gone }
+
+// A Penalty is a simulator's ruling against one car.
+type Penalty string
+
+// The penalties.
+const (
+	// BlackFlag stands until the car has served it in the pits.
+	BlackFlag Penalty = "black"
+	// Meatball calls a damaged car in for repairs.
+	Meatball     Penalty = "meatball"
+	Disqualified Penalty = "disqualified"
+)

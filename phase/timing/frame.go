@@ -47,7 +47,8 @@ type Frame struct {
 	// LapsRemain counts the leader's current lap.
 	LapsRemain    int
 	TimeRemainSec float64
-	Rain          bool
+	// Rain is set while it falls, and Wet while the track needs wet tyres.
+	Rain, Wet bool
 	// OnCamera is the number of the car that the simulator shows.
 	OnCamera string
 	// Cars runs parallel to the session's roster.
@@ -71,9 +72,16 @@ type Sample struct {
 	// Pct is the fraction of the lap, from 0 to 1. It may run a little past either end.
 	Pct float64
 	// LastLapSec and BestLapSec are the simulator's own times. Without them laps are timed from Pct.
+	// BestLapSec is its ruling: it leaves out invalid laps, and goes back when a lap is deleted.
 	LastLapSec float64
 	BestLapSec float64
-	// Position is the simulator's own overall position, from 1. It may be a lap
-	// old, so it only places a car that has not been seen to move. Zero means unknown.
+	// Invalid is set once the simulator has ruled that the lap now being driven does not count.
+	Invalid bool
+	// Position is the simulator's own overall position, from 1. It may be a lap old, so in a race it places
+	// only cars that cannot be seen. After the flag it is the ruling, penalties included. Zero means unknown.
 	Position int
+	// Penalty is what the simulator holds against the car now.
+	Penalty phase.Penalty
+	// Tyres names the compound that is fitted, such as "Soft" or "Wet".
+	Tyres string
 }
