@@ -17,10 +17,10 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -120,7 +120,7 @@ func TestAHundredRacesWithEverythingFailing(t *testing.T) {
 
 func raceWithFaults(t *testing.T, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	race := racetest.Must(synthetic.Custom(synthetic.Options{Seed: seed, Cars: 10, Minutes: 3, Hz: 2, Oval: seed%3 == 0, Cautions: phase.FullCautions}))(t)
+	race := racetest.Must(racegen.Custom(racegen.Options{Seed: seed, Cars: 10, Minutes: 3, Hz: 2, Oval: seed%3 == 0, Cautions: phase.FullCautions}))(t)
 	simulator, model, kept := &faultySim{Source: sim.Paced(race, 1)}, &faultyModel{}, &faultyStore{Store: memory.New()}
 	local := director.NewLocal(&director.LocalOptions{Store: kept, NewExecutor: func() director.Executor { return executor.NewModel(model, nil) }})
 	server, camera, studio := &faultyServer{Control: local}, newCamera(), newStudio()
@@ -198,9 +198,9 @@ func (f sourceFunc) Next(ctx context.Context) (sim.Update, error) { return f(ctx
 func BenchmarkDayLongRace(b *testing.B) {
 	for b.Loop() {
 		var weekend sources
-		for _, o := range []synthetic.Options{{Type: phase.Practice}, {Type: phase.Qualify}, {Minutes: 24 * 60, Stops: 24, DriverSwaps: true}} {
+		for _, o := range []racegen.Options{{Type: phase.Practice}, {Type: phase.Qualify}, {Minutes: 24 * 60, Stops: 24, DriverSwaps: true}} {
 			o.Cars, o.Classes, o.Hz = 60, 3, 5
-			weekend = append(weekend, racetest.Must(synthetic.Custom(o))(b))
+			weekend = append(weekend, racetest.Must(racegen.Custom(o))(b))
 		}
 		hour, frames, since := 0, 0, time.Now()
 		src := sourceFunc(func(ctx context.Context) (sim.Update, error) {
@@ -281,7 +281,7 @@ func BenchmarkTenTimes(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("recording/x%d", times), func(b *testing.B) {
 			for b.Loop() {
-				race := racetest.Must(synthetic.Custom(synthetic.Options{Cars: 30, Minutes: 45 * float64(times), Hz: 5}))(b)
+				race := racetest.Must(racegen.Custom(racegen.Options{Cars: 30, Minutes: 45 * float64(times), Hz: 5}))(b)
 				racetest.Must(director.Rehearse(b.Context(), race, nil))(b)
 			}
 		})

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
@@ -31,7 +31,7 @@ func wantASoundEdit(t *testing.T, e sequence.Edit, length time.Duration) {
 }
 
 func TestAnEditRunsFromTheStartToTheWinner(t *testing.T) {
-	race := racetest.Must(synthetic.Custom(synthetic.Options{Seed: 3, Cars: 14, Laps: 8, Hz: 4}))(t)
+	race := racetest.Must(racegen.Custom(racegen.Options{Seed: 3, Cars: 14, Laps: 8, Hz: 4}))(t)
 	e := racetest.Must(director.Highlights(t.Context(), race, 2*time.Minute, nil))(t)
 	wantASoundEdit(t, e, 2*time.Minute)
 	winner := race.Standings()[0]

@@ -10,11 +10,11 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/llm/openai"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/harness/llamatest"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -23,7 +23,7 @@ import (
 )
 
 func shortRace(t *testing.T, cars, laps int) racetest.Tape {
-	return racetest.Record(racetest.Must(synthetic.Custom(synthetic.Options{Seed: 4, Cars: cars, Laps: laps, Hz: 4}))(t), 0)
+	return racetest.Record(racetest.Must(racegen.Custom(racegen.Options{Seed: 4, Cars: cars, Laps: laps, Hz: 4}))(t), 0)
 }
 
 func wantValidAir(t *testing.T, s *show) {

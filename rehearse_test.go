@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
@@ -44,7 +44,7 @@ func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
 func TestAnyRaceOnAnyRigAirsOnlyValidSequences(t *testing.T) {
 	skipIfShort(t)
 	racetest.Check(t, func(rt *rapid.T) {
-		race := racetest.Must(synthetic.Custom(synthetic.Options{
+		race := racetest.Must(racegen.Custom(racegen.Options{
 			Seed: rapid.Uint64().Draw(rt, "seed"), Cars: rapid.IntRange(2, 8).Draw(rt, "cars"), Classes: rapid.IntRange(1, 2).Draw(rt, "classes"),
 			Type: rapid.SampledFrom([]phase.SessionType{phase.Race, phase.Race, phase.Practice, phase.Qualify}).Draw(rt, "type"),
 			Oval: rapid.Bool().Draw(rt, "oval"), Minutes: 2, Hz: 1,
@@ -87,7 +87,7 @@ func TestARehearsalCanBeCancelledAtAnyPoint(t *testing.T) {
 }
 
 func TestAOneLapRaceIsNotWonAtItsStart(t *testing.T) {
-	s := rehearse(t, racetest.Must(synthetic.Custom(synthetic.Options{Cars: 6, Laps: 1}))(t), director.Options{})
+	s := rehearse(t, racetest.Must(racegen.Custom(racegen.Options{Cars: 6, Laps: 1}))(t), director.Options{})
 	if won := s.told(sequence.StoryVictory)[0].Start; won < s.happened(phase.EventFinish)[0].Time-15 {
 		t.Errorf("victory at %.1f", won)
 	}

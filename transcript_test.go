@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -22,11 +22,11 @@ func TestTranscriptOfALateCaution(t *testing.T) {
 }
 
 func TestTranscriptOfASprintWithADelay(t *testing.T) {
-	race := racetest.Must(synthetic.Custom(synthetic.Options{Seed: 2, Cars: 12, Laps: 5, Hz: 5}))(t)
+	race := racetest.Must(racegen.Custom(racegen.Options{Seed: 2, Cars: 12, Laps: 5, Hz: 5}))(t)
 	racetest.Golden(t, "delayed-sprint.txt", rehearse(t, race, director.Options{Delay: 8 * time.Second}).rundown())
 }
 
 func TestTranscriptOfQualifying(t *testing.T) {
-	race := racetest.Must(synthetic.Custom(synthetic.Options{Seed: 2, Cars: 8, Minutes: 6, Hz: 5, Type: phase.Qualify}))(t)
+	race := racetest.Must(racegen.Custom(racegen.Options{Seed: 2, Cars: 8, Minutes: 6, Hz: 5, Type: phase.Qualify}))(t)
 	racetest.Golden(t, "qualifying.txt", rehearse(t, race, director.Options{}).rundown())
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
@@ -29,22 +29,22 @@ func TestEverySpokenLineIsTrue(t *testing.T) {
 	playful := sequence.Style{Talk: sequence.TalkMuch, Tone: sequence.TonePlayful, Featured: []string{"4", "07"}}
 	heard := map[string]int{}
 	for name, c := range map[string]struct {
-		race  synthetic.Options
+		race  racegen.Options
 		style sequence.Style
 	}{
-		"sprint":     {synthetic.Options{Cars: 16, Laps: 8, TwoWide: true}, much},
-		"timed":      {synthetic.Options{Cars: 12, Minutes: 14, Stops: 1, DriverSwaps: true}, sequence.Style{}},
-		"classes":    {synthetic.Options{Cars: 18, Classes: 3, Laps: 10, Stops: 1, DriverSwaps: true, RollingStart: true}, much},
-		"oval":       {synthetic.Options{Cars: 28, Laps: 60, Oval: true, Stops: 1, Cautions: phase.FullCautions}, much},
-		"playful":    {synthetic.Options{Cars: 10, Laps: 6, Cautions: phase.FullCautions}, playful},
-		"joined":     {synthetic.Options{Cars: 12, Laps: 8, JoinSec: 300}, much},
-		"qualifying": {synthetic.Options{Cars: 10, Minutes: 10, Type: phase.Qualify}, much},
+		"sprint":     {racegen.Options{Cars: 16, Laps: 8, TwoWide: true}, much},
+		"timed":      {racegen.Options{Cars: 12, Minutes: 14, Stops: 1, DriverSwaps: true}, sequence.Style{}},
+		"classes":    {racegen.Options{Cars: 18, Classes: 3, Laps: 10, Stops: 1, DriverSwaps: true, RollingStart: true}, much},
+		"oval":       {racegen.Options{Cars: 28, Laps: 60, Oval: true, Stops: 1, Cautions: phase.FullCautions}, much},
+		"playful":    {racegen.Options{Cars: 10, Laps: 6, Cautions: phase.FullCautions}, playful},
+		"joined":     {racegen.Options{Cars: 12, Laps: 8, JoinSec: 300}, much},
+		"qualifying": {racegen.Options{Cars: 10, Minutes: 10, Type: phase.Qualify}, much},
 	} {
 		for seed := range *wordSeeds {
 			t.Run(fmt.Sprint(name, seed+1), func(t *testing.T) {
 				// Telemetry that loses cars leaves the order unknowable at times.
 				c.race.Seed, c.race.Hz, c.race.Official, c.race.NoGlitches = seed+1, 5, true, true
-				truth := newChronicle(racetest.Must(synthetic.Custom(c.race))(t))
+				truth := newChronicle(racetest.Must(racegen.Custom(c.race))(t))
 				for _, line := range listen(t, truth, c.style) {
 					topic, err := truth.verify(grammar.read(line.text), line)
 					if heard[topic]++; err != nil {
@@ -69,8 +69,8 @@ func TestEachRaceNamesItsWinnerOnce(t *testing.T) {
 	skipIfShort(t)
 	grammar := newGrammar(t)
 	for seed := range 6 * *wordSeeds {
-		race := synthetic.Options{Seed: seed, Cars: 12, Classes: 1 + int(seed%3), Laps: 4, Hz: 4, Oval: seed%6 == 3, Official: seed%2 == 0}
-		truth := newChronicle(racetest.Must(synthetic.Custom(race))(t))
+		race := racegen.Options{Seed: seed, Cars: 12, Classes: 1 + int(seed%3), Laps: 4, Hz: 4, Oval: seed%6 == 3, Official: seed%2 == 0}
+		truth := newChronicle(racetest.Must(racegen.Custom(race))(t))
 		var got, want []string
 		for _, line := range listen(t, truth, sequence.Style{Talk: []sequence.Talk{sequence.TalkLittle, sequence.TalkMuch}[seed/3%2]}) {
 			for _, r := range grammar.read(line.text) {

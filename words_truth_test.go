@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -18,7 +18,7 @@ import (
 
 // A chronicle is a generated session, and what really happened at each frame of it.
 type chronicle struct {
-	synthetic.Truth
+	racegen.Truth
 	tape     racetest.Tape
 	session  phase.Session
 	instants []instant
@@ -26,10 +26,10 @@ type chronicle struct {
 
 type instant struct {
 	timing.Frame
-	field []synthetic.Standing
+	field []racegen.Standing
 }
 
-func newChronicle(race *synthetic.Race) *chronicle {
+func newChronicle(race *racegen.Race) *chronicle {
 	c := &chronicle{}
 	for {
 		u, err := race.Next(context.Background())
@@ -50,12 +50,12 @@ func (c *chronicle) between(from, to float64) []instant {
 	return c.instants[index(from):index(to)]
 }
 
-func (i instant) car(number string) synthetic.Standing {
-	return i.field[slices.IndexFunc(i.field, func(s synthetic.Standing) bool { return s.Car == number })]
+func (i instant) car(number string) racegen.Standing {
+	return i.field[slices.IndexFunc(i.field, func(s racegen.Standing) bool { return s.Car == number })]
 }
 
 // place returns a car's position in its class.
-func (i instant) place(of synthetic.Standing) (place int) {
+func (i instant) place(of racegen.Standing) (place int) {
 	for _, s := range i.field {
 		if s.Class == of.Class {
 			if place++; s.Car == of.Car {
@@ -88,17 +88,17 @@ type claim struct {
 	instant
 	reading
 	line                  spokenLine
-	target, second, third synthetic.Standing
+	target, second, third racegen.Standing
 }
 
 func (c *claim) check() error {
-	for role, car := range map[string]*synthetic.Standing{"target": &c.target, "second": &c.second, "third": &c.third} {
+	for role, car := range map[string]*racegen.Standing{"target": &c.target, "second": &c.second, "third": &c.third} {
 		if name := c.facts[role+".name"]; name != "" {
 			field := c.field
 			if strings.HasPrefix(c.topic, "replay") && c.line.replayed[1] > 0 {
 				field = slices.Concat(field, c.between(c.line.replayed[0], math.Inf(1))[0].field)
 			}
-			at := slices.IndexFunc(field, func(s synthetic.Standing) bool { return s.Driver == name })
+			at := slices.IndexFunc(field, func(s racegen.Standing) bool { return s.Driver == name })
 			if at < 0 {
 				return fmt.Errorf("%s is not driving", name)
 			}
@@ -122,7 +122,7 @@ func (c *claim) check() error {
 
 func (c *claim) describe() string {
 	text := fmt.Sprintf("%s, %d laps left", c.State, c.lapsLeft())
-	for _, s := range []synthetic.Standing{c.target, c.second} {
+	for _, s := range []racegen.Standing{c.target, c.second} {
 		if s.Car != "" {
 			text += fmt.Sprintf("; P%d %+v", c.place(s), s)
 		}
@@ -209,7 +209,7 @@ func (c *claim) lately(seconds float64, so func(instant) bool) bool {
 	return slices.ContainsFunc(c.between(c.Time-seconds, c.Time+0.01), so)
 }
 
-func (c *claim) ahead(at instant, a, b synthetic.Standing) bool {
+func (c *claim) ahead(at instant, a, b racegen.Standing) bool {
 	return a.Class == b.Class && at.place(a) < at.place(b)
 }
 
@@ -229,7 +229,7 @@ func (c *claim) leadsClassFrom() bool {
 func (c *claim) fighting(withinSec float64) bool {
 	if c.second.Car == "" {
 		// A line may leave the car ahead unnamed.
-		at := slices.IndexFunc(c.field, func(s synthetic.Standing) bool { return s.Class == c.target.Class && c.place(s) == c.place(c.target)-1 })
+		at := slices.IndexFunc(c.field, func(s racegen.Standing) bool { return s.Class == c.target.Class && c.place(s) == c.place(c.target)-1 })
 		if at < 0 {
 			return false
 		}
@@ -248,15 +248,15 @@ func (c *claim) overtook(from, to float64) bool {
 }
 
 func (c *claim) spun(from, to float64) bool {
-	return slices.ContainsFunc(c.Incidents, func(i synthetic.Incident) bool { return i.Car == c.target.Car && i.Time >= from && i.Time <= to })
+	return slices.ContainsFunc(c.Incidents, func(i racegen.Incident) bool { return i.Car == c.target.Car && i.Time >= from && i.Time <= to })
 }
 
-func (c *claim) finishedIn(s synthetic.Standing, place int) bool {
+func (c *claim) finishedIn(s racegen.Standing, place int) bool {
 	return s.FinishedAt > 0 && c.instants[len(c.instants)-1].place(s) == place
 }
 
 func (c *claim) fastest(inClassOnly bool) bool {
-	return c.target.BestLapSec > 0 && !slices.ContainsFunc(c.field, func(s synthetic.Standing) bool {
+	return c.target.BestLapSec > 0 && !slices.ContainsFunc(c.field, func(s racegen.Standing) bool {
 		return s.BestLapSec > 0 && s.BestLapSec < c.target.BestLapSec && (s.Class == c.target.Class || !inClassOnly)
 	})
 }

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -191,7 +191,7 @@ func TestEverySequenceIsValidOnItsRig(t *testing.T) {
 
 func BenchmarkDecision64(b *testing.B) {
 	var tracker timing.Tracker
-	for _, u := range racetest.Record(racetest.Must(synthetic.Custom(synthetic.Options{Cars: 64, Classes: 3, Minutes: 30}))(b), 400) {
+	for _, u := range racetest.Record(racetest.Must(racegen.Custom(racegen.Options{Cars: 64, Classes: 3, Minutes: 30}))(b), 400) {
 		if u.Session != nil {
 			_ = tracker.SetSession(*u.Session)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
@@ -44,7 +44,7 @@ type truth struct {
 
 // A witness notes the truth as a race is read.
 type witness struct {
-	race    *synthetic.Race
+	race    *racegen.Race
 	session *timing.Session
 	mu      sync.Mutex
 	truth   truth
@@ -81,7 +81,7 @@ func record(t *testing.T, name string, step time.Duration, opts director.Options
 	t.Helper()
 	var takes []take
 	synctest.Test(t, func(t *testing.T) {
-		race, err := synthetic.New(name, 1)
+		race, err := racegen.New(name, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -38,7 +38,7 @@ func TestGuidanceFromASlowServerDoublesAQuietCarsAirtime(t *testing.T) {
 					return d, err
 				})
 			}})
-			race, err := synthetic.Custom(synthetic.Options{Seed: 1, Cars: 12, Laps: 8, Hz: 4})
+			race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 12, Laps: 8, Hz: 4})
 			check(t, err)
 			score := &scorecard.Recorder{}
 			d, err := director.New(sim.Paced(race, 1), &director.Options{

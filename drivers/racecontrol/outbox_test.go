@@ -16,13 +16,13 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/racegen"
 )
 
 // goLive directs a race in a bubble's time, until stop.
 func goLive(t *testing.T, c *racecontrol.Client) (score *scorecard.Recorder, stop func()) {
-	race, err := synthetic.Custom(synthetic.Options{Seed: 1, Cars: 6, Minutes: 30, Hz: 2})
+	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 6, Minutes: 30, Hz: 2})
 	check(t, err)
 	score = &scorecard.Recorder{}
 	c.ShareScorecard(score)

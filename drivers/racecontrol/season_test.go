@@ -15,9 +15,9 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
@@ -25,7 +25,7 @@ import (
 // rehearse directs a short race through a client, which shares the scorecard that it returns.
 func rehearse(t *testing.T, c *racecontrol.Client, opts director.Options) *scorecard.Recorder {
 	t.Helper()
-	race, err := synthetic.Custom(synthetic.Options{Seed: 1, Cars: 6, Laps: 2, Hz: 2})
+	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 6, Laps: 2, Hz: 2})
 	check(t, err)
 	score := &scorecard.Recorder{}
 	c.ShareScorecard(score)

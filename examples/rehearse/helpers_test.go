@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 )
 
 type result struct {
@@ -37,7 +37,7 @@ func succeed(t *testing.T, stdin string, args ...string) result {
 // shortRace returns a recording of a few minutes.
 func shortRace(t *testing.T) string {
 	t.Helper()
-	race, err := synthetic.Custom(synthetic.Options{Seed: 3, Cars: 10, Minutes: 3, Hz: 4})
+	race, err := racegen.Custom(racegen.Options{Seed: 3, Cars: 10, Minutes: 3, Hz: 4})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/internal/harness/irtest"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/testenv"
 )
 
@@ -28,7 +28,7 @@ const (
 // BenchmarkFootprint runs the rig's own binary on a race of 64 cars at 60 Hz, in real time.
 // The Linux build reads a recording, and the Windows build reads shared memory under Wine.
 func BenchmarkFootprint(b *testing.B) {
-	field, err := synthetic.Custom(synthetic.Options{Cars: 64, Classes: 3, Hz: 60, Minutes: 45, Seed: 1})
+	field, err := racegen.Custom(racegen.Options{Cars: 64, Classes: 3, Hz: 60, Minutes: 45, Seed: 1})
 	must(b, err)
 	race := saveRace(b, field, joinAt, leaveAt, nil)
 	for _, page := range []string{"none", "overlay", "desk"} {

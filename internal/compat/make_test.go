@@ -13,9 +13,9 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/sqlite"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/sequence"
 )
 
@@ -35,7 +35,7 @@ func (f folder) make(t *testing.T) {
 }
 
 func (f folder) makeRecording(t *testing.T) {
-	race := must(synthetic.Custom(synthetic.Options{Seed: 1, Cars: 8, Classes: 2, Laps: 3, Hz: 1, RollingStart: true, Stops: 1, DriverSwaps: true}))(t)
+	race := must(racegen.Custom(racegen.Options{Seed: 1, Cars: 8, Classes: 2, Laps: 3, Hz: 1, RollingStart: true, Stops: 1, DriverSwaps: true}))(t)
 	file := must(recording.Create(f.path("race.jsonl.gz")))(t)
 	for {
 		u, err := race.Next(t.Context())

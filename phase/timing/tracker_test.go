@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -160,10 +160,10 @@ func TestLapsToGoInATimedRace(t *testing.T) {
 func TestEventsAgreeWithWhatReallyHappened(t *testing.T) {
 	var found, real, phantom, reported, incidents, noticed float64
 	for seed := range uint64(3) {
-		race := racetest.Must(synthetic.New("sprint", seed))(t)
+		race := racetest.Must(racegen.New("sprint", seed))(t)
 		events, _ := track(t, race)
 		truth := race.Truth()
-		matches := func(e phase.Event, p synthetic.Pass) bool {
+		matches := func(e phase.Event, p racegen.Pass) bool {
 			return e.Kind == phase.EventPass && e.Car == p.Car && e.Other == p.Passed && math.Abs(e.Time-p.Time) < 1.5
 		}
 		for _, p := range truth.Passes {
@@ -175,7 +175,7 @@ func TestEventsAgreeWithWhatReallyHappened(t *testing.T) {
 			if e.Kind != phase.EventPass {
 				continue
 			}
-			if reported++; !slices.ContainsFunc(truth.Passes, func(p synthetic.Pass) bool { return matches(e, p) }) {
+			if reported++; !slices.ContainsFunc(truth.Passes, func(p racegen.Pass) bool { return matches(e, p) }) {
 				phantom++
 			}
 		}
@@ -238,7 +238,7 @@ func TestBadRostersAndFramesAreRefused(t *testing.T) {
 func BenchmarkFrame64(b *testing.B) {
 	for _, hz := range []float64{5, 60} {
 		b.Run(fmt.Sprintf("%vHz", hz), func(b *testing.B) {
-			tape := racetest.Record(racetest.Must(synthetic.Custom(synthetic.Options{Cars: 64, Classes: 3, Hz: hz, Minutes: 20}))(b), 600)
+			tape := racetest.Record(racetest.Must(racegen.Custom(racegen.Options{Cars: 64, Classes: 3, Hz: hz, Minutes: 20}))(b), 600)
 			var tracker timing.Tracker
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {

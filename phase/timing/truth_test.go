@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -34,11 +34,11 @@ func TestOrderAndResultsMatchTheTruth(t *testing.T) {
 	}
 }
 
-func drawRace(seed uint64) synthetic.Options {
+func drawRace(seed uint64) racegen.Options {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	chance := func(p float64) bool { return rng.Float64() < p }
 	moved := func() float64 { return []float64{0, 80, 500}[rng.IntN(3)] * (2*rng.Float64() - 1) }
-	o := synthetic.Options{
+	o := racegen.Options{
 		Seed: seed, Cars: 6 + rng.IntN(11), Classes: 1 + rng.IntN(4), Laps: 4 + rng.IntN(6), Hz: []float64{2, 4, 10}[rng.IntN(3)],
 		LineM: moved(), GridM: moved(), PitLaneM: moved(), RollingStart: chance(0.4), Oval: chance(0.2),
 		Stops: rng.IntN(2), DriverSwaps: chance(0.5), Official: chance(0.6), NoGlitches: chance(0.3), Cautions: phase.FullCautions,
@@ -67,10 +67,10 @@ const pitJumpM = 45
 // An audit checks one race, and reports the first fault of each kind.
 type audit struct {
 	*testing.T
-	options synthetic.Options
-	race    *synthetic.Race
+	options racegen.Options
+	race    *racegen.Race
 	now     phase.RaceContext
-	truth   []synthetic.Standing
+	truth   []racegen.Standing
 	events  []phase.Event
 	cars    map[string]*carAudit
 	// sawGrid is set if timing began before the start.
@@ -106,7 +106,7 @@ func (a *audit) fail(kind, format string, args ...any) {
 }
 
 func (a *audit) follow() {
-	a.race = racetest.Must(synthetic.Custom(a.options))(a.T)
+	a.race = racetest.Must(racegen.Custom(a.options))(a.T)
 	var tracker timing.Tracker
 	var roster []timing.Entry
 	for frames, checkedAt := 0, math.Inf(-1); ; frames++ {
@@ -206,7 +206,7 @@ func (a *audit) checkOrder(kind string) {
 }
 
 // doubt is how many laps out a fair estimate of a car's distance may be.
-func (a *audit) doubt(s synthetic.Standing) float64 {
+func (a *audit) doubt(s racegen.Standing) float64 {
 	switch c := a.cars[s.Car]; {
 	case c.hazy, c.earlyLap, !c.seen && !a.options.Official:
 		return math.Inf(1)
@@ -220,7 +220,7 @@ func (a *audit) doubt(s synthetic.Standing) float64 {
 	return 0
 }
 
-func (a *audit) checkCar(s synthetic.Standing, first bool) {
+func (a *audit) checkCar(s racegen.Standing, first bool) {
 	c, got, now := a.cars[s.Car], a.now.Car(s.Car), a.now.Time
 	if got == nil {
 		if c.seen || a.options.Official && s.Distance > 1 {
@@ -263,9 +263,9 @@ func (a *audit) checkCar(s synthetic.Standing, first bool) {
 }
 
 // unsure reports whether the frames leave a car's result in doubt.
-func (a *audit) unsure(s synthetic.Standing) bool { return math.IsInf(a.doubt(s), 1) }
+func (a *audit) unsure(s racegen.Standing) bool { return math.IsInf(a.doubt(s), 1) }
 
-func (a *audit) classGrid(s synthetic.Standing) int {
+func (a *audit) classGrid(s racegen.Standing) int {
 	place := 1
 	for _, other := range a.truth {
 		if other.Class == s.Class && other.Grid < s.Grid {
@@ -316,7 +316,7 @@ func (a *audit) checkEvents() {
 	truth := a.race.Truth()
 	for _, s := range a.truth {
 		for _, e := range eventsOf(a.events, phase.EventIncident, s.Car) {
-			if !slices.ContainsFunc(truth.Incidents, func(i synthetic.Incident) bool { return i.Car == s.Car && math.Abs(i.Time-e.Time) < 6 }) {
+			if !slices.ContainsFunc(truth.Incidents, func(i racegen.Incident) bool { return i.Car == s.Car && math.Abs(i.Time-e.Time) < 6 }) {
 				a.fail("invented incident", "%+v", e)
 			}
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/internal/harness/geminitest"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
@@ -26,7 +26,7 @@ func joinRig(t *testing.T, url, session, name string) (d *director.Director, sto
 	const speed = 20
 	control, err := racecontrol.NewClient(url, session, adminToken, &racecontrol.ClientOptions{Name: name})
 	check(t, err)
-	race, err := synthetic.Custom(synthetic.Options{Seed: 1, Cars: 8, Minutes: 120, Hz: 2})
+	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 8, Minutes: 120, Hz: 2})
 	check(t, err)
 	d, err = director.New(sim.Paced(race, speed), &director.Options{Control: control, Speed: speed, Devices: stage.WithCamera(nil)})
 	check(t, err)

@@ -16,9 +16,9 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/browsertest"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/testenv"
 )
 
@@ -29,7 +29,7 @@ func unpackRelease(t *testing.T, raceFile string) (folder string, cars []string)
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	race, err := synthetic.Custom(synthetic.Options{Seed: 2, Cars: 8, Laps: 3, Hz: 4})
+	race, err := racegen.Custom(racegen.Options{Seed: 2, Cars: 8, Laps: 3, Hz: 4})
 	check(t, err)
 	file, err := recording.Create(filepath.Join(folder, raceFile))
 	check(t, err)

@@ -16,7 +16,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 )
 
 const (
@@ -117,9 +117,9 @@ func tempFile(t testing.TB, name string, data []byte) string {
 	return path
 }
 
-func madeUp(t testing.TB, o synthetic.Options) []sim.Update {
+func madeUp(t testing.TB, o racegen.Options) []sim.Update {
 	t.Helper()
-	race, err := synthetic.Custom(o)
+	race, err := racegen.Custom(o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -20,8 +20,8 @@ import (
 
 func TestSyntheticSessionsSurviveARoundTrip(t *testing.T) {
 	want := append(
-		madeUp(t, synthetic.Options{Type: phase.Qualify, Cars: 5, Minutes: 6, Hz: 2}),
-		madeUp(t, synthetic.Options{Cars: 8, Classes: 2, Laps: 3, Stops: 1, DriverSwaps: true, Hz: 7})...)
+		madeUp(t, racegen.Options{Type: phase.Qualify, Cars: 5, Minutes: 6, Hz: 2}),
+		madeUp(t, racegen.Options{Cars: 8, Classes: 2, Laps: 3, Stops: 1, DriverSwaps: true, Hz: 7})...)
 	for _, name := range []string{"race.jsonl", "race.jsonl.gz", "RACE.JSONL.GZ"} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, name, want)
@@ -112,7 +112,7 @@ func TestCreateNamesAPathItCannotWrite(t *testing.T) {
 }
 
 func TestAWriterThatNeverClosesLosesUnderASecond(t *testing.T) {
-	want := madeUp(t, synthetic.Options{Cars: 3, Laps: 1, NoGlitches: true})[:257]
+	want := madeUp(t, racegen.Options{Cars: 3, Laps: 1, NoGlitches: true})[:257]
 	for _, name := range []string{"race.jsonl", "race.jsonl.gz"} {
 		_, path := create(t, name, want)
 		got, _, err := load(t, path)

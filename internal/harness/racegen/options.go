@@ -1,12 +1,9 @@
-// Package synthetic makes up races, so that a director can be tried, tuned and
-// tested with no simulator.
+// Package racegen makes up races, and knows what really happened in them, so
+// that tests can judge whatever reads the frames. Package synthetic is its public face.
 //
 // Cars brake for corners, tow each other down straights, attack, defend, make
-// mistakes and stop in the pits. Their frames have the glitches of real
-// telemetry. The same options give the same frames on the same processor
-// architecture, but a later version may race differently: save a recording to
-// keep a race for good.
-package synthetic
+// mistakes and stop in the pits. Their frames have the glitches of real telemetry.
+package racegen
 
 import (
 	"cmp"
@@ -101,14 +98,7 @@ func Names() []string {
 	return names
 }
 
-// New starts a named session, which the seed varies. All run at 10 Hz.
-//
-//	sprint      20 cars, 15 minutes, standing start, local yellows
-//	multiclass  40 cars in 3 classes, 45 minutes, rolling start, one stop
-//	oval        28 cars, 60 laps, full-course cautions
-//	duo         18 cars, 20 minutes; friends "4" and "33" run together and spin a lot
-//	practice    20 cars, 20 minutes of long runs
-//	qualify     20 cars, 15 minutes of out laps and flying laps
+// New starts a named session, which the seed varies.
 func New(name string, seed uint64) (*Race, error) {
 	for _, p := range presets() {
 		if strings.EqualFold(p.name, strings.TrimSpace(name)) {

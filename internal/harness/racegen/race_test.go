@@ -1,4 +1,4 @@
-package synthetic_test
+package racegen_test
 
 import (
 	"context"
@@ -16,13 +16,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
 
 func TestSameSeedGivesSameFrames(t *testing.T) {
-	for _, name := range synthetic.Names() {
+	for _, name := range racegen.Names() {
 		t.Run(name, func(t *testing.T) {
 			twin, other, differs := named(t, name, 1), named(t, name, 2), false
 			each(t, named(t, name, 1), func(want sim.Update) {
@@ -51,12 +51,12 @@ func TestSameSeedGivesSameFrames(t *testing.T) {
 }
 
 func TestRateAndGlitchesLeaveTheRacingAlone(t *testing.T) {
-	want := play(t, custom(t, synthetic.Options{Seed: 3, Laps: 3})).truth
+	want := play(t, custom(t, racegen.Options{Seed: 3, Laps: 3})).truth
 	if len(want.Passes) == 0 {
 		t.Fatal("the race has no passes to compare")
 	}
 	for _, hz := range []float64{1, 4, 60} {
-		r := play(t, custom(t, synthetic.Options{Seed: 3, Laps: 3, Hz: hz, NoGlitches: true}))
+		r := play(t, custom(t, racegen.Options{Seed: 3, Laps: 3, Hz: hz, NoGlitches: true}))
 		if diff := cmp.Diff(want, r.truth); diff != "" {
 			t.Errorf("at %g Hz (-want +got):\n%s", hz, diff)
 		}
@@ -67,17 +67,17 @@ func TestRateAndGlitchesLeaveTheRacingAlone(t *testing.T) {
 }
 
 func TestUnknownNameListsTheNames(t *testing.T) {
-	_, err := synthetic.New("rally", 1)
+	_, err := racegen.New("rally", 1)
 	if want := `"rally"; want one of sprint, multiclass, oval, duo, practice, qualify`; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want it to contain %s", err, want)
 	}
-	if _, err := synthetic.New(" Sprint ", 1); err != nil {
+	if _, err := racegen.New(" Sprint ", 1); err != nil {
 		t.Errorf("letter case and spaces matter: %v", err)
 	}
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {
-	for want, o := range map[string]synthetic.Options{
+	for want, o := range map[string]racegen.Options{
 		"Cars is 257":       {Cars: timing.MaxCars + 1},
 		"Cars is -1":        {Cars: -1},
 		"Classes is 5":      {Classes: 5},
@@ -97,7 +97,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		`Type "heat"`:       {Type: "heat"},
 		`Cautions "always"`: {Cautions: "always"},
 	} {
-		if _, err := synthetic.Custom(o); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := racegen.Custom(o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want it to contain %s", err, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestAnyOptionsGiveASoundSessionThatEnds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	coin := func() bool { return rng.IntN(2) == 0 }
 	for seed := range uint64(40) {
-		o := synthetic.Options{
+		o := racegen.Options{
 			Seed: seed, Cars: []int{1, 2, 5, 12, 30}[rng.IntN(5)], Hz: 1 + 3*rng.Float64(), Stops: rng.IntN(4),
 			Type:     []phase.SessionType{phase.Race, phase.Race, phase.Race, phase.Practice, phase.Qualify}[rng.IntN(5)],
 			Cautions: []phase.Cautions{phase.NoCautions, phase.LocalCautions, phase.FullCautions}[rng.IntN(3)],
@@ -129,14 +129,14 @@ func TestAnyOptionsGiveASoundSessionThatEnds(t *testing.T) {
 			o.Laps, o.Minutes = 1+rng.IntN(12), 0
 		}
 		if seed < 2 {
-			o = synthetic.Options{Cars: timing.MaxCars, Laps: 1, Hz: 1, Oval: seed == 0}
+			o = racegen.Options{Cars: timing.MaxCars, Laps: 1, Hz: 1, Oval: seed == 0}
 		}
 		o.Classes = 1 + rng.IntN(min(4, o.Cars))
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkSound(t, o) })
 	}
 }
 
-func checkSound(t *testing.T, o synthetic.Options) {
+func checkSound(t *testing.T, o racegen.Options) {
 	states := []phase.State{phase.Grid, phase.Pacing, phase.Racing, phase.Checkered, phase.Cooldown}
 	last := timing.Frame{Time: -0.01, State: phase.Grid}
 	each(t, custom(t, o), func(u sim.Update) {
@@ -168,7 +168,7 @@ func checkSound(t *testing.T, o synthetic.Options) {
 
 func TestDriverSwapsComeAsNewRosters(t *testing.T) {
 	var sessions []*timing.Session
-	each(t, custom(t, synthetic.Options{Cars: 4, Laps: 6, Stops: 1, DriverSwaps: true}), func(u sim.Update) {
+	each(t, custom(t, racegen.Options{Cars: 4, Laps: 6, Stops: 1, DriverSwaps: true}), func(u sim.Update) {
 		if u.Session != nil {
 			sessions = append(sessions, u.Session)
 		}
@@ -213,7 +213,7 @@ func BenchmarkDay(b *testing.B) {
 		return float64(stats.HeapAlloc)
 	}
 	for b.Loop() {
-		race := custom(b, synthetic.Options{Cars: 60, Classes: 3, Minutes: 24 * 60, Stops: 24, DriverSwaps: true, Cautions: phase.FullCautions})
+		race := custom(b, racegen.Options{Cars: 60, Classes: 3, Minutes: 24 * 60, Stops: 24, DriverSwaps: true, Cautions: phase.FullCautions})
 		early := 0.0
 		each(b, race, func(u sim.Update) {
 			if early == 0 && u.Frame.Time > 3600 {

@@ -1,4 +1,4 @@
-package synthetic_test
+package racegen_test
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase/timing"
 )
 
@@ -15,28 +15,28 @@ import (
 type run struct {
 	session *timing.Session // the first
 	frames  []timing.Frame
-	truth   synthetic.Truth
+	truth   racegen.Truth
 }
 
-func named(t testing.TB, name string, seed uint64) *synthetic.Race {
+func named(t testing.TB, name string, seed uint64) *racegen.Race {
 	t.Helper()
-	race, err := synthetic.New(name, seed)
+	race, err := racegen.New(name, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return race
 }
 
-func custom(t testing.TB, o synthetic.Options) *synthetic.Race {
+func custom(t testing.TB, o racegen.Options) *racegen.Race {
 	t.Helper()
-	race, err := synthetic.Custom(o)
+	race, err := racegen.Custom(o)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return race
 }
 
-func each(t testing.TB, race *synthetic.Race, visit func(sim.Update)) {
+func each(t testing.TB, race *racegen.Race, visit func(sim.Update)) {
 	t.Helper()
 	for ctx := t.Context(); ; {
 		u, err := race.Next(ctx)
@@ -50,7 +50,7 @@ func each(t testing.TB, race *synthetic.Race, visit func(sim.Update)) {
 	}
 }
 
-func play(t testing.TB, race *synthetic.Race) run {
+func play(t testing.TB, race *racegen.Race) run {
 	t.Helper()
 	var r run
 	each(t, race, func(u sim.Update) {

@@ -1,4 +1,4 @@
-package synthetic
+package racegen
 
 import "github.com/director/director/phase"
 

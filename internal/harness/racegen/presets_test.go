@@ -1,4 +1,4 @@
-package synthetic_test
+package racegen_test
 
 import (
 	"fmt"

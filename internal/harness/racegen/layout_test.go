@@ -1,4 +1,4 @@
-package synthetic_test
+package racegen_test
 
 import (
 	"math"
@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
@@ -23,7 +23,7 @@ func (r run) gridded(position int) int {
 }
 
 func TestLineGridAndPitLaneMove(t *testing.T) {
-	for _, o := range []synthetic.Options{{}, {LineM: 400}, {LineM: -500, PitLaneM: 500}, {GridM: 30, PitLaneM: -500}, {LineM: 500, PitLaneM: -500, Oval: true}} {
+	for _, o := range []racegen.Options{{}, {LineM: 400}, {LineM: -500, PitLaneM: 500}, {GridM: 30, PitLaneM: -500}, {LineM: 500, PitLaneM: -500, Oval: true}} {
 		o.Cars, o.Laps, o.Stops, o.NoGlitches, o.Official = 4, 8, 1, true, true
 		r := play(t, custom(t, o))
 		pole, want := r.gridded(1), o.GridM-o.LineM-10
@@ -42,16 +42,16 @@ func TestLineGridAndPitLaneMove(t *testing.T) {
 }
 
 func TestGridShapes(t *testing.T) {
-	r := play(t, custom(t, synthetic.Options{Cars: 4, Laps: 1, TwoWide: true, Official: true, NoGlitches: true}))
+	r := play(t, custom(t, racegen.Options{Cars: 4, Laps: 1, TwoWide: true, Official: true, NoGlitches: true}))
 	wantBetween(t, "second's lead over pole", r.fromLine(0, r.gridded(2))-r.fromLine(0, r.gridded(1)), 0.1, 1)
 
-	r = play(t, custom(t, synthetic.Options{Cars: 4, Classes: 2, Laps: 1, RollingStart: true, ClassGapM: 2500, Official: true, NoGlitches: true}))
+	r = play(t, custom(t, racegen.Options{Cars: 4, Classes: 2, Laps: 1, RollingStart: true, ClassGapM: 2500, Official: true, NoGlitches: true}))
 	green := r.onsets(func(f timing.Frame) bool { return f.State == phase.Racing })[0]
 	wantBetween(t, "the space between classes", r.metres(green, r.gridded(2))-r.metres(green, r.gridded(3)), 2450, 2600)
 }
 
 func TestJoiningLateMissesOnlyTheEarlierFrames(t *testing.T) {
-	o := synthetic.Options{Seed: 2, Cars: 6, Laps: 3, NoGlitches: true}
+	o := racegen.Options{Seed: 2, Cars: 6, Laps: 3, NoGlitches: true}
 	whole := play(t, custom(t, o))
 	o.JoinSec = 200
 	if diff := cmp.Diff(whole.frames[whole.frameAt(200):], play(t, custom(t, o)).frames); diff != "" {
@@ -60,7 +60,7 @@ func TestJoiningLateMissesOnlyTheEarlierFrames(t *testing.T) {
 }
 
 func TestStandingsAgreeWithTheFrames(t *testing.T) {
-	race := custom(t, synthetic.Options{Seed: 1, Cars: 8, Classes: 4, Laps: 8, Stops: 1, DriverSwaps: true, NoGlitches: true, Official: true})
+	race := custom(t, racegen.Options{Seed: 1, Cars: 8, Classes: 4, Laps: 8, Stops: 1, DriverSwaps: true, NoGlitches: true, Official: true})
 	var session *timing.Session
 	var last []timing.Sample
 	each(t, race, func(u sim.Update) {

@@ -1,17 +1,17 @@
-package synthetic_test
+package racegen_test
 
 import (
 	"math"
 	"slices"
 	"testing"
 
-	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
 
 func TestCarsMoveLikeCars(t *testing.T) {
-	for name, o := range map[string]synthetic.Options{
+	for name, o := range map[string]racegen.Options{
 		"road": {Seed: 1, Classes: 2, Stops: 1, NoGlitches: true},
 		"oval": {Seed: 1, Laps: 40, Oval: true, Stops: 1, Cautions: phase.FullCautions, NoGlitches: true},
 	} {
@@ -40,7 +40,7 @@ func TestCarsMoveLikeCars(t *testing.T) {
 }
 
 func TestTruthIsWhatTheFramesShow(t *testing.T) {
-	r := play(t, custom(t, synthetic.Options{Seed: 2, Minutes: 30, NoGlitches: true}))
+	r := play(t, custom(t, racegen.Options{Seed: 2, Minutes: 30, NoGlitches: true}))
 	if len(r.truth.Passes) < 20 || len(r.truth.Incidents) < 3 {
 		t.Fatalf("only %d passes and %d incidents", len(r.truth.Passes), len(r.truth.Incidents))
 	}
@@ -68,7 +68,7 @@ func TestSprintsRaceLikeRealRaces(t *testing.T) {
 	var carMinutes, passes, incidents, braking float64
 	var gapsBefore []float64
 	for seed := range uint64(6) {
-		r := play(t, custom(t, synthetic.Options{Seed: seed, Hz: 2, NoGlitches: true}))
+		r := play(t, custom(t, racegen.Options{Seed: seed, Hz: 2, NoGlitches: true}))
 		carMinutes += 20 * 15
 		passes += float64(len(r.truth.Passes))
 		incidents += float64(len(r.truth.Incidents))
@@ -118,7 +118,7 @@ func glitches(r run) map[string]int {
 }
 
 func TestGlitchesComeUnlessTurnedOff(t *testing.T) {
-	o := synthetic.Options{Seed: 1, Minutes: 25, Stops: 1}
+	o := racegen.Options{Seed: 1, Minutes: 25, Stops: 1}
 	seen := glitches(play(t, custom(t, o)))
 	for _, glitch := range []string{"late frame", "blink", "negative distance", "early lap count", "jump before the pits"} {
 		if seen[glitch] == 0 {
@@ -132,7 +132,7 @@ func TestGlitchesComeUnlessTurnedOff(t *testing.T) {
 }
 
 func TestFinishOfALapRace(t *testing.T) {
-	r := play(t, custom(t, synthetic.Options{Seed: 1, Laps: 4, NoGlitches: true}))
+	r := play(t, custom(t, racegen.Options{Seed: 1, Laps: 4, NoGlitches: true}))
 	completed := func(laps int) float64 {
 		return r.frames[r.onsets(func(f timing.Frame) bool {
 			return slices.ContainsFunc(f.Cars, func(s timing.Sample) bool { return s.Laps >= laps })
@@ -158,7 +158,7 @@ func TestFinishOfALapRace(t *testing.T) {
 }
 
 func TestLapTimesAreTheTimesBetweenCrossings(t *testing.T) {
-	r := play(t, custom(t, synthetic.Options{Type: phase.Qualify, Cars: 8, NoGlitches: true}))
+	r := play(t, custom(t, racegen.Options{Type: phase.Qualify, Cars: 8, NoGlitches: true}))
 	timed := 0.0
 	for car := range r.session.Cars {
 		var last timing.Sample
