@@ -198,7 +198,7 @@ func (f sourceFunc) Next(ctx context.Context) (sim.Update, error) { return f(ctx
 func BenchmarkDayLongRace(b *testing.B) {
 	for b.Loop() {
 		var weekend sources
-		for _, o := range []racegen.Options{{Type: phase.Practice}, {Type: phase.Qualify}, {Minutes: 24 * 60, Stops: 24, DriverSwaps: true}} {
+		for _, o := range []racegen.Options{{Type: phase.Practice}, {Type: phase.Qualify}, {Minutes: 24 * 60, Stops: 24, DriverSwaps: true, NoTruth: true}} {
 			o.Cars, o.Classes, o.Hz = 60, 3, 5
 			weekend = append(weekend, racetest.Must(racegen.Custom(o))(b))
 		}

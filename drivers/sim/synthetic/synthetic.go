@@ -40,7 +40,7 @@ type Options struct {
 
 // Custom starts a road race of one class. However long it is, it runs in constant memory.
 func Custom(o Options) (sim.Source, error) {
-	return source(racegen.Custom(racegen.Options{Seed: o.Seed, Cars: o.Cars, Laps: o.Laps, Minutes: o.Minutes}))
+	return source(racegen.Custom(racegen.Options{Seed: o.Seed, Cars: o.Cars, Laps: o.Laps, Minutes: o.Minutes, NoTruth: true}))
 }
 
 // source keeps a nil race from becoming a Source that is not nil.

@@ -57,6 +57,12 @@ type car struct {
 	lastLap, bestLap float64
 	finished         bool
 	score
+
+	// These serve only the truth.
+	lapsRun   int
+	towedOver bool    // began this lap on the truck
+	enteredAt float64 // when it last entered pit road
+	openStop  int     // the stop that it has yet to leave, counted from 1
 }
 
 func (c *car) onPitRoad() bool { return c.mode == laneIn || c.mode == inStall || c.mode == laneOut }

@@ -138,24 +138,27 @@ func (r *Race) watchForFinish() {
 
 // crossLine times a car's lap and, once the session is won, finishes it.
 func (r *Race) crossLine(c *car, at float64) {
+	lap := Lap{Time: at}
 	if r.opts.Type.IsRace() {
 		if r.state == phase.Checkered && c.laps >= r.lastLap && (!r.won || at < r.wonAt) {
 			r.win(at)
 		}
 		// The first lap counts only for a car that began it by crossing the line.
 		if !c.finished && c.laps > c.scoredLaps && c.scoredAt > 0 && !r.state.BeforeStart() {
-			c.timeLap(at - c.scoredAt)
+			lap.Seconds = c.timeLap(at - c.scoredAt)
 		}
+		r.noteLap(c, lap)
 		r.score(c, at)
 		c.finished = c.finished || r.won && at >= r.wonAt
 		return
 	}
-	c.finished = r.won
 	if c.flying {
-		c.timeLap(at - c.crossedAt)
+		lap.Seconds = c.timeLap(at - c.crossedAt)
 		c.runLaps--
 		r.scoreboardStale = true
 	}
+	r.noteLap(c, lap)
+	c.finished = r.won
 	c.crossedAt, c.flying = at, c.mode == running && c.runLaps > 0 && !c.finished && !c.pitting
 }
 

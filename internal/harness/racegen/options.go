@@ -65,8 +65,10 @@ type Options struct {
 	// JoinSec is the session time of the first frame, as when timing connects late.
 	JoinSec float64
 	// Official adds what a simulator's own timing knows: the grid, each car's
-	// position and lap times as of its last crossing of the line, and retirements.
+	// position and lap times as of its last crossing of the line, tyres and retirements.
 	Official bool
+	// NoTruth leaves the lists of [Race.Truth] empty, so that a race of any length runs in constant memory.
+	NoTruth bool
 }
 
 // maxMoveM is the furthest that the line, the grid or the pit lane can be moved.
@@ -109,7 +111,7 @@ func New(name string, seed uint64) (*Race, error) {
 	return nil, fmt.Errorf("no synthetic race is named %q; want one of %s", text.Line(name, 40), strings.Join(Names(), ", "))
 }
 
-// Custom starts the session that o describes. However long it is, it runs in constant memory.
+// Custom starts the session that o describes.
 func Custom(o Options) (*Race, error) { return start(preset{name: "custom", options: o}) }
 
 func (o Options) withDefaults() Options {

@@ -47,6 +47,7 @@ func (r *Race) approachPits(c *car, want float64) float64 {
 	if lane := t.inLane(c.pos); lane < 20 && c.speed < pitLimit+3 {
 		r.endAttack(c)
 		c.mode, c.pitting, c.flying, c.wide = laneIn, false, false, false
+		c.enteredAt = r.now
 		return pitLimit
 	}
 	most := math.Sqrt(pitLimit*pitLimit + 2*pitBraking*max(0, t.ahead(c.pos, t.pitEntry())-step))
@@ -67,11 +68,12 @@ func (r *Race) driveInPits(c *car) {
 		c.chase(pitLimit)
 	case c.mode == laneOut:
 		c.mode, c.slowTil = running, r.now+8
+		r.notePitExit(c)
 	case r.now < c.until:
 	case c.mode == away:
 		r.returnToStall(c)
 	case !r.opts.Type.IsRace() && (c.runLaps <= 0 || r.won):
-		c.mode, c.until = away, r.now+r.between(40, 150)
+		c.mode, c.until, c.openStop = away, r.now+r.between(40, 150), 0
 	default:
 		c.mode = laneOut
 	}
@@ -106,6 +108,7 @@ func (r *Race) returnToStall(c *car) {
 	if t := r.track; t.inLane(c.pos) > 2*pitHalfM {
 		nextVisit := math.Ceil((r.dist(c) - t.pitM) / t.lengthM)
 		r.place(c, nextVisit*t.lengthM+t.pitM-pitHalfM+c.stall)
+		r.noteLap(c, Lap{Time: r.now, Towed: true})
 		r.score(c, r.now)
 	}
 	c.mode, c.until, c.repair, c.pitting = inStall, r.now+r.between(3, 8)+c.repair, 0, false

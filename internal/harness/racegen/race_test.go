@@ -185,8 +185,8 @@ func TestDriverSwapsComeAsNewRosters(t *testing.T) {
 }
 
 func TestFramesAllocateNothing(t *testing.T) {
-	race, ctx := named(t, "multiclass", 1), t.Context()
-	// Only the growing log of passes may allocate, and seldom.
+	race, ctx := custom(t, racegen.Options{Seed: 1, Cars: 40, Classes: 3, Minutes: 45, Stops: 1, RollingStart: true, NoTruth: true}), t.Context()
+	// Only the passes that have yet to stand may allocate, and seldom.
 	allocs := testing.AllocsPerRun(1, func() {
 		for range 5000 {
 			if _, err := race.Next(ctx); err != nil {
@@ -213,7 +213,7 @@ func BenchmarkDay(b *testing.B) {
 		return float64(stats.HeapAlloc)
 	}
 	for b.Loop() {
-		race := custom(b, racegen.Options{Cars: 60, Classes: 3, Minutes: 24 * 60, Stops: 24, DriverSwaps: true, Cautions: phase.FullCautions})
+		race := custom(b, racegen.Options{Cars: 60, Classes: 3, Minutes: 24 * 60, Stops: 24, DriverSwaps: true, Cautions: phase.FullCautions, NoTruth: true})
 		early := 0.0
 		each(b, race, func(u sim.Update) {
 			if early == 0 && u.Frame.Time > 3600 {

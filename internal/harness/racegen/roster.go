@@ -124,5 +124,6 @@ func (r *Race) swapDriver(c *car) {
 	next := *r.session
 	next.Cars = slices.Clone(next.Cars)
 	next.Cars[c.slot].Driver = driverName(c.crew + c.swaps%3*len(r.cars))
+	note(r, &r.truth.Swaps, Swap{Time: r.now, Car: c.number, From: r.session.Cars[c.slot].Driver, To: next.Cars[c.slot].Driver})
 	r.session = &next
 }

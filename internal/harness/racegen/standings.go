@@ -72,11 +72,12 @@ type score struct {
 
 func (c *car) retired() bool { return c.mode == away && c.fate == retires }
 
-func (c *car) timeLap(seconds float64) {
+func (c *car) timeLap(seconds float64) float64 {
 	c.lastLap = math.Round(seconds*1000) / 1000
 	if c.bestLap == 0 || c.lastLap < c.bestLap {
 		c.bestLap = c.lastLap
 	}
+	return c.lastLap
 }
 
 // score records that c began its current lap at a time, unless it has finished
@@ -97,18 +98,24 @@ func (r *Race) updateScoreboard() {
 	ranked := slices.DeleteFunc(slices.Clone(r.order), func(c *car) bool {
 		return race && c.scoredLaps < 1 || !race && c.bestLap == 0
 	})
-	slices.SortStableFunc(ranked, func(a, b *car) int {
-		if !race {
-			return compareLaps(a.bestLap, b.bestLap)
-		}
-		return cmp.Or(b.scoredLaps-a.scoredLaps, cmp.Compare(a.scoredAt, b.scoredAt))
-	})
+	slices.SortStableFunc(ranked, r.classify)
 	for i, c := range ranked {
 		c.position = i + 1
 	}
 }
 
+// classify compares two cars as the result does.
+func (r *Race) classify(a, b *car) int {
+	if !r.opts.Type.IsRace() {
+		return compareLaps(a.bestLap, b.bestLap)
+	}
+	return cmp.Or(b.scoredLaps-a.scoredLaps, cmp.Compare(a.scoredAt, b.scoredAt))
+}
+
 // official is what a simulator reports of a car even while it is not in the world.
 func (c *car) official() timing.Sample {
-	return timing.Sample{Position: c.position, Laps: max(0, c.scoredLaps), LastLapSec: c.lastLap, BestLapSec: c.bestLap, Retired: c.retired()}
+	return timing.Sample{Position: c.position, Laps: max(0, c.scoredLaps), LastLapSec: c.lastLap, BestLapSec: c.bestLap, Retired: c.retired(), Tyres: c.tyres()}
 }
+
+// tyres takes no random number, so that it leaves the racing alone.
+func (c *car) tyres() string { return [...]string{"Soft", "Medium", "Hard"}[(c.slot+c.served)%3] }
