@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
@@ -19,12 +20,13 @@ type wireLine struct {
 	Format  value
 	Session *wireSession
 
-	T, State, LapsRemain, TimeRemainSec, Rain, OnCamera value
-	Flags                                               []value
-	Laps, Pct, Pit, OffTrack, LastLapSec, BestLapSec    value
-	Position, Retired, Accident                         value
+	T, State, LapsRemain, TimeRemainSec, Rain, Wet, OnCamera value
+	Flags                                                    []value
+	Laps, Pct, Pit, OffTrack, LastLapSec, BestLapSec         value
+	Position, Retired, Accident, Invalid, Penalty, Tyres     value
 
 	items []value
+	names names
 }
 
 type wireSession struct {
@@ -45,8 +47,9 @@ func (w *wireLine) parse(line []byte) error {
 	}
 	w.Session, w.Flags = nil, w.Flags[:0]
 	for _, v := range [...]*value{
-		&w.Format, &w.T, &w.State, &w.LapsRemain, &w.TimeRemainSec, &w.Rain, &w.OnCamera,
+		&w.Format, &w.T, &w.State, &w.LapsRemain, &w.TimeRemainSec, &w.Rain, &w.Wet, &w.OnCamera,
 		&w.Laps, &w.Pct, &w.Pit, &w.OffTrack, &w.LastLapSec, &w.BestLapSec, &w.Position, &w.Retired, &w.Accident,
+		&w.Invalid, &w.Penalty, &w.Tyres,
 	} {
 		*v = (*v)[:0]
 	}
@@ -117,6 +120,7 @@ func (w *wireLine) decodeFrame(f *timing.Frame, roster []timing.Entry) error {
 	f.LapsRemain = c.whole("lapsRemain", w.LapsRemain)
 	f.TimeRemainSec = c.number("timeRemainSec", w.TimeRemainSec)
 	f.Rain = c.truth("rain", w.Rain)
+	f.Wet = new(converter).truth("wet", w.Wet)
 	f.OnCamera = c.text("onCamera", w.OnCamera)
 	for _, v := range w.Flags {
 		name := c.word("a flag", v)
@@ -146,6 +150,9 @@ func (w *wireLine) decodeSamples(c *converter, cars []timing.Sample) {
 	each(&added, "position", w.Position, anyCar, func(car *timing.Sample, _ string, v value) { car.Position = v.optionalPlace() })
 	each(&added, "retired", w.Retired, anyCar, func(car *timing.Sample, key string, v value) { car.Retired = added.truth(key, v) })
 	each(&added, "accident", w.Accident, anyCar, func(car *timing.Sample, key string, v value) { car.Accident = added.truth(key, v) })
+	each(&added, "invalid", w.Invalid, anyCar, func(car *timing.Sample, key string, v value) { car.Invalid = added.truth(key, v) })
+	each(&added, "penalty", w.Penalty, anyCar, func(car *timing.Sample, _ string, v value) { car.Penalty = penaltyNamed(w.names.of(v)) })
+	each(&added, "tyres", w.Tyres, anyCar, func(car *timing.Sample, _ string, v value) { car.Tyres = w.names.of(v) })
 
 	each(c, "laps", w.Laps, hasLaps, func(car *timing.Sample, key string, v value) {
 		if v.absent() && car.Present {
@@ -157,6 +164,16 @@ func (w *wireLine) decodeSamples(c *converter, cars []timing.Sample) {
 	each(c, "offTrack", w.OffTrack, inWorld, func(car *timing.Sample, key string, v value) { car.OffTrack = c.truth(key, v) })
 	each(c, "lastLapSec", w.LastLapSec, anyCar, func(car *timing.Sample, key string, v value) { car.LastLapSec = c.number(key, v) })
 	each(c, "bestLapSec", w.BestLapSec, anyCar, func(car *timing.Sample, key string, v value) { car.BestLapSec = c.number(key, v) })
+}
+
+// penaltyNamed is empty for a word that format 1 does not have.
+func penaltyNamed(word string) phase.Penalty {
+	for _, p := range [...]phase.Penalty{phase.BlackFlag, phase.Meatball, phase.Disqualified} {
+		if strings.EqualFold(strings.TrimSpace(word), string(p)) {
+			return p
+		}
+	}
+	return ""
 }
 
 type namedFlag struct {

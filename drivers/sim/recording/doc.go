@@ -30,18 +30,22 @@
 //	lapsRemain     laps left, with the leader's current one
 //	timeRemainSec  seconds left
 //	rain           true while it rains
+//	wet            true while the track needs wet tyres
 //	onCamera       number of the car that the simulator shows
 //	laps           laps completed, -1 before the first crossing of the line
 //	pct            fraction of the lap, which may run past 1; null for a car that is not in the world
 //	pit            1 on pit road
 //	offTrack       1 off the track
 //	lastLapSec     each car's last lap time, 0 or null for none
-//	bestLapSec     each car's best lap time
+//	bestLapSec     each car's best lap time, as the simulator rules it
 //	position       the simulator's own overall position, 0 or null for none
 //	retired        1 for a car that will not come back
 //	accident       1 when the simulator reports an accident
+//	invalid        1 once the lap being driven has been ruled invalid
+//	penalty        black, meatball or disqualified; "" or null for none
+//	tyres          name of the compound that is fitted
 //
-// Unknown keys and flags are ignored. Letter case does not matter, numbers may
+// Unknown keys, flags and penalties are ignored. Letter case does not matter, numbers may
 // be quoted, a car number may be bare, and true and false stand for 1 and 0.
 // A line holds at most 1 MiB and a roster at most [timing.MaxCars] cars.
 package recording

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/director/director/phase/timing"
 )
@@ -43,12 +44,17 @@ func appendFrame(b []byte, f *timing.Frame) []byte {
 	if f.Rain {
 		b = append(b, `,"rain":true`...)
 	}
+	if f.Wet {
+		b = append(b, `,"wet":true`...)
+	}
 	if f.OnCamera != "" {
 		b = appendText(append(b, `,"onCamera":`...), f.OnCamera)
 	}
 	for _, c := range columns {
 		b = c.append(b, f.Cars)
 	}
+	b = appendTexts(b, "penalty", f.Cars, func(s timing.Sample) string { return string(penaltyNamed(string(s.Penalty))) })
+	b = appendTexts(b, "tyres", f.Cars, func(s timing.Sample) string { return s.Tyres })
 	return append(b, '}')
 }
 
@@ -72,6 +78,7 @@ var columns = [...]column{
 	{"position", false, anyCar, "", func(s timing.Sample) float64 { return float64(s.Position) }},
 	{"retired", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Retired) }},
 	{"accident", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Accident) }},
+	{"invalid", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Invalid) }},
 }
 
 func anyCar(timing.Sample) bool { return true }
@@ -98,6 +105,21 @@ func (c column) append(b []byte, cars []timing.Sample) []byte {
 	return append(b, ']')
 }
 
+// appendTexts adds an array of text, unless no car has any.
+func appendTexts(b []byte, key string, cars []timing.Sample, of func(timing.Sample) string) []byte {
+	if !slices.ContainsFunc(cars, func(s timing.Sample) bool { return of(s) != "" }) {
+		return b
+	}
+	b = append(append(append(b, `,"`...), key...), `":[`...)
+	for i, car := range cars {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendText(b, of(car))
+	}
+	return append(b, ']')
+}
+
 func bit(set bool) float64 {
 	if set {
 		return 1
@@ -117,6 +139,9 @@ func appendNumber(b []byte, x float64) []byte {
 }
 
 func appendText(b []byte, s string) []byte {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return append(append(append(b, '"'), s...), '"')
+	}
 	quoted, _ := json.Marshal(s) // a string cannot fail
 	return append(b, quoted...)
 }

@@ -103,9 +103,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestRulingsAndTyresAreReadAsPeopleWriteThem(t *testing.T) {
+	read := func(keys string) timing.Frame {
+		return mustDrain(t, fromText(sessionLine+`{"t":1,"laps":[0,null],"pct":[0,null],`+keys+"}"))[0].Frame
+	}
+	want := timing.Frame{Time: 1, Wet: true, Cars: []timing.Sample{{Present: true, Invalid: true, Tyres: "Soft, red"}, {Penalty: phase.Disqualified}}}
+	for _, keys := range []string{
+		`"wet":true,"invalid":[1,0],"penalty":["","disqualified"],"tyres":["Soft, red",""]`,
+		`"Wet":"1","INVALID":[true,null],"Penalty":[null," Disqualified "],"Tyres":[ "Soft, r\u0065d" , null ]`,
+		`"wet":1,"invalid":["1",0.0],"penalty":["warning","DISQUALIFIED"],"tyres":["Soft, red",0]`,
+	} {
+		wantSame(t, []sim.Update{{Frame: want}}, []sim.Update{{Frame: read(keys)}})
+	}
+	// Files from before these keys may use them for other things.
+	want = timing.Frame{Time: 1, Cars: []timing.Sample{{Present: true}, {}}}
+	for _, keys := range []string{
+		`"wet":0.4,"invalid":"no","penalty":[5,0],"tyres":[[80,81],[79,80]]`,
+		`"wet":{"track":1},"invalid":[1],"penalty":"black","tyres":[{"wear":"]"},2]`,
+	} {
+		wantSame(t, []sim.Update{{Frame: want}}, []sim.Update{{Frame: read(keys)}})
+	}
+}
+
 func TestNothingCarriesOverBetweenFrames(t *testing.T) {
-	full := `{"t":1,"state":"grid","flags":["red"],"lapsRemain":3,"timeRemainSec":9,"rain":true,"onCamera":"7","laps":[1,1],"pct":[0.1,0.2],` +
-		`"pit":[1,1],"offTrack":[1,1],"lastLapSec":[9,9],"bestLapSec":[8,8]}` + "\n"
+	full := `{"t":1,"state":"grid","flags":["red"],"lapsRemain":3,"timeRemainSec":9,"rain":true,"wet":true,"onCamera":"7","laps":[1,1],"pct":[0.1,0.2],` +
+		`"pit":[1,1],"offTrack":[1,1],"lastLapSec":[9,9],"bestLapSec":[8,8],"invalid":[1,1],"penalty":["black","black"],"tyres":["Wet","Wet"]}` + "\n"
 	got := mustDrain(t, fromText(sessionLine+full+`{"t":2,"laps":[0,null],"pct":[0,null]}`))
 	wantSame(t, []sim.Update{{Frame: timing.Frame{Time: 2, Cars: []timing.Sample{{Present: true}, {}}}}}, got[1:])
 }

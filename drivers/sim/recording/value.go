@@ -40,6 +40,26 @@ func (v value) optionalPlace() int {
 	return 0
 }
 
+// names holds the few words that frame after frame repeats, so that each is made once.
+type names map[string]string
+
+// of is empty for anything but text.
+func (n *names) of(v value) string {
+	const most = 64
+	if len(v) == 0 || v[0] != '"' {
+		return ""
+	}
+	name, known := (*n)[string(v)]
+	if !known {
+		if *n == nil || len(*n) == most {
+			*n = names{}
+		}
+		name = v.optionalText()
+		(*n)[string(v)] = name
+	}
+	return name
+}
+
 // A converter reads values and keeps the first fault. Absent values are zero.
 type converter struct{ err error }
 
@@ -111,14 +131,23 @@ func (c *converter) column(key string, v value, cars int, items []value) []value
 	if v.absent() {
 		return items
 	}
-	if v[0] != '[' || bytes.ContainsAny(v[1:], "[{") {
-		c.refuse(key, v, "an array with one value for each car")
+	const shape = "an array with one value for each car"
+	if v[0] != '[' {
+		c.refuse(key, v, shape)
 		return items
 	}
 	for rest := bytes.TrimSpace(v[1 : len(v)-1]); len(rest) > 0; {
 		end, quoted := 0, false
 		for ; end < len(rest) && (quoted || rest[end] != ','); end++ {
-			quoted = quoted != (rest[end] == '"')
+			switch b := rest[end]; {
+			case b == '"':
+				quoted = !quoted
+			case b == '\\':
+				end++
+			case !quoted && (b == '[' || b == '{'):
+				c.refuse(key, v, shape)
+				return items[:0]
+			}
 		}
 		items = append(items, bytes.TrimSpace(rest[:end]))
 		rest = rest[min(end+1, len(rest)):]

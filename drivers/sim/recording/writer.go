@@ -17,9 +17,9 @@ import (
 
 const flushEverySec = 1
 
-// A Writer saves Updates so that a [Reader] returns the same ones; only the
-// ignored fields of a car that is not Present are dropped. It flushes once a
-// second of session time, so a crash loses little. It is for one goroutine.
+// A Writer saves Updates so that a [Reader] returns the same ones; only an
+// unknown penalty and the ignored fields of a car that is not Present are dropped. It
+// flushes once a second of session time, so a crash loses little. It is for one goroutine.
 type Writer struct {
 	out  *bufio.Writer
 	zip  *gzip.Writer
@@ -139,14 +139,16 @@ func (w *Writer) Close() error {
 }
 
 // Tee saves to w whatever is read from src. A full disk does not stop the
-// broadcast: w.Close, which the caller must call, reports it. The result is
-// only a Source, so keep src to use it as a device.
+// broadcast: w.Close, which the caller must call, reports it. The result keeps
+// src's camera and other abilities, for [sim.As] to find.
 func Tee(src sim.Source, w *Writer) sim.Source { return tee{src, w} }
 
 type tee struct {
 	src sim.Source
 	w   *Writer
 }
+
+func (t tee) Unwrap() sim.Source { return t.src }
 
 func (t tee) Next(ctx context.Context) (sim.Update, error) {
 	u, err := t.src.Next(ctx)

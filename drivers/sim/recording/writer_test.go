@@ -21,7 +21,7 @@ import (
 func TestSyntheticSessionsSurviveARoundTrip(t *testing.T) {
 	want := append(
 		madeUp(t, racegen.Options{Type: phase.Qualify, Cars: 5, Minutes: 6, Hz: 2}),
-		madeUp(t, racegen.Options{Cars: 8, Classes: 2, Laps: 3, Stops: 1, DriverSwaps: true, Hz: 7})...)
+		madeUp(t, racegen.Options{Cars: 8, Classes: 2, Laps: 3, Stops: 1, DriverSwaps: true, Hz: 7, Official: true})...)
 	for _, name := range []string{"race.jsonl", "race.jsonl.gz", "RACE.JSONL.GZ"} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, name, want)
@@ -58,15 +58,15 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 				CameraGroups: []timing.CameraGroup{{Number: 11, Name: "TV1"}},
 			},
 			Frame: timing.Frame{
-				Time: 1_700_000_000.0000002, State: phase.Pacing, LapsRemain: 32767, TimeRemainSec: -1, Rain: true, OnCamera: "007",
+				Time: 1_700_000_000.0000002, State: phase.Pacing, LapsRemain: 32767, TimeRemainSec: -1, Rain: true, Wet: true, OnCamera: "007",
 				Flags: phase.Flags{Green: true, Yellow: true, Caution: true, OneToGreen: true, Red: true, White: true, Checkered: true},
 				Cars: []timing.Sample{
 					{Present: true, Pit: true, OffTrack: true, Laps: -1, Pct: -0.0004, LastLapSec: 1.0 / 3, BestLapSec: 1e-9},
-					{Present: true, Pct: 1.09, Position: 2, Accident: true},
+					{Present: true, Pct: 1.09, Position: 2, Accident: true, Invalid: true, Penalty: phase.Meatball, Tyres: odd + " [C3] {"},
 				},
 			},
 		},
-		{Frame: timing.Frame{Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true}, {LastLapSec: 61}}}},
+		{Frame: timing.Frame{Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true, Penalty: phase.Disqualified}, {LastLapSec: 61, Penalty: phase.BlackFlag, Tyres: "Soft"}}}},
 		{Frame: timing.Frame{Time: -3, Cars: make([]timing.Sample, 2)}},
 		{Session: &timing.Session{}},
 	}
