@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,7 +23,7 @@ import (
 
 // Options adjust a Director. Nil means the defaults.
 type Options struct {
-	// Devices are driven besides the source, which is one too if it implements sequence.Device.
+	// Devices are driven besides the source, which is one too if it is, or wraps, a sequence.Device.
 	Devices []sequence.Device
 	// Control is NewLocal(nil) when nil.
 	Control Control
@@ -114,11 +115,13 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 			return nil, err
 		}
 	}
-	if device, ok := src.(sequence.Device); ok {
-		if delayer, ok := src.(sim.Delayer); o.Delay > 0 && (!ok || !delayer.CanDelay()) {
+	if device, ok := sim.As[sequence.Device](src); ok {
+		if delayer, ok := sim.As[sim.Delayer](src); o.Delay > 0 && (!ok || !delayer.CanDelay()) {
 			return nil, errors.New("this simulator cannot hold its picture back; run without a delay")
 		}
-		o.Devices = slices.Concat([]sequence.Device{device}, o.Devices)
+		// Comparing a struct that holds a slice would panic.
+		same := func(other sequence.Device) bool { return reflect.ValueOf(other).Comparable() && other == device }
+		o.Devices = slices.Concat([]sequence.Device{device}, slices.DeleteFunc(slices.Clone(o.Devices), same))
 	}
 	o.fillDefaults()
 	d.log.logger, o.Logger = o.Logger, slog.New(queuedHandler{o.Logger.Handler(), &d.log})

@@ -19,7 +19,7 @@ func (d *Director) advance(to time.Duration) (skipped error) {
 		}
 		d.calls.deliver(d.loop.Now())
 		if look {
-			if delayer, ok := d.src.(sim.Delayer); ok && d.loop.Delay() > 0 {
+			if delayer, ok := sim.As[sim.Delayer](d.src); ok && d.loop.Delay() > 0 {
 				d.loop.WatchDelay(delayer.CanDelay() || !d.stage.Serving(sequence.IntentShowLiveCam).Connected)
 			}
 			d.loop.Look(d.stage.Poll())

@@ -7,8 +7,8 @@ import (
 
 // Paced plays src against the wall clock, speed times faster than it was raced.
 // A speed that is not above zero means 1. A jump in session time, backwards or
-// of over a minute, takes no time. The result is only a Source: a live
-// simulator keeps its own time, and is given to a director as it is.
+// of over a minute, takes no time. The result is a [Wrapper]. A live
+// simulator keeps its own time, and needs no pacing.
 func Paced(src Source, speed float64) Source {
 	if !(speed > 0) {
 		speed = 1
@@ -33,6 +33,8 @@ type paced struct {
 	// pending is the update that a cancelled Next was waiting to deliver.
 	pending *Update
 }
+
+func (p *paced) Unwrap() Source { return p.src }
 
 func (p *paced) Next(ctx context.Context) (Update, error) {
 	if p.pending == nil {

@@ -4,6 +4,8 @@
 // implements sequence.Device, serving showLiveCam and, if it can replay,
 // replayFromSessionTime and returnToLive. It confirms and resends commands by
 // itself. Recordings and synthetic races have no picture and are only Sources.
+//
+// Ask for a Source's abilities with [As], which sees through wrappers.
 package sim
 
 import (
@@ -27,6 +29,29 @@ type Update struct {
 	// a new session.
 	Session *timing.Session
 	Frame   timing.Frame
+}
+
+// A Wrapper is a Source that passes on another's timing. Implement it in one of
+// your own, so that the simulator keeps its camera and its other abilities.
+type Wrapper interface {
+	Source
+	// Unwrap returns the Source that is wrapped.
+	Unwrap() Source
+}
+
+// As returns the first T among src and the Sources that it wraps, outermost
+// first. T is an ability such as sequence.Device, [Delayer], [Viewer] or io.Closer.
+func As[T any](src Source) (ability T, ok bool) {
+	for {
+		if ability, ok = src.(T); ok {
+			return ability, true
+		}
+		wrapper, wraps := src.(Wrapper)
+		if !wraps {
+			return ability, false
+		}
+		src = wrapper.Unwrap()
+	}
 }
 
 // A Delayer is a simulator that can hold its picture behind its timing, as
