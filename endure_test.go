@@ -49,7 +49,7 @@ func (m *faultyModel) Generate(ctx context.Context, p llm.Prompt) (llm.Reply, er
 	if err := m.trip(ctx); err != nil {
 		return llm.Reply{}, err
 	}
-	return llm.Reply{Text: chooser(p.Text)}, nil
+	return llm.Reply{Text: racetest.Choose(p.Text)}, nil
 }
 
 type faultyStore struct {

@@ -65,7 +65,7 @@ func wantTheExecutorInCharge(t *testing.T, races []racetest.Tape) {
 		for _, race := range races {
 			e := c.executor
 			if e == nil {
-				e = delayed{executor.NewModel(modelFunc(chooser), nil), 2000 * strings.Count(name, "2 s")}
+				e = delayed{executor.NewModel(modelFunc(racetest.Choose), nil), 2000 * strings.Count(name, "2 s")}
 			}
 			s := rehearse(t, race.Play(), director.Options{Seed: 1, Control: withExecutor(e)})
 			some, whole := s.airSec(c.decided)
@@ -107,7 +107,7 @@ func TestGuidanceFromASlowExecutorIsObeyed(t *testing.T) {
 	tape := racetest.Record(demo(t, "sprint", 1), 0)
 	guided := func(guidance string) *show {
 		model := modelFunc(func(prompt string) string {
-			return strings.TrimSuffix(chooser(prompt), "}") + `,"guidance":` + guidance + "}"
+			return strings.TrimSuffix(racetest.Choose(prompt), "}") + `,"guidance":` + guidance + "}"
 		})
 		return rehearse(t, tape.Play(), director.Options{Control: withExecutor(delayed{executor.NewModel(model, nil), 3000})})
 	}

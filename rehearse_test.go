@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -141,6 +142,22 @@ func TestTheCoreImportsNoAdapter(t *testing.T) {
 	imports := racetest.Must(exec.CommandContext(t.Context(), "go", "list", "-f", `{{join .Imports "\n"}}`, "./examples/...").Output())(t)
 	if strings.Contains(string(imports), module+"/internal") {
 		t.Error("an example uses more than the public API")
+	}
+}
+
+// An importer's "go mod tidy" fetches what the tests of each package that it compiles import, and so on from there.
+func TestAnImporterOfTheCoreFetchesFewModules(t *testing.T) {
+	list := func(args ...string) []string {
+		out := racetest.Must(exec.CommandContext(t.Context(), testenv.Program(t, "go"), append([]string{"list", "-deps"}, args...)...).Output())(t)
+		return slices.Compact(slices.Sorted(strings.FieldsSeq(string(out))))
+	}
+	core := list("-f", "{{with .Module}}{{if .Main}}{{$.ImportPath}}{{end}}{{end}}", ".")
+	own := list("-f", "{{with .Module}}{{.Path}}{{end}}", ".")
+	forTests := []string{"github.com/google/go-cmp", "golang.org/x/sys", "pgregory.net/rapid"}
+	for _, module := range list(append([]string{"-test", "-f", "{{with .Module}}{{.Path}}{{end}}"}, core...)...) {
+		if !slices.Contains(own, module) && !slices.Contains(forTests, module) {
+			t.Errorf("a test of the core imports %s; move it to a package that the core does not import", module)
+		}
 	}
 }
 

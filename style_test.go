@@ -2,11 +2,9 @@ package director_test
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,18 +19,6 @@ import (
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
-
-// chooser reads a prompt as a model would, and picks a candidate and its story. It heeds no notes.
-func chooser(prompt string) string {
-	candidates := regexp.MustCompile(`(?m)^- (\d+), ".*": (S\d+)`).FindAllStringSubmatch(prompt, -1)
-	best := slices.DeleteFunc(slices.Clone(candidates), func(c []string) bool { return c[2] != "S1" })
-	if len(best) == 0 {
-		best = candidates
-	}
-	pick := best[len(prompt)%len(best)]
-	car := regexp.MustCompile(`(?m)^` + pick[2] + `\. [a-z-]+, cars \[("[^"]*")`).FindStringSubmatch(prompt)[1]
-	return fmt.Sprintf(`{"templateIndex":%s,"variables":{"targetDriver":%s},"durationMs":12000}`, pick[1], car)
-}
 
 type modelFunc func(prompt string) string
 
@@ -71,7 +57,7 @@ func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
 	config := racetest.Must(director.LoadConfig("testdata/centre.toml"))(t)
 	for by, opts := range map[sequence.Decider]director.Options{
 		sequence.ByRules: {Reflex: noReflex}, sequence.ByReflex: {Control: withExecutor(delayed{executor.Rules{}, 2000})},
-		sequence.ByModel: {Control: withModel(modelFunc(chooser), nil), Reflex: noReflex},
+		sequence.ByModel: {Control: withModel(modelFunc(racetest.Choose), nil), Reflex: noReflex},
 	} {
 		opts.Config = config
 		s := rehearse(t, tape.Play(), opts)
@@ -125,7 +111,7 @@ func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
 func TestTwoFriendsGetMostOfTheAir(t *testing.T) {
 	t.Parallel()
 	tape, config := racetest.Record(demo(t, "duo", 1), 0), racetest.Must(director.LoadConfig("testdata/centre.toml"))(t)
-	for name, control := range map[string]director.Control{"rules": nil, "model": withModel(modelFunc(chooser), nil)} {
+	for name, control := range map[string]director.Control{"rules": nil, "model": withModel(modelFunc(racetest.Choose), nil)} {
 		s := rehearse(t, tape.Play(), director.Options{Config: config, Control: control})
 		onFriends := func(applies func(*phase.RaceContext) bool) float64 {
 			return s.share(func(r *phase.RaceContext, shot sequence.Shot) (bool, bool) {
