@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/director/director/executor"
@@ -47,15 +46,20 @@ func bounded[T any](ctx context.Context, within time.Duration, do func(context.C
 	}
 }
 
+// A slot is full while a call of one kind to the Control runs.
+type slot chan struct{}
+
 // alone refuses a call while the last one of its kind, which outstayed its context, has not returned.
 // So a Control never has to serve two at once.
-func alone[T any](running *atomic.Bool, do func(context.Context) (T, error)) func(context.Context) (T, error) {
+func alone[T any](running slot, do func(context.Context) (T, error)) func(context.Context) (T, error) {
 	return func(ctx context.Context) (none T, err error) {
-		if !running.CompareAndSwap(false, true) {
+		select {
+		case running <- struct{}{}:
+			defer func() { <-running }()
+			return do(ctx)
+		default:
 			return none, errors.New("an earlier call has not returned, though its context has ended")
 		}
-		defer running.Store(false)
-		return do(ctx)
 	}
 }
 
@@ -116,17 +120,17 @@ func (h *heldCalls) deliver(now time.Duration) {
 }
 
 func (d *Director) ask(r executor.Request) {
-	call(d, nextWithin, alone(&d.asking, func(ctx context.Context) (sequence.Decision, error) { return d.opts.Control.Next(ctx, r) }),
+	call(d, nextWithin, alone(d.asking, func(ctx context.Context) (sequence.Decision, error) { return d.opts.Control.Next(ctx, r) }),
 		func(decision sequence.Decision) sequence.Usage { return decision.Usage }, d.loop.Answered)
 }
 
 func (d *Director) checkIn(b planner.Brief) {
-	call(d, planWithin, alone(&d.planning, func(ctx context.Context) (sequence.Plan, error) { return d.opts.Control.CheckIn(ctx, b) }),
+	call(d, planWithin, alone(d.planning, func(ctx context.Context) (sequence.Plan, error) { return d.opts.Control.CheckIn(ctx, b) }),
 		func(p sequence.Plan) sequence.Usage { return p.Usage }, d.loop.CheckedIn)
 }
 
 func (d *Director) report(batch loop.Batch) {
-	call(d, reportWithin, alone(&d.reporting, func(ctx context.Context) (Orders, error) { return d.opts.Control.Report(ctx, Report(batch)) }),
+	call(d, reportWithin, alone(d.reporting, func(ctx context.Context) (Orders, error) { return d.opts.Control.Report(ctx, Report(batch)) }),
 		func(Orders) sequence.Usage { return sequence.Usage{} },
 		func(orders Orders, err error) {
 			if d.loop.Reported(batch, err == nil || errors.Is(err, ErrNoResend), err); err == nil {
@@ -162,8 +166,14 @@ func (d *Director) obey(orders Orders) {
 	}
 }
 
-// flush reports what is left once the loop has stopped.
+// flush reports what is left once the loop has stopped, and the report that it cut short has returned.
+// It keeps the slot, so that no report follows the last.
 func (d *Director) flush(ctx context.Context) error {
+	select {
+	case d.reporting <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	for {
 		d.mu.Lock()
 		batch := d.loop.Unreported()

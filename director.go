@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/director/director/drivers/sim"
@@ -52,8 +51,8 @@ type Options struct {
 	NewRunner func([]sequence.Device) Runner
 	// OnRace gets the picture's race five times a second, OnPlan each plan from
 	// the Control, OnCut each shot as it goes on air, and OnAired each sequence as
-	// it ends. They, Reflex, Stories and CarData run inside the loop: they must be quick, and must
-	// not call the Director.
+	// it ends. They, Reflex, Stories and CarData run inside the loop: they must be quick, and may
+	// call only View and Glance of the Director's methods.
 	OnRace  func(phase.RaceContext)
 	OnPlan  func(sequence.Plan)
 	OnCut   func(sequence.Cut)
@@ -75,11 +74,11 @@ type Director struct {
 	rehearsing bool
 	workers    sync.WaitGroup
 	log        logQueue
-	// Each of these is set while a call to the Control runs.
-	asking, planning, reporting atomic.Bool
+
+	asking, planning, reporting slot
 
 	// mu guards the rest.
-	mu      sync.Mutex
+	mu      loopLock
 	ctx     context.Context
 	loop    *loop.Machine
 	stage   *stage.Stage
@@ -96,7 +95,7 @@ type Director struct {
 func New(src sim.Source, opts *Options) (*Director, error) { return newDirector(src, opts, false) }
 
 func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, error) {
-	d := &Director{src: src, rehearsing: rehearsing}
+	d := &Director{src: src, rehearsing: rehearsing, asking: make(slot, 1), planning: make(slot, 1), reporting: make(slot, 1)}
 	if opts != nil {
 		d.opts = *opts
 	}
@@ -123,7 +122,10 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 		same := func(other sequence.Device) bool { return reflect.ValueOf(other).Comparable() && other == device }
 		o.Devices = slices.Concat([]sequence.Device{device}, slices.DeleteFunc(slices.Clone(o.Devices), same))
 	}
+	o.letCallbacksView(&d.mu)
 	o.fillDefaults()
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	d.log.logger, o.Logger = o.Logger, slog.New(queuedHandler{o.Logger.Handler(), &d.log})
 	d.stage, d.config.own = stage.New(stage.WithCamera(o.Devices)), o.Config
 	taps := make([]sequence.Device, len(d.stage.Devices))
@@ -291,8 +293,8 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 // Rehearse fast-forwards a race through the loop that runs on air, and returns
 // what aired. Whatever opts.Devices lack is pretended, and a model's latency
 // counts as race time, so the same race, seed and answers give the same result.
-// After an error it returns what had aired until then. As on air, a Control
-// that fails is no error: the rules decide, and each Fallback says why.
+// Telemetry that cannot be directed is an error, and after any error it returns what had aired.
+// As on air, a Control that fails is no error: the rules decide, and each Fallback says why.
 func Rehearse(ctx context.Context, src sim.Source, opts *Options) ([]sequence.Aired, error) {
 	var o Options
 	if opts != nil {
@@ -310,6 +312,14 @@ func Rehearse(ctx context.Context, src sim.Source, opts *Options) ([]sequence.Ai
 	if err != nil {
 		return nil, err
 	}
-	err = d.Run(ctx)
-	return history, cmp.Or(err, ctx.Err())
+	if err = cmp.Or(d.Run(ctx), ctx.Err()); err != nil {
+		return history, err
+	}
+	if problem := d.loop.Troubles().Telemetry; problem != "" {
+		return history, errors.New("the telemetry cannot be directed: " + problem)
+	}
+	if len(history) == 0 && d.loop.Operator().Mode == loop.Mode(Auto) {
+		return nil, errors.New("nothing aired; the telemetry needs a session, and frames in which a car is Present")
+	}
+	return history, nil
 }

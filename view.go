@@ -64,7 +64,7 @@ type Health struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// View returns the Director's state. It may be called at any time, also before and after Run.
+// View returns the Director's state. It may be called at any time, also before and after Run, and from a callback.
 func (d *Director) View() View {
 	v, r := d.glance(true)
 	v.Stories = executor.Stories(r)
@@ -85,8 +85,8 @@ func (d *Director) Glance() View {
 }
 
 func (d *Director) glance(withHistory bool) (View, executor.Request) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+	d.mu.state.Lock()
+	defer d.mu.state.Unlock()
 	if d.ctx == nil {
 		if changed, _ := d.stage.Poll(); changed {
 			d.loop.Refit()

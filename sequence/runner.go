@@ -13,7 +13,7 @@ import (
 // A Runner plays sequences.
 type Runner interface {
 	// Run blocks until s ends or ctx does, waits only through c, and never
-	// modifies s. On cancellation the current shot stays on air.
+	// modifies s. On cancellation the current shot stays on air. A nil c is a [WallClock].
 	Run(ctx context.Context, s PortableSequence, c Clock) (Result, error)
 }
 
@@ -128,6 +128,9 @@ func (r *runner) Run(ctx context.Context, s PortableSequence, c Clock) (Result, 
 	if era.Err() != nil {
 		// The turn can come before AfterFunc has run.
 		return result, ErrReplaced
+	}
+	if c == nil {
+		c = WallClock()
 	}
 	start := c.Now()
 	// Waits are measured from the start, so slow steps and late timers do not add up.

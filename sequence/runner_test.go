@@ -116,3 +116,13 @@ func TestABrokenDeviceCostsOnlyItsSteps(t *testing.T) {
 		})
 	}
 }
+
+func TestANilClockIsTheWalls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, wait := time.Now(), sequence.Step{Intent: sequence.IntentWait, Payload: sequence.Payload{"durationMs": 3000.0}}
+		_, err := sequence.NewRunner(nil, nil).Run(t.Context(), sequence.PortableSequence{Steps: []sequence.Step{wait}}, nil)
+		if took := time.Since(start); err != nil || took != 3*time.Second {
+			t.Error(took, err)
+		}
+	})
+}
