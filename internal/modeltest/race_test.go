@@ -12,11 +12,11 @@ import (
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/llm/openai"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/harness/llamatest"
+	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/planner"
@@ -24,7 +24,7 @@ import (
 )
 
 func shortRace(t *testing.T, cars, laps int) racetest.Tape {
-	return racetest.Record(racetest.Must(synthetic.Custom(synthetic.Options{Seed: 4, Cars: cars, Laps: laps, Hz: 4}))(t), 0)
+	return racetest.Record(racetest.Must(racegen.Custom(racegen.Options{Seed: 4, Cars: cars, Laps: laps, Hz: 4}))(t), 0)
 }
 
 // broadcastValidly rehearses a race, checks all that aired, and returns that and how much of it a model chose.
