@@ -19,12 +19,12 @@ var passwords = Options{ConnectionPassword: "let-me-in", CommandPassword: "let-m
 type game struct {
 	send func([]byte)
 
-	index        uint16
-	kind, stage  uint8
-	time, length float64
-	track        string
-	rain         uint8
-	cars         []*gameCar
+	index         uint16
+	kind, stage   uint8
+	time, length  float64
+	track         string
+	rain, wetness uint8
+	cars          []*gameCar
 
 	focus       int32
 	set, camera string
@@ -53,11 +53,13 @@ type gameCar struct {
 	drivers          []string
 	driver, position uint16
 	// dist is in laps from the line, and the counter turns counterLag after the spline.
-	dist, counterLag float64
-	speed            float64
-	location         uint8
-	silent           bool
-	crossedAt, last  float64
+	dist, counterLag      float64
+	speed                 float64
+	location              uint8
+	silent                bool
+	crossedAt, last, best float64
+	// cut is set while the current lap is invalid.
+	cut bool
 }
 
 func newGame() *game {
@@ -84,6 +86,10 @@ func (g *game) advance() {
 		before := c.counter()
 		if c.dist += c.speed * stepSec / trackM; c.counter() > before && g.stage >= 5 {
 			c.last, c.crossedAt = g.time-c.crossedAt, g.time
+			if !c.cut && (c.best == 0 || c.last < c.best) {
+				c.best = c.last
+			}
+			c.cut = false
 		}
 	}
 }
@@ -105,12 +111,12 @@ func encode(fields ...any) []byte {
 	return out
 }
 
-func encodeLap(seconds float64, splits ...int32) []byte {
+func encodeLap(seconds float64, invalid bool, splits ...int32) []byte {
 	ms := int32(math.Round(seconds * 1000))
 	if ms <= 0 {
 		ms = math.MaxInt32
 	}
-	return encode(ms, uint16(0), uint16(0), uint8(len(splits)), splits, [4]bool{false, true})
+	return encode(ms, uint16(0), uint16(0), uint8(len(splits)), splits, [4]bool{invalid, !invalid})
 }
 
 func (g *game) sessionUpdate() []byte {
@@ -125,7 +131,7 @@ func (g *game) sessionUpdate() []byte {
 		}
 	}
 	return encode(uint8(2), uint16(0), g.index, g.kind, g.stage, float32(now*1000), float32(remain*1000), g.focus,
-		g.set, g.camera, "Basic HUD", replay, float32(50400), []uint8{22, 30, 4, g.rain, 9}, encodeLap(0))
+		g.set, g.camera, "Basic HUD", replay, float32(50400), []uint8{22, 30, 4, g.rain, g.wetness}, encodeLap(0, false))
 }
 
 func (g *game) carUpdate(c gameCar) []byte {
@@ -134,7 +140,7 @@ func (g *game) carUpdate(c gameCar) []byte {
 	}
 	return encode(uint8(3), c.index, c.driver, uint8(len(c.drivers)), uint8(5), [3]float32{}, c.location, uint16(c.speed*3.6),
 		[3]uint16{c.position}, float32(c.dist-math.Floor(c.dist)), c.counter(), int32(0),
-		encodeLap(c.last, 1, 2, 3), encodeLap(c.last, 1, 2, math.MaxInt32), encodeLap(g.time-c.crossedAt, 1))
+		encodeLap(c.best, false, 1, 2, 3), encodeLap(c.last, false, 1, 2, math.MaxInt32), encodeLap(g.time-c.crossedAt, c.cut, 1))
 }
 
 func (c *gameCar) entry() []byte {

@@ -22,8 +22,11 @@ type sessionUpdate struct {
 	time, remain float64
 	view         view
 	replaying    bool
-	rain         bool
+	rain, wet    bool
 }
+
+// wetTenths is the wetness from which the track is taken to need wet tyres.
+const wetTenths = 3
 
 // A sessionKey changes with the session, except when that is restarted.
 type sessionKey struct{ event, index, kind int }
@@ -49,6 +52,8 @@ type carUpdate struct {
 	position int
 	// The lap times are zero when there is none.
 	bestSec, lastSec, currentSec float64
+	// invalid is the ruling on the current lap.
+	invalid bool
 }
 
 type location int
@@ -133,8 +138,8 @@ func (r *reader) sessionUpdate() sessionUpdate {
 	}
 	r.take(7) // time of day, temperatures, clouds
 	u.rain = r.u8() > 0
-	r.take(1) // wetness
-	r.lap()   // best of the session
+	u.wet = r.u8() >= wetTenths
+	r.lap() // best of the session
 	r.failed = r.failed || math.Abs(u.time) > 1e8
 	return u
 }
@@ -147,7 +152,11 @@ func (r *reader) carUpdate() carUpdate {
 	r.take(4) // positions in the cup and on the track
 	u.spline, u.laps = r.f32(), r.u16()
 	r.take(4) // delta
-	u.bestSec, u.lastSec, u.currentSec = r.lap(), r.lap(), r.lap()
+	best, last, current := r.lap(), r.lap(), r.lap()
+	u.lastSec, u.currentSec, u.invalid = last.sec, current.sec, current.invalid
+	if !best.invalid {
+		u.bestSec = best.sec
+	}
 	r.failed = r.failed || u.spline < -0.1 || u.spline > 1.1
 	u.spline = min(max(u.spline, 0), 1)
 	return u
@@ -191,15 +200,22 @@ func (r *reader) event() message {
 	return nil
 }
 
-// lap returns a lap's time in seconds, or zero for none.
-func (r *reader) lap() float64 {
+type lap struct {
+	// sec is zero for no lap.
+	sec     float64
+	invalid bool
+}
+
+func (r *reader) lap() lap {
 	ms := r.i32()
-	r.take(4)            // car, driver
-	r.take(4*r.u8() + 4) // splits, flags
-	if ms < 0 || ms == math.MaxInt32 {
-		return 0
+	r.take(4)          // car, driver
+	r.take(4 * r.u8()) // splits
+	l := lap{invalid: r.flag()}
+	r.take(3) // valid for best, out lap, in lap
+	if ms >= 0 && ms != math.MaxInt32 {
+		l.sec = float64(ms) / 1000
 	}
-	return float64(ms) / 1000
+	return l
 }
 
 // A reader yields zeros once it has failed.

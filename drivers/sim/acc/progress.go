@@ -87,6 +87,8 @@ func (p *progress) sample() timing.Sample {
 	s := timing.Sample{Position: u.position, LastLapSec: u.lastSec, BestLapSec: u.bestSec}
 	if p.live {
 		s.Present, s.Pit, s.Laps, s.Pct = true, u.location.inPits(), p.lap, u.spline
+		// Near the line the ruling may be on the lap before or after ours.
+		s.Invalid = u.invalid && u.laps == p.lap
 	} else if u.position > 0 {
 		s.Laps = u.laps
 	}

@@ -41,10 +41,56 @@ func TestTheGridIsTheOrderBeforeTheFormationLap(t *testing.T) {
 func TestJoiningLateGivesPositionsButNoGrid(t *testing.T) {
 	w := wire(t, newGame(), passwords)
 	w.place(2, 1, 4, 3)
-	w.cars[1].location, w.cars[1].last, w.cars[1].speed = 0, 60, 0
+	w.cars[1].location, w.cars[1].last, w.cars[1].best, w.cars[1].speed = 0, 60, 60, 0
 	w.run(2)
 	equal(t, "a car in the garage", w.frame.Cars[1], timing.Sample{Position: 1, Laps: 2, LastLapSec: 60, BestLapSec: 60})
 	equal(t, "its grid", w.session.Cars[1].Grid, 0)
+}
+
+func TestAnInvalidLapIsMarkedAndTheNextIsNot(t *testing.T) {
+	w := onAir(t)
+	w.cars[0].cut, w.cars[0].counterLag = true, 0.02
+	marked := map[int]bool{}
+	w.onFrame = func(u sim.Update) {
+		car := u.Frame.Cars[0]
+		marked[car.Laps] = marked[car.Laps] || car.Invalid
+	}
+	w.run(30)
+	equal(t, "invalid laps", marked, map[int]bool{2: true, 3: false})
+	equal(t, "the best lap", w.frame.Cars[0].BestLapSec, 0)
+}
+
+func TestTheBestLapIsTheGamesEvenWhenADatagramIsLost(t *testing.T) {
+	w := onAir(t)
+	for _, best := range []float64{39.5, 41.2, 0} {
+		w.cars[0].best, w.cars[0].silent = best, false
+		w.run(1)
+		equal(t, "the best lap", w.frame.Cars[0].BestLapSec, best)
+		w.cars[0].silent = true
+		w.run(1)
+		equal(t, "a silent car", w.frame.Cars[0], timing.Sample{BestLapSec: best})
+	}
+}
+
+func TestThePositionsOnTheResultScreenArrive(t *testing.T) {
+	w := onAir(t)
+	w.stage = 8
+	w.place(4, 1, 2, 3)
+	for _, c := range w.cars {
+		c.location = 0
+	}
+	w.run(1)
+	equal(t, "the state", w.frame.State, phase.Cooldown)
+	equal(t, "the first car on the road", w.frame.Cars[0], timing.Sample{Position: 4, Laps: 2})
+}
+
+func TestATrackStaysWetAfterTheRain(t *testing.T) {
+	w := onAir(t)
+	for wetness, want := range map[uint8]bool{0: false, 2: false, 3: true, 10: true} {
+		w.wetness = wetness
+		w.run(1)
+		equal(t, "wet and raining", []bool{w.frame.Wet, w.frame.Rain}, []bool{want, false})
+	}
 }
 
 func TestAnAccidentIsInOneFrame(t *testing.T) {

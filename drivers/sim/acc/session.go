@@ -135,13 +135,15 @@ func (s *session) endBatch(t track, trackKnown bool) (sim.Update, bool) {
 		return sim.Update{}, false
 	}
 	u := s.latest
-	frame := timing.Frame{Time: s.clock.time, State: s.state(), Rain: u.rain, Cars: make([]timing.Sample, len(s.roster.cars))}
+	frame := timing.Frame{Time: s.clock.time, State: s.state(), Rain: u.rain, Wet: u.wet, Cars: make([]timing.Sample, len(s.roster.cars))}
 	frame.Flags.Checkered = frame.State == phase.Checkered
 	if u.stage == stageSession {
 		frame.TimeRemainSec = max(u.remain, 0)
 	}
 	field := 0
 	for i, c := range s.roster.cars {
+		// A lost datagram must not read as a deleted lap.
+		frame.Cars[i].BestLapSec = c.official.bestSec
 		if c.heardIn == s.batch {
 			frame.Cars[i] = c.sample()
 		}

@@ -11,7 +11,7 @@ import (
 
 func TestASessionAndItsFrame(t *testing.T) {
 	w := onAir(t)
-	w.rain, w.cars[1].location, w.cars[2].location, w.cars[0].last = 3, 3, 0, 40.5
+	w.rain, w.cars[1].location, w.cars[2].location, w.cars[0].last, w.cars[0].best = 3, 3, 0, 40.5, 40.5
 	before := w.session
 	w.run(stepSec)
 	if w.session != before {

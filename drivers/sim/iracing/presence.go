@@ -1,6 +1,9 @@
 package iracing
 
-import "github.com/director/director/phase"
+import (
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
+)
 
 const (
 	// leavingSec is how long after a car's departure iRacing may move the camera off it.
@@ -19,9 +22,11 @@ type presence struct {
 	// watchedFrom is the first time that the slot was looked at, once watched is set.
 	watched     bool
 	watchedFrom float64
-	// result is zero until the car is in the official results.
+	// result is zero while the car is not in the official results, and scored is set once it has been.
 	result         result
+	scored         bool
 	scoredUnseenAt float64
+	place, best    figure
 }
 
 func (p *presence) see(present bool, place position, now float64) {
@@ -38,6 +43,7 @@ func (p *presence) see(present bool, place position, now float64) {
 
 // score takes the official results, which cover cars that the telemetry leaves out.
 func (r *race) score(results []result) {
+	var listed [timing.MaxCars]bool
 	for _, result := range results {
 		if !result.slot.valid() {
 			continue
@@ -46,7 +52,13 @@ func (r *race) score(results []result) {
 		if p.watched && result.laps > p.result.laps && r.now.time-max(p.seenAt, p.watchedFrom) > unseenSec {
 			p.scoredUnseenAt = r.now.time
 		}
-		p.result = result
+		p.result, p.scored, listed[result.slot] = result, true, true
+	}
+	// A car whose only lap is deleted leaves the results. An empty list is no such ruling.
+	for i := range r.slots {
+		if !listed[i] && len(results) > 0 {
+			r.slots[i].result = result{}
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package iracing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -62,12 +63,14 @@ func (r *race) update(src *reader) (framed, began bool) {
 	for i := range r.cars {
 		c := &r.cars[i]
 		sample, known := src.vars.sample(src.row, c.slot), &r.slots[c.slot]
-		// A saved replay has the final results from its first frame.
-		if !r.info.saved {
-			known.result.complete(&sample)
+		if c.tyresListed {
+			sample.Tyres = r.info.tyreName(int(src.vars.compound.at(src.row, int(c.slot), -1)))
 		}
+		// The camera goes by the telemetry's positions, whatever the results rule.
+		place := position(sample.Position)
+		known.rule(&sample, &r.frame, r.info.saved)
 		samples = append(samples, sample)
-		known.see(sample.Present, position(sample.Position), r.now.time)
+		known.see(sample.Present, cmp.Or(place, position(sample.Position)), r.now.time)
 		if c.slot == r.now.shot.slot {
 			r.frame.OnCamera = c.Number
 		}

@@ -38,6 +38,8 @@ type world struct {
 	told    bool
 	frame   timing.Frame
 	absent  []string
+	// samples hold what else is so of a car, besides its motion.
+	samples map[string]timing.Sample
 	// replayFile plays what was saved, in place of the frame.
 	replayFile bool
 
@@ -102,7 +104,9 @@ func (w *world) nextUpdate() sim.Update {
 	w.frame.Cars = w.frame.Cars[:0]
 	for i, car := range w.session.Cars {
 		laps, pct := math.Modf(max(0, w.frame.Time-float64(i)/2) / lapSec)
-		w.frame.Cars = append(w.frame.Cars, timing.Sample{Present: !slices.Contains(w.absent, car.Number), Laps: int(laps), Pct: pct})
+		s := w.samples[car.Number]
+		s.Present, s.Laps, s.Pct = !slices.Contains(w.absent, car.Number), int(laps), pct
+		w.frame.Cars = append(w.frame.Cars, s)
 	}
 	u := sim.Update{Frame: w.frame}
 	if !w.told {

@@ -3,6 +3,7 @@ package iracing
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,8 @@ type car struct {
 	raw  rawNumber
 	// shared is set when another car, perhaps the pace car, has the same raw number.
 	shared bool
+	// tyresListed is set when the session text names this car's compounds.
+	tyresListed bool
 }
 
 // roster returns the competitors in the order of their slots, each with a number of its own.
@@ -50,6 +53,7 @@ func (s *sessionInfo) roster() []car {
 	slices.SortFunc(racers, func(a, b driver) int { return cmp.Compare(a.slot, b.slot) })
 
 	classes, taken := classNames(racers), map[string]bool{"": true}
+	tyreClass := s.tyreClass(classes)
 	cars := make([]car, len(racers))
 	for i, d := range racers {
 		entry := timing.Entry{Number: d.number, Driver: d.name, Class: classes[d.class], Model: d.model}
@@ -64,9 +68,30 @@ func (s *sessionInfo) roster() []car {
 		if d.account > 0 {
 			entry.Account = strconv.Itoa(d.account)
 		}
-		cars[i] = car{Entry: entry, slot: d.slot, raw: d.raw, shared: holders[d.raw] > 1}
+		cars[i] = car{Entry: entry, slot: d.slot, raw: d.raw, shared: holders[d.raw] > 1, tyresListed: len(s.tyres) > 0 && d.class == tyreClass}
 	}
 	return cars
+}
+
+// tyreClass is the class whose compounds the session text names. It lists those
+// of the user's own car, and an index may mean another tyre in another class.
+func (s *sessionInfo) tyreClass(classes map[int]string) int {
+	if len(classes) == 1 {
+		return slices.Collect(maps.Keys(classes))[0]
+	}
+	if at := slices.IndexFunc(s.drivers, func(d driver) bool { return d.slot == s.user }); at >= 0 {
+		return s.drivers[at].class
+	}
+	return -1
+}
+
+func (s *sessionInfo) tyreName(index int) string {
+	for _, t := range s.tyres {
+		if t.index == index {
+			return t.name
+		}
+	}
+	return ""
 }
 
 // classNames gives each class id a name of its own: iRacing's may be missing or repeated.

@@ -30,6 +30,9 @@ type sessionInfo struct {
 	sessions   []scheduled
 	drivers    []driver
 	groups     []group
+	// user is the slot of whoever runs the simulator, and tyres are that car's.
+	user  slot
+	tyres []tyre
 }
 
 // scheduled is one session of the event.
@@ -48,6 +51,11 @@ type driver struct {
 	number, name, team, className, model string
 	account, class                       int
 	paceCar, spectator                   bool
+}
+
+type tyre struct {
+	index int
+	name  string
 }
 
 type group struct {
@@ -80,6 +88,12 @@ func parseSession(text []byte) (*sessionInfo, error) {
 			element(&info.qualifying, l.item).set(l)
 		case "Drivers":
 			element(&info.drivers, l.item).set(l, isUTF8)
+		case "DriverInfo":
+			if string(l.key) == "DriverCarIdx" {
+				info.user = slot(l.int())
+			}
+		case "DriverTires":
+			element(&info.tyres, l.item).set(l, isUTF8)
 		case "Groups":
 			element(&info.groups, l.item).set(l, isUTF8)
 		}
@@ -180,6 +194,15 @@ func (d *driver) set(l line, isUTF8 bool) {
 		d.paceCar = l.bool()
 	case "IsSpectator":
 		d.spectator = l.bool()
+	}
+}
+
+func (t *tyre) set(l line, isUTF8 bool) {
+	switch string(l.key) {
+	case "TireIndex":
+		t.index = l.int()
+	case "TireCompoundType":
+		t.name = l.text(isUTF8)
 	}
 }
 

@@ -1,6 +1,8 @@
 package iracing
 
 import (
+	"math"
+
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
@@ -13,6 +15,19 @@ const (
 	flagRed        = 0x10
 	flagOneToGreen = 0x200 | 0x400   // shown, or green held
 	flagCaution    = 0x4000 | 0x8000 // steady, or waving
+)
+
+// CarIdxSessionFlags. A furled black flag is left out: it is only a warning.
+const (
+	flagBlack        = 0x10000
+	flagMeatball     = 0x100000
+	flagDisqualified = 0x20000 | 0x200000 // shown, or no longer scored
+)
+
+// TrackWetness, which runs from 1 for dry to 7.
+const (
+	veryLightlyWet = 3
+	lightlyWet     = 4
 )
 
 // CarIdxTrackSurface.
@@ -75,6 +90,9 @@ func (v *variables) telemetry(row []byte) telemetry {
 // frame returns what a row says of the whole field.
 func (v *variables) frame(row []byte, kind phase.SessionType) timing.Frame {
 	f := timing.Frame{Time: v.time.float(row), State: stateOf(v.state.int(row, -1)), Rain: v.precipitation.float(row) > 0}
+	// Wet tyres are allowed from when the race is declared wet, but that can outlast the water.
+	wetness := v.wetness.int(row, 0)
+	f.Wet = wetness >= lightlyWet || wetness == veryLightlyWet && v.declaredWet.bool(row)
 	bits := v.flags.bits(row)
 	over := f.State == phase.Checkered || f.State == phase.Cooldown || bits&flagCheckered != 0
 	f.Flags = phase.Flags{
@@ -119,8 +137,9 @@ func (v *variables) sample(row []byte, s slot) timing.Sample {
 	i := int(s)
 	sample := timing.Sample{
 		Position:   max(0, int(v.position.at(row, i, 0))),
-		LastLapSec: max(0, v.lastLap.at(row, i, 0)),
-		BestLapSec: max(0, v.bestLap.at(row, i, 0)),
+		LastLapSec: lapTime(v.lastLap.at(row, i, 0)),
+		BestLapSec: lapTime(v.bestLap.at(row, i, 0)),
+		Penalty:    penaltyOf(uint32(int64(v.carFlags.at(row, i, 0)))),
 	}
 	// A car on the line may read a little below zero; an absent one reads -1.
 	pct, surface := v.pct.at(row, i, -1), v.surface.at(row, i, onTrack)
@@ -132,4 +151,20 @@ func (v *variables) sample(row []byte, s slot) timing.Sample {
 	sample.Pit = v.onPitRoad.at(row, i, 0) != 0 || surface == inPitStall
 	sample.OffTrack = surface == offTrack
 	return sample
+}
+
+// lapTime rounds to the results' four decimals, so that a lap has one time wherever it is read.
+func lapTime(sec float64) float64 { return max(0, math.Round(sec*1e4)/1e4) }
+
+// penaltyOf returns the gravest of a car's flags.
+func penaltyOf(flags uint32) phase.Penalty {
+	switch {
+	case flags&flagDisqualified != 0:
+		return phase.Disqualified
+	case flags&flagBlack != 0:
+		return phase.BlackFlag
+	case flags&flagMeatball != 0:
+		return phase.Meatball
+	}
+	return ""
 }

@@ -68,10 +68,12 @@ func width(kind int) int {
 
 // variables are those that a director needs.
 type variables struct {
-	time, session, state, flags, timeRemain, lapsRemain, precipitation variable
-	onTrack, inGarage, camSlot, camGroup, camState                     variable
-	playSpeed, slowMotion, fromStart, toEnd, tapeSession, tapeTime     variable
-	pct, laps, surface, onPitRoad, position, lastLap, bestLap          variable
+	time, session, state, flags, timeRemain, lapsRemain            variable
+	precipitation, wetness, declaredWet                            variable
+	onTrack, inGarage, camSlot, camGroup, camState                 variable
+	playSpeed, slowMotion, fromStart, toEnd, tapeSession, tapeTime variable
+	pct, laps, surface, onPitRoad, position, lastLap, bestLap      variable
+	carFlags, compound                                             variable
 }
 
 // findVariables reads the table of variables, leaving out any that does not fit in a row.
@@ -79,7 +81,8 @@ func findVariables(table []byte, rowLength int) (variables, error) {
 	var v variables
 	wanted := map[string]*variable{
 		"SessionTime": &v.time, "SessionNum": &v.session, "SessionState": &v.state, "SessionFlags": &v.flags,
-		"SessionTimeRemain": &v.timeRemain, "SessionLapsRemainEx": &v.lapsRemain, "Precipitation": &v.precipitation,
+		"SessionTimeRemain": &v.timeRemain, "SessionLapsRemainEx": &v.lapsRemain,
+		"Precipitation": &v.precipitation, "TrackWetness": &v.wetness, "WeatherDeclaredWet": &v.declaredWet,
 		"IsOnTrack": &v.onTrack, "IsInGarage": &v.inGarage,
 		"CamCarIdx": &v.camSlot, "CamGroupNumber": &v.camGroup, "CamCameraState": &v.camState,
 		"ReplayPlaySpeed": &v.playSpeed, "ReplayPlaySlowMotion": &v.slowMotion,
@@ -88,6 +91,7 @@ func findVariables(table []byte, rowLength int) (variables, error) {
 		"CarIdxLapDistPct": &v.pct, "CarIdxLapCompleted": &v.laps, "CarIdxTrackSurface": &v.surface,
 		"CarIdxOnPitRoad": &v.onPitRoad, "CarIdxPosition": &v.position,
 		"CarIdxLastLapTime": &v.lastLap, "CarIdxBestLapTime": &v.bestLap,
+		"CarIdxSessionFlags": &v.carFlags, "CarIdxTireCompound": &v.compound,
 	}
 	for entry := range slices.Chunk(table, varSize) {
 		field := func(at int) int { return int(int32(binary.LittleEndian.Uint32(entry[at:]))) }

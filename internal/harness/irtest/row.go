@@ -37,6 +37,8 @@ func (s *Simulator) values(slots int) []value {
 		one("SessionTimeRemain", kindDouble, cmp.Or(f.TimeRemainSec, 604800)),
 		one("SessionLapsRemainEx", kindInt, float64(cmp.Or(f.LapsRemain, 32767))),
 		one("Precipitation", kindFloat, bit(f.Rain)/2),
+		one("TrackWetness", kindInt, 1+4*bit(f.Wet)),
+		one("WeatherDeclaredWet", kindBool, bit(f.Wet)),
 		one("CamCarIdx", kindInt, float64(s.slot)),
 		one("CamGroupNumber", kindInt, float64(s.group)),
 		one("CamCameraState", kindBits, float64(s.cameraState)),
@@ -55,7 +57,7 @@ func (s *Simulator) values(slots int) []value {
 func (s *Simulator) arrays(slots int) []value {
 	filled := func(n float64) []float64 { return slices.Repeat([]float64{n}, slots) }
 	pct, laps, surface, last, best := filled(-1), filled(-1), filled(-1), filled(-1), filled(-1)
-	pit, position := filled(0), filled(0)
+	pit, position, flags, compound := filled(0), filled(0), filled(0), filled(-1)
 	pct[paceCarSlot], surface[paceCarSlot], pit[paceCarSlot] = 0.01, 2, 1
 	for i, car := range s.frame.Cars {
 		number := s.roster[i].Number
@@ -63,12 +65,13 @@ func (s *Simulator) arrays(slots int) []value {
 		if slot >= slots {
 			continue
 		}
-		position[slot] = float64(car.Position)
+		position[slot], flags[slot] = float64(car.Position), carFlags(car.Penalty)
 		if !car.Present || slices.Contains(s.Unsent, number) {
 			continue
 		}
 		pct[slot], laps[slot], pit[slot], surface[slot] = car.Pct, float64(car.Laps), bit(car.Pit), 3-bit(car.Pit)
 		last[slot], best[slot] = cmp.Or(car.LastLapSec, -1), cmp.Or(car.BestLapSec, -1)
+		compound[slot] = float64(slices.Index(compounds(), car.Tyres))
 		if car.OffTrack {
 			surface[slot] = 0
 		}
@@ -81,6 +84,8 @@ func (s *Simulator) arrays(slots int) []value {
 		{"CarIdxPosition", kindInt, position},
 		{"CarIdxLastLapTime", kindFloat, last},
 		{"CarIdxBestLapTime", kindFloat, best},
+		{"CarIdxSessionFlags", kindBits, flags},
+		{"CarIdxTireCompound", kindInt, compound},
 	}
 }
 
@@ -102,6 +107,14 @@ func sessionFlags(f phase.Flags) float64 {
 	return 0x10040000 + bit(f.Checkered) + 0x2*bit(f.White) + 0x4*bit(f.Green) + 0x8*bit(f.Yellow) +
 		0x10*bit(f.Red) + 0x200*bit(f.OneToGreen) + 0x4000*bit(f.Caution)
 }
+
+func carFlags(p phase.Penalty) float64 {
+	const serviceAllowed = 0x40000
+	return serviceAllowed + 0x10000*bit(p == phase.BlackFlag) + 0x20000*bit(p == phase.Disqualified) + 0x100000*bit(p == phase.Meatball)
+}
+
+// compounds are the tyres that every car has, by index.
+func compounds() []string { return []string{"Hard", "Wet", "Medium", "Soft"} }
 
 func bit(set bool) float64 {
 	if set {

@@ -4,16 +4,33 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
 
 // A score is what iRacing remembers of a car from its last crossing of the line.
 type score struct {
-	number           string
-	laps             int
-	crossedAt        float64
-	lastSec, bestSec float64
-	retired          bool
+	number                string
+	laps                  int
+	crossedAt             float64
+	lastSec, bestSec      float64
+	retired, disqualified bool
+}
+
+// results are the scores with the rulings applied, which the telemetry's positions lack.
+func (s *Simulator) results() []score {
+	rank := func(sc score) float64 { return 2*bit(sc.disqualified) + bit(slices.Contains(s.Demoted, sc.number)) }
+	return slices.SortedStableFunc(slices.Values(s.scores), func(a, b score) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+func (sc *score) reasonOut() string {
+	switch {
+	case sc.disqualified:
+		return "ReasonOutId: 29\n     ReasonOutStr: DQ"
+	case sc.retired:
+		return "ReasonOutId: 32\n     ReasonOutStr: Disconnected"
+	}
+	return "ReasonOutId: 0\n     ReasonOutStr: Running"
 }
 
 // keepScore notes the cars that have completed a lap, and ranks them.
@@ -44,7 +61,7 @@ func (s *Simulator) keepScore() {
 }
 
 func (sc *score) update(car timing.Sample, now float64) {
-	sc.retired = car.Retired
+	sc.retired, sc.disqualified = car.Retired, car.Penalty == phase.Disqualified
 	if !car.Present {
 		return
 	}

@@ -35,6 +35,8 @@ type Simulator struct {
 	TimingFollowsTape bool
 	// Unsent are the numbers of cars that race and are scored but left out of the telemetry, as by Max Cars.
 	Unsent []string
+	// Demoted are the numbers of cars that a penalty puts behind the rest in the results.
+	Demoted []string
 	// Raw overrides the first elements of variables, by name.
 	Raw map[string][]float64
 	// EditText changes the session text before it is written.

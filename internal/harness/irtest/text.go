@@ -50,11 +50,10 @@ func (s *Simulator) writeSessions(b *strings.Builder) {
 		fmt.Fprintf(b, " - SessionNum: %d\n   SessionLaps: %s\n   SessionTime: %s\n", i, laps, time)
 		fmt.Fprintf(b, "   SessionType: %s\n   ResultsPositions:\n", cmp.Or(kind, "Race"))
 	}
-	for place, sc := range s.scores {
-		const disconnected = 32
+	for place, sc := range s.results() {
 		fmt.Fprintf(b, "   - Position: %d\n     CarIdx: %d\n", place+1, s.Slot(sc.number))
 		fmt.Fprintf(b, "     FastestTime: %.4f\n     LastTime: %.4f\n", cmp.Or(sc.bestSec, -1), cmp.Or(sc.lastSec, -1))
-		fmt.Fprintf(b, "     LapsComplete: %d\n     ReasonOutId: %v\n", sc.laps, disconnected*bit(sc.retired))
+		fmt.Fprintf(b, "     LapsComplete: %d\n     %s\n", sc.laps, sc.reasonOut())
 	}
 	b.WriteString("\nQualifyResultsInfo:\n Results:\n")
 	for _, car := range s.session().Cars {
@@ -67,7 +66,11 @@ func (s *Simulator) writeSessions(b *strings.Builder) {
 func (s *Simulator) writeDrivers(b *strings.Builder) {
 	const format = " - CarIdx: %d\n   UserName: %s\n   UserID: %s\n   CarNumber: \"%s\"\n   CarNumberRaw: %d\n" +
 		"   CarClassID: %d\n   CarIsPaceCar: %d\n   CarScreenName: %s\n   CarClassShortName: %s\n   IsSpectator: %d\n"
-	fmt.Fprintf(b, "\nDriverInfo:\n DriverCarIdx: %d\n PaceCarIdx: %d\n Drivers:\n", userSlot, paceCarSlot)
+	fmt.Fprintf(b, "\nDriverInfo:\n DriverCarIdx: %d\n PaceCarIdx: %d\n DriverTires:\n", userSlot, paceCarSlot)
+	for i, name := range compounds() {
+		fmt.Fprintf(b, " - TireIndex: %d\n   TireCompoundType: \"%s\"\n", i, name)
+	}
+	b.WriteString(" Drivers:\n")
 	fmt.Fprintf(b, format, paceCarSlot, "Pace Car", "-1", "0", 0, 11, 1, "Safety car", "", 0)
 	fmt.Fprintf(b, format, userSlot, "Spectator", "1", "999", 999, 0, 0, "", "", 1)
 	var classes []string
