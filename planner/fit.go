@@ -22,34 +22,40 @@ func fit(t sequence.Template, b *Brief) (sequence.Template, []sequence.Fault, er
 		return t, nil, err
 	}
 	t.Steps = withIDs(t.Steps)
-	trial, _ := sequence.Resolve(t.Sequence(), trialValues(&t, b))
-	gate := sequence.Gate{Rig: b.Rig, Library: b.Library}
-	// Which cars are entered can change before the template is cast.
-	gate.Rig.Capabilities.Drivers = nil
-	played, faults, err := gate.Sanitize(trial)
-	survives := func(id string) bool {
-		return slices.ContainsFunc(played.Steps, func(s sequence.Step) bool { return s.ID == id })
-	}
+	played, faults, err := try(&t, b, trialValues(&t, b))
 	if err != nil {
-		if errors.Is(err, sequence.ErrNothingLeft) {
-			err = sequence.ErrNothingLeft
-		}
 		return t, faults, err
 	}
 	if !slices.ContainsFunc(played.Steps, sequence.Step.Picture) {
 		return t, faults, errors.New("it changes no camera or scene, so it plays only when the operator fires it")
 	}
-	faults = slices.DeleteFunc(faults, func(f sequence.Fault) bool { return !f.Invalid && survives(f.Step) })
+	faults = slices.DeleteFunc(faults, func(f sequence.Fault) bool { return !f.Invalid && has(played, f.Step) })
 	t.Steps = slices.DeleteFunc(t.Steps, func(s sequence.Step) bool {
-		return s.Intent == sequence.IntentWait && !survives(s.ID) ||
+		return s.Intent == sequence.IntentWait && !has(played, s.ID) ||
 			slices.ContainsFunc(faults, func(f sequence.Fault) bool { return f.Step == s.ID })
 	})
 	t.Variables = declare(t.Steps, t.Variables)
-	if t.Source != sequence.SourceBuiltin {
-		faults = append(faults, ignoredKeys(t.Steps, b.Rig.Registry)...)
-	}
 	return t, faults, nil
 }
+
+// try fills a template and passes it through the gate.
+func try(t *sequence.Template, b *Brief, values sequence.Values) (sequence.PortableSequence, []sequence.Fault, error) {
+	trial, _ := sequence.Resolve(t.Sequence(), values)
+	gate := sequence.Gate{Rig: b.Rig, Library: b.Library}
+	// Which cars are entered can change before the template is cast.
+	gate.Rig.Capabilities.Drivers = nil
+	played, faults, err := gate.Sanitize(trial)
+	if errors.Is(err, sequence.ErrNothingLeft) {
+		err = sequence.ErrNothingLeft
+	}
+	return played, faults, err
+}
+
+func has(s sequence.PortableSequence, stepID string) bool {
+	return slices.ContainsFunc(s.Steps, func(step sequence.Step) bool { return step.ID == stepID })
+}
+
+var errIgnoredKey = errors.New("is ignored")
 
 // ignoredKeys finds the payload keys that their intent does not have, which are most often typing mistakes.
 func ignoredKeys(steps []sequence.Step, registry sequence.Registry) (faults []sequence.Fault) {
@@ -61,7 +67,7 @@ func ignoredKeys(steps []sequence.Step, registry sequence.Registry) (faults []se
 		known := slices.Sorted(maps.Keys(declared.Properties))
 		for _, key := range slices.Sorted(maps.Keys(step.Payload)) {
 			if !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, key) }) {
-				faults = append(faults, sequence.Fault{Step: step.ID, Err: fmt.Errorf("the key %q is ignored; %s takes %s", key, step.Intent, strings.Join(known, ", "))})
+				faults = append(faults, sequence.Fault{Step: step.ID, Err: fmt.Errorf("the key %q %w; %s takes %s", key, errIgnoredKey, step.Intent, strings.Join(known, ", "))})
 			}
 		}
 	}

@@ -60,17 +60,26 @@ func addLibrary(plan *sequence.Plan, b *Brief) {
 	}
 }
 
-// addSequence adds one of the operator's sequences, unless it is a segment.
+const tellsNoStory = "it follows no car and names no moment, so it plays only when it is fired or scheduled as a segment"
+
+func (b *Brief) isSegment(id string) bool {
+	return slices.ContainsFunc(b.Rig.Setup.Segments, func(s sequence.Segment) bool { return s.Sequence == id })
+}
+
+// addSequence adds one of the operator's sequences, unless it is a segment, and says what is wrong with its steps.
 func addSequence(plan *sequence.Plan, b *Brief, s sequence.PortableSequence) {
 	t, isStory := fromSequence(s)
+	for _, f := range Check(s, b.Library, &b.Rig) {
+		if f.Step != "" {
+			plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: cmp.Or(s.File, t.Name), Step: f.Step, Reason: f.Cause})
+		}
+	}
 	switch {
-	case slices.ContainsFunc(b.Rig.Setup.Segments, func(segment sequence.Segment) bool { return segment.Sequence == s.ID }):
+	case b.isSegment(s.ID):
 	case isStory:
 		add(plan, b, t)
 	default:
-		plan.Dropped = append(plan.Dropped, sequence.Dropped{
-			Template: cmp.Or(s.File, t.Name), Reason: "it follows no car and names no moment, so it plays only when it is fired or scheduled as a segment",
-		})
+		plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: cmp.Or(s.File, t.Name), Reason: tellsNoStory})
 	}
 }
 
@@ -81,8 +90,8 @@ func add(plan *sequence.Plan, b *Brief, t sequence.Template) {
 		label = b.Library[at].File
 	}
 	fitted, faults, err := fit(t, b)
-	if t.Source != sequence.SourceBuiltin {
-		for _, f := range faults {
+	if t.Source != sequence.SourceBuiltin && t.Source != sequence.SourceOperator {
+		for _, f := range append(faults, ignoredKeys(fitted.Steps, b.Rig.Registry)...) {
 			plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: label, Step: f.Step, Reason: f.Err.Error()})
 		}
 	}

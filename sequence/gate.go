@@ -229,8 +229,12 @@ func (p *pass) checkCar(number string) error {
 
 func (p *pass) checkCamera(payload Payload) error {
 	camera, groups := payload.Text("camGroup"), p.Rig.Capabilities.CameraGroups
-	if camera == "" || len(groups) == 0 || slices.Contains(CameraRoles(), camera) || len(p.Rig.CamerasFor(camera)) > 0 {
+	// A rig that lists no cameras may have any.
+	if camera == "" || len(groups) == 0 && !strings.HasPrefix(camera, rolePrefix) || slices.Contains(CameraRoles(), camera) || len(p.Rig.CamerasFor(camera)) > 0 {
 		return nil
+	}
+	if strings.HasPrefix(camera, rolePrefix) {
+		return fmt.Errorf("cameras have no %q%s", camera, text.Suggest(camera, CameraRoles()))
 	}
 	names := make([]string, len(groups))
 	for i, g := range groups {
@@ -239,7 +243,7 @@ func (p *pass) checkCamera(payload Payload) error {
 	return fmt.Errorf("this track has no camera %q%s", camera, text.Suggest(camera, names))
 }
 
-// checkScene resolves a scene in place. A role that this rig has no scene for is not a mistake.
+// checkScene resolves a scene in place. A role that this rig has no scene for is not a mistake, nor is any name while it lists none.
 func (p *pass) checkScene(payload Payload, key string) (invalid bool, err error) {
 	given := payload.Text(key)
 	if scene := p.Rig.SceneFor(given); scene != "" {
@@ -249,5 +253,9 @@ func (p *pass) checkScene(payload Payload, key string) (invalid bool, err error)
 	if slices.Contains(SceneRoles(), given) {
 		return false, fmt.Errorf("no scene has the %s", given)
 	}
-	return true, fmt.Errorf("OBS has no scene %q%s", given, text.Suggest(given, p.Rig.Capabilities.Scenes))
+	if _, own := mapped(p.Rig.Setup.Scenes, given); !own && strings.HasPrefix(given, rolePrefix) {
+		return true, fmt.Errorf("scenes have no %q%s", given, text.Suggest(given, SceneRoles()))
+	}
+	scenes := p.Rig.Capabilities.Scenes
+	return len(scenes) > 0, fmt.Errorf("OBS has no scene %q%s", given, text.Suggest(given, scenes))
 }

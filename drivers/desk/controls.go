@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/graphic"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -207,7 +208,7 @@ func (k *Desk) fire(a arguments) error {
 
 // graphic asks for a graphic or withdraws the request, as overlay.show and overlay.hide do.
 func (k *Desk) graphic(a arguments) error {
-	id, err := overlayID(a.Get("id"))
+	id, err := graphic.Find(a.Get("id"))
 	if err != nil {
 		return usageError(err.Error())
 	}

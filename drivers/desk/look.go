@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/graphic"
 	"github.com/director/director/internal/text"
 )
 
@@ -35,7 +36,8 @@ type Look struct {
 func (l Look) Validate() error {
 	var faults []error
 	for _, id := range slices.Sorted(maps.Keys(l.Graphics)) {
-		faults = append(faults, CheckOverlayID(id))
+		_, err := graphic.Find(id)
+		faults = append(faults, err)
 	}
 	checkColour := func(of, value string) {
 		if strings.TrimSpace(value) != "" && colour(value) == "" {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/director/director/internal/graphic"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
 )
@@ -56,7 +57,7 @@ func (o *Overlay) Do(_ context.Context, step sequence.Step) error {
 		return fmt.Errorf("the overlay does not serve %s", text.Line(step.Intent, 60))
 	}
 	p := step.Payload
-	id, err := overlayID(p.Text("overlayId"))
+	id, err := graphic.Find(p.Text("overlayId"))
 	if err == nil && step.Intent == sequence.IntentHideOverlay {
 		o.withdraw(id)
 	} else if err == nil {

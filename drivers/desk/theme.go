@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/director/director/internal/graphic"
 	"github.com/director/director/internal/text"
 )
 
@@ -56,7 +57,7 @@ func (a asset) serve(w http.ResponseWriter, r *http.Request) {
 func loadTheme(l Look) *theme {
 	t := &theme{off: map[string]bool{}, classColours: map[string]string{}}
 	for name, on := range l.Graphics {
-		if id, err := overlayID(name); err == nil && !on {
+		if id, err := graphic.Find(name); err == nil && !on {
 			t.off[id] = true
 		}
 	}

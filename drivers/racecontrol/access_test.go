@@ -87,7 +87,7 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 		}
 	}
 	theirs.send("POST /api/telemetry/events", object{"events": []object{{"id": "e", "raceSessionId": session, "type": "FLAG_RED"}}}).want(202, `"invalid":1`)
-	theirs.send("PUT /api/library/PRIVATE", object{"id": "PRIVATE", "steps": []object{{"intent": "system.log"}}}).want(200)
+	theirs.send("PUT /api/library/PRIVATE", object{"id": "PRIVATE", "steps": []object{{"intent": "system.log", "payload": object{"message": "x"}}}}).want(200)
 	ours.send("GET /api/library/PRIVATE", nil).want(200, "Blimp")
 	ours.send("GET /api/sessions/"+session, nil).want(200, before)
 	ours.as("").send("GET /metrics", nil).want(200).without(session)

@@ -98,7 +98,7 @@ func TestLibrary(t *testing.T) {
 
 	var many []object
 	for i := range 999 {
-		many = append(many, object{"id": fmt.Sprint(i), "steps": []object{{"intent": "system.log"}}})
+		many = append(many, object{"id": fmt.Sprint(i), "steps": []object{{"intent": "system.log", "payload": object{"message": "x"}}}})
 	}
 	s.send("POST /api/library", many).want(413, "1000 sequences")
 }

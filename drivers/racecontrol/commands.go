@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -62,10 +63,16 @@ func (in *commandRequest) check() error {
 	if len(faults) > 0 {
 		return fmt.Errorf("payload: %w", faults[0].Err)
 	}
-	if err == nil {
-		in.Intent, in.Payload = s.Steps[0].Intent, s.Steps[0].Payload
+	if err != nil {
+		return err
 	}
-	return err
+	in.Intent, in.Payload = s.Steps[0].Intent, s.Steps[0].Payload
+	for _, f := range planner.Check(s, nil, nil) {
+		if f.Mistake {
+			return errors.New("payload: " + f.Cause)
+		}
+	}
+	return nil
 }
 
 func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (command, error) {

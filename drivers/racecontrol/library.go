@@ -15,6 +15,7 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/internal/text"
+	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -26,6 +27,26 @@ func readSequence(data []byte, name string) (sequence.PortableSequence, error) {
 		err = fits("the id of "+name, s.ID, maxName)
 	}
 	return s, err
+}
+
+// vet refuses sequences with mistakes, and returns what else was found. If unchecked, mistakes are only returned.
+func vet(sequences, within library, unchecked bool) (warnings []string, err error) {
+	const mostListed = 20
+	var mistakes []error
+	for _, s := range sequences {
+		s.File = ""
+		for _, f := range planner.Check(s, within, nil) {
+			if line := text.Line(f.String(), 500); f.Mistake && !unchecked {
+				mistakes = append(mistakes, errors.New(line))
+			} else {
+				warnings = append(warnings, line)
+			}
+		}
+		if len(mistakes) >= mostListed {
+			break
+		}
+	}
+	return warnings[:min(len(warnings), mostListed)], invalid(mistakes[:min(len(mistakes), mostListed)]...)
 }
 
 // joinLibraries returns first, then the sequences of second that have other ids.
@@ -108,13 +129,13 @@ func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) 
 		}
 		imported = append(imported, s)
 	}
-	warnings, err := vetAll(imported, c.flag("unchecked"))
-	if err != nil {
-		return importReply{}, err
-	}
 	var reply importReply
-	err = c.editLibrary(ctx, func(sequences library) (library, error) {
+	err := c.editLibrary(ctx, func(sequences library) (library, error) {
 		joined := joinLibraries(imported, sequences)
+		warnings, err := vet(imported, joined, c.flag("unchecked"))
+		if err != nil {
+			return nil, err
+		}
 		reply = importReply{Imported: len(imported), Total: len(joined), Warnings: warnings}
 		for _, old := range sequences {
 			if at := indexOf(imported, old.ID); at >= 0 && fingerprint(old) != fingerprint(imported[at]) {
@@ -161,10 +182,11 @@ func (h *Handler) putSequence(ctx context.Context, c *call, in rawJSON[sequence.
 	if err != nil {
 		return s, invalid(err)
 	}
-	if _, err := vetAll(library{s}, c.flag("unchecked")); err != nil {
-		return s, err
-	}
-	return s, c.editLibrary(ctx, func(sequences library) (library, error) { return joinLibraries(library{s}, sequences), nil })
+	return s, c.editLibrary(ctx, func(sequences library) (library, error) {
+		joined := joinLibraries(library{s}, sequences)
+		_, err := vet(library{s}, joined, c.flag("unchecked"))
+		return joined, err
+	})
 }
 
 func (h *Handler) deleteSequence(ctx context.Context, c *call, _ none) (none, error) {
@@ -173,7 +195,14 @@ func (h *Handler) deleteSequence(ctx context.Context, c *call, _ none) (none, er
 		if err != nil {
 			return nil, err
 		}
-		return slices.Delete(sequences, at, at+1), nil
+		id := sequences[at].ID
+		sequences = slices.Delete(sequences, at, at+1)
+		for _, s := range sequences {
+			if !c.flag("unchecked") && slices.ContainsFunc(s.Steps, func(step sequence.Step) bool { return step.Payload.Text("sequenceId") == id }) {
+				return nil, refusef(http.StatusConflict, "%q calls this sequence; change or delete that first", s.ID)
+			}
+		}
+		return sequences, nil
 	})
 }
 

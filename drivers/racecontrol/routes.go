@@ -38,7 +38,7 @@ func (h *Handler) addCenterRoutes() {
 	handle(h, route{on: "POST /api/library", does: "Import one sequence or a list, replacing those with the same ids", admin: true, large: true, query: []string{"dryRun", "unchecked"}}, h.importLibrary)
 	handle(h, route{on: "GET /api/library/{sequenceId}", does: "Read a sequence"}, h.getSequence)
 	handle(h, route{on: "PUT /api/library/{sequenceId}", does: "Add or replace a sequence", admin: true, query: []string{"unchecked"}}, h.putSequence)
-	handle(h, route{on: "DELETE /api/library/{sequenceId}", does: "Delete a sequence", admin: true}, h.deleteSequence)
+	handle(h, route{on: "DELETE /api/library/{sequenceId}", does: "Delete a sequence that no other calls", admin: true, query: []string{"unchecked"}}, h.deleteSequence)
 }
 
 func (h *Handler) addSessionRoutes() {

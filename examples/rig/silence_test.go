@@ -36,7 +36,7 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 		says string
 	}{
 		"a dead model":       {[]string{"-model", "openai", "-model-url", deadModel.URL, "-planner-model", "small"}, "404"},
-		"an unusable file":   {library(`{"intent": "obs.switchScene", "payload": {"sceneName": "Sponsor"}}`), "mine.json is not used"},
+		"an unusable file":   {library(`{"intent": "obs.switchScene", "payload": {"sceneName": "Sponsor"}}`), "mine.json: it is not used"},
 		"a broken segment":   {append(library(camera+`, {"intent": "system.wait", "payload": {"durationMs": "n/a"}}`), scheduled("mine")...), "expected number"},
 		"an unknown segment": {append(library(camera), scheduled("advert")...), "advert"},
 		"an unknown graphic": {library(camera + `, {"intent": "overlay.show", "payload": {"overlayId": "sponsr"}}`), "sponsr"},

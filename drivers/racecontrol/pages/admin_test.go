@@ -85,7 +85,7 @@ func TestTheLibraryIsImportedAndExported(t *testing.T) {
 	t.Log("a mistake is named, and a replacement is asked about")
 	upload(file("slip.json", `{"id": "a/b?c", "steps": [{"intent": "system.wiat"}]}`))
 	p.WaitText(".results .warning", `did you mean "system.wait"?`)
-	other := file("other.json", `{"id": "a/b?c", "name": "Another", "steps": [{"intent": "system.log"}]}`)
+	other := file("other.json", `{"id": "a/b?c", "name": "Another", "steps": [{"intent": "system.log", "payload": {"message": "x"}}]}`)
 	upload(other)
 	p.WaitText("#question", "would replace “a/b?c”")
 	p.Click("#confirm [value='']")
