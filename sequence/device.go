@@ -29,7 +29,7 @@ type Status struct {
 	Problem string
 	// Scenes are the names of the scenes that the device can put on program.
 	Scenes []string
-	// Cameras are those that the device can point at a car.
+	// Cameras are those that the device can point at a car. Give each its Role, unless its name says it.
 	Cameras []timing.CameraGroup
 	// Scene is the scene on program, or "" while that is a composition of the device's own.
 	Scene string

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/director/director/internal/text"
+	"github.com/director/director/phase/timing"
 )
 
 // Roles stand in for camera and scene names, and are resolved against a rig.
@@ -37,7 +38,20 @@ func CameraRoles() []string {
 // SceneRoles lists the scene roles.
 func SceneRoles() []string { return []string{SceneMain, SceneReplay, SceneStandings} }
 
-// usualRole knows iRacing's and ACC's camera names. A spare camera has a role but is not chosen for it.
+// groupRole returns the role that a camera's adapter declares, or else its usual
+// one. A spare camera has a role but is not chosen for it.
+func groupRole(g timing.CameraGroup) (role string, spare bool) {
+	if g.Role != "" {
+		for _, role := range CameraRoles() {
+			if g.Role == role || text.Squash(strings.TrimPrefix(strings.ToLower(g.Role), rolePrefix)) == text.Squash(role[len(rolePrefix):]) {
+				return role, false
+			}
+		}
+	}
+	return usualRole(g.Name)
+}
+
+// usualRole knows iRacing's and ACC's camera names.
 func usualRole(camera string) (role string, spare bool) {
 	switch strings.ToLower(camera) {
 	case "tv1", "tv2", "tv3", "set1", "set2":
@@ -56,6 +70,8 @@ func usualRole(camera string) (role string, spare bool) {
 		return CameraPitLane, false
 	case "scenic":
 		return CameraScenic, false
+	case "tv mixed":
+		return CameraTrackside, true
 	case "tv static":
 		return CameraScenic, true
 	}
@@ -64,14 +80,24 @@ func usualRole(camera string) (role string, spare bool) {
 
 // roleInName guesses the role of another simulator's camera. A name that says nothing is a spare trackside camera.
 func roleInName(name string) (role string, spare bool) {
-	for _, clue := range [...]struct{ word, role string }{
-		{"rear", CameraRear}, {"cockpit", CameraOnboard}, {"onboard", CameraOnboard}, {"bonnet", CameraOnboard}, {"hood", CameraOnboard},
-		{"helmet", CameraOnboard}, {"chase", CameraChase}, {"heli", CameraAerial}, {"aerial", CameraAerial}, {"drone", CameraAerial},
-		{"pitlane", CameraPitLane}, {"trackside", CameraTrackside},
+	// The first clue wins: a "swingman" is no wing, and a "cockpit" no pit.
+	for _, clues := range [...]struct {
+		role  string
+		words []string
+	}{
+		{CameraRear, []string{"rear", "mirror", "lookback", "gearbox"}},
+		{CameraChase, []string{"swingman", "thirdperson"}},
+		{CameraOnboard, []string{"cockpit", "onboard", "incar", "bonnet", "hood", "helmet", "nose", "bumper", "roof", "dash", "frontwing", "rollbar", "rollhoop", "susp", "gyro", "tvpod"}},
+		{CameraChase, []string{"chase"}},
+		{CameraAerial, []string{"heli", "aerial", "drone", "blimp", "chopper", "overhead", "topdown"}},
+		{CameraPitLane, []string{"pit"}},
+		{CameraTrackside, []string{"trackside"}},
+		{CameraScenic, []string{"scenic", "panorama"}},
+		{CameraTrackside, []string{"tv", "broadcast"}},
 	} {
-		if strings.Contains(name, clue.word) {
+		if slices.ContainsFunc(clues.words, func(word string) bool { return strings.Contains(name, word) }) {
 			// ACC's other "drivable" views are the player's, and not for television.
-			return clue.role, strings.HasPrefix(name, "drivable")
+			return clues.role, strings.HasPrefix(name, "drivable")
 		}
 	}
 	return CameraTrackside, true
@@ -91,7 +117,7 @@ func mapped[V any](table map[string]V, name string) (value V, found bool) {
 	return value, found
 }
 
-// RoleOf returns the role of one of the rig's cameras.
+// RoleOf returns the role of one of the rig's cameras: the Setup's, else its adapter's, else a guess.
 func (r *Rig) RoleOf(camera string) string {
 	if len(r.Setup.Cameras) > 0 {
 		for _, role := range CameraRoles() {
@@ -100,7 +126,13 @@ func (r *Rig) RoleOf(camera string) string {
 			}
 		}
 	}
-	role, _ := usualRole(camera)
+	group := timing.CameraGroup{Name: camera}
+	for _, g := range r.Capabilities.CameraGroups {
+		if g.Role != "" && strings.EqualFold(g.Name, camera) {
+			group = g
+		}
+	}
+	role, _ := groupRole(group)
 	return role
 }
 
@@ -122,7 +154,7 @@ func (r *Rig) camerasCalled(camera string) []string {
 	groups := r.Capabilities.CameraGroups
 	if strings.HasPrefix(camera, rolePrefix) {
 		for _, g := range groups {
-			if role, spare := usualRole(g.Name); role == camera && !spare {
+			if role, spare := groupRole(g); role == camera && !spare {
 				names = append(names, g.Name)
 			}
 		}

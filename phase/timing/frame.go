@@ -36,6 +36,8 @@ type Entry struct {
 type CameraGroup struct {
 	Number int    `json:"groupNum"`
 	Name   string `json:"groupName"`
+	// Role is a camera role, such as sequence.CameraOnboard. Empty has it guessed from the name.
+	Role string `json:"role,omitempty"`
 }
 
 // A Frame is one sample of the whole field. Zero means unknown or no limit.

@@ -33,7 +33,7 @@ type wireSession struct {
 	ID, Type, Track, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
 
 	Cars         []struct{ Number, Driver, Class, Model, Account, Team, Grid value }
-	CameraGroups []struct{ GroupNum, GroupName value }
+	CameraGroups []struct{ GroupNum, GroupName, Role value }
 }
 
 func looksGzipped(line []byte) bool { return bytes.HasPrefix(line, []byte{0x1f}) }
@@ -101,6 +101,7 @@ func (w *wireSession) decode() (*timing.Session, error) {
 		s.CameraGroups = append(s.CameraGroups, timing.CameraGroup{
 			Number: c.whole("groupNum", group.GroupNum),
 			Name:   c.text("groupName", group.GroupName),
+			Role:   group.Role.optionalText(),
 		})
 	}
 	return s, cmp.Or(c.err, checkSession(s))

@@ -16,7 +16,7 @@
 //	totalTimeSec  limit in seconds
 //	cautions      none, local or full
 //	cars          number (required and unique), driver, class, model, account, team, grid
-//	cameraGroups  groupNum and groupName of each camera
+//	cameraGroups  groupNum, groupName and role of each camera
 //
 // Every other line is a frame, whose arrays run parallel to the latest cars:
 //

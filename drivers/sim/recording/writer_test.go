@@ -55,7 +55,7 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 					TotalLaps: 9, TotalTimeSec: 0.5, Cautions: phase.FullCautions,
 				},
 				Cars:         []timing.Entry{{Number: "007", Driver: odd, Class: "GT", Model: odd, Account: "0042", Team: odd, Grid: 2}, {Number: "7.0"}},
-				CameraGroups: []timing.CameraGroup{{Number: 11, Name: "TV1"}},
+				CameraGroups: []timing.CameraGroup{{Number: 11, Name: "TV1", Role: "role:aerial"}},
 			},
 			Frame: timing.Frame{
 				Time: 1_700_000_000.0000002, State: phase.Pacing, LapsRemain: 32767, TimeRemainSec: -1, Rain: true, Wet: true, OnCamera: "007",
