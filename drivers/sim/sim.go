@@ -6,6 +6,7 @@
 // itself. Recordings and synthetic races have no picture and are only Sources.
 //
 // Ask for a Source's abilities with [As], which sees through wrappers.
+// Package simtest checks an adapter against this contract.
 package sim
 
 import (
@@ -18,6 +19,7 @@ import (
 type Source interface {
 	// Next blocks for the next frame, and returns io.EOF after the last. A live
 	// simulator has no last: it waits through disconnections until ctx ends.
+	// It then returns ctx's error, and a later call carries on.
 	// Frame.Cars is valid until the following call.
 	Next(ctx context.Context) (Update, error)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/sim"
+	"github.com/director/director/drivers/sim/simtest"
 	"github.com/director/director/sequence"
 )
 
@@ -88,6 +89,20 @@ func open(t *testing.T, addr string) *Sim {
 	must(t, err)
 	t.Cleanup(func() { must(t, acc.Close()) })
 	return acc
+}
+
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	simtest.Run(t, func(t *testing.T) sim.Source {
+		s := serve(t, newGame(), "127.0.0.1:0")
+		// The game runs at five times its speed, to keep the test short.
+		go func() {
+			for ; t.Context().Err() == nil; time.Sleep(interval / 5) {
+				s.with(func(g *game) bool { g.advance(); g.report(); return true })
+			}
+		}()
+		return open(t, s.conn.LocalAddr().String())
+	})
 }
 
 func TestAWholeRaceOverUDP(t *testing.T) {

@@ -21,10 +21,22 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/drivers/sim/simtest"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
+
+func TestConformance(t *testing.T) {
+	simtest.Run(t, func(t *testing.T) sim.Source {
+		r, err := recording.Open(filepath.Join("testdata", "format1.jsonl.gz"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { r.Close() })
+		return r
+	})
+}
 
 func TestReadsTheDocumentedLines(t *testing.T) {
 	wantSame(t, []sim.Update{{

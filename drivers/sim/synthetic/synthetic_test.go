@@ -3,8 +3,24 @@ package synthetic_test
 import (
 	"testing"
 
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/drivers/sim/simtest"
 	"github.com/director/director/drivers/sim/synthetic"
 )
+
+func TestConformance(t *testing.T) {
+	for _, name := range synthetic.Names() {
+		t.Run(name, func(t *testing.T) {
+			simtest.Run(t, func(t *testing.T) sim.Source {
+				race, err := synthetic.New(name, 1)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return race
+			})
+		})
+	}
+}
 
 func TestCustomGivesTheSizeAskedFor(t *testing.T) {
 	for _, o := range []synthetic.Options{{Cars: 6, Laps: 3}, {Cars: 9, Minutes: 2}} {
