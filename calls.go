@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/host"
 	"github.com/director/director/internal/loop"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
@@ -28,14 +29,8 @@ func bounded[T any](ctx context.Context, within time.Duration, do func(context.C
 	}
 	done := make(chan result, 1)
 	go func() {
-		var r result
-		defer func() {
-			if fault := recover(); fault != nil {
-				r.err = fmt.Errorf("the planner, executor or control panicked: %v", fault)
-			}
-			done <- r
-		}()
-		r.value, r.err = do(ctx)
+		value, err := host.Guarded(func() (T, error) { return do(ctx) })
+		done <- result{value, err}
 	}()
 	select {
 	case r := <-done:

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"sync"
 	"time"
 
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/docstore"
+	"github.com/director/director/internal/host"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -69,11 +70,11 @@ type LocalOptions struct {
 
 // Local is the Control of one PC with no server.
 type Local struct {
-	opts    LocalOptions
-	history store.History
+	opts      LocalOptions
+	history   docstore.History
+	executors host.Executors
 
 	mu             sync.Mutex
-	executor       *localExecutor
 	notes, summary string
 	edited         bool
 	revision       int
@@ -94,7 +95,8 @@ func NewLocal(opts *LocalOptions) *Local {
 	if opts != nil {
 		l.opts = *opts
 	}
-	l.history = store.History{Store: l.opts.Store, Center: l.opts.Center, Session: cmp.Or(l.opts.Session, "local")}
+	l.executors.New = l.opts.NewExecutor
+	l.history = docstore.History{Store: l.opts.Store, Center: l.opts.Center, Session: cmp.Or(l.opts.Session, "local")}
 	if l.opts.Store == nil {
 		l.history.Store = memory.New()
 	}
@@ -130,9 +132,7 @@ func (l *Local) CheckIn(ctx context.Context, b planner.Brief) (sequence.Plan, er
 // the decision there, as unconfirmed until it has aired.
 func (l *Local) Next(ctx context.Context, r executor.Request) (sequence.Decision, error) {
 	r.Notes, r.Summary = l.briefing()
-	e := l.borrowExecutor()
-	defer e.inUse.Done()
-	d, err := e.Next(ctx, r)
+	d, err := l.executors.Next(ctx, l.history.Session, r)
 	if err == nil {
 		d.Sequence.ID = cmp.Or(r.ID, d.Sequence.ID)
 		l.mu.Lock()
@@ -160,46 +160,6 @@ func (l *Local) briefing() (notes, summary string) {
 	return l.notes, l.summary
 }
 
-// A localExecutor is one broadcast's Executor, and the calls that are using it.
-type localExecutor struct {
-	Executor
-	inUse sync.WaitGroup
-}
-
-// borrowExecutor returns the Executor, which stays open until the caller is done with it.
-func (l *Local) borrowExecutor() *localExecutor {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.executor == nil && l.opts.NewExecutor != nil {
-		l.executor = &localExecutor{Executor: l.opts.NewExecutor()}
-	} else if l.executor == nil {
-		l.executor = &localExecutor{Executor: executor.Rules{}}
-	}
-	l.executor.inUse.Add(1)
-	return l.executor
-}
-
-// close closes the Executor once it is idle. It does not wait for one that ignores its context.
-func (e *localExecutor) close() error {
-	const patience = 500 * time.Millisecond
-	closer, closes := e.Executor.(io.Closer)
-	if !closes {
-		return nil
-	}
-	idle, closed := make(chan struct{}), make(chan error, 1)
-	go func() {
-		e.inUse.Wait()
-		close(idle)
-		closed <- closer.Close()
-	}()
-	select {
-	case <-idle:
-		return <-closed
-	case <-time.After(patience):
-		return nil
-	}
-}
-
 // Report implements [Control].
 func (l *Local) Report(ctx context.Context, r Report) (Orders, error) {
 	l.storeProposals(ctx)
@@ -220,16 +180,8 @@ func (l *Local) Report(ctx context.Context, r Report) (Orders, error) {
 
 // Wrap closes the Executor and keeps what the broadcast teaches.
 func (l *Local) Wrap(ctx context.Context) error {
-	l.mu.Lock()
-	e := l.executor
-	l.executor = nil
-	l.mu.Unlock()
 	l.storeProposals(ctx)
-	err := l.history.Conclude(ctx)
-	if e != nil {
-		err = errors.Join(err, e.close())
-	}
-	return err
+	return errors.Join(l.history.Conclude(ctx), l.executors.Release(l.history.Session))
 }
 
 // History returns what was decided and aired, oldest first.

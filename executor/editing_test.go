@@ -226,7 +226,7 @@ func TestForesightPlansARunOfPassesAndAllowsForTheCut(t *testing.T) {
 func TestForesightHurriesFromAPassOnlyForABetterOneAndNeverFromThePodium(t *testing.T) {
 	for name, c := range map[string]struct {
 		made, coming int
-		want         executor.Action
+		want         executor.Move
 	}{
 		"from tenth to the lead":  {10, 1, executor.Leave},
 		"from fourth to eleventh": {4, 11, executor.Extend},

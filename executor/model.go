@@ -15,7 +15,7 @@ import (
 
 // ModelOptions adjust [NewModel]. Nil means the defaults.
 type ModelOptions struct {
-	// Knowledge comes from planner.LoadKnowledge. Empty means none.
+	// Knowledge comes from planner.LoadKnowledge. Empty means the built-in set.
 	Knowledge string
 	// Timeout bounds the wait for one answer. Zero means four seconds.
 	Timeout time.Duration
@@ -58,6 +58,9 @@ func NewModel(model llm.Model, opts *ModelOptions) *Model {
 	e := &Model{model: model}
 	if opts != nil {
 		e.opts = *opts
+	}
+	if e.opts.Knowledge == "" {
+		e.opts.Knowledge, _ = ask.Knowledge("") // embedded files cannot fail to read
 	}
 	e.opts.Timeout, e.opts.TokenBudget = cmp.Or(e.opts.Timeout, 4*time.Second), cmp.Or(e.opts.TokenBudget, 20_000_000)
 	e.cache.service, _ = model.(llm.PrefixCacher)
@@ -113,7 +116,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 		d, err = m.accept(reply.Text, form)
 	}
 	d.Candidates, d.Usage = len(candidates), ask.Usage(reply.Usage, start)
-	e.tokens += reply.Usage.Input + reply.Usage.Output
+	e.tokens += reply.Usage.InputTokens + reply.Usage.OutputTokens
 	e.count(err, m.Now)
 	return d, err
 }

@@ -42,10 +42,8 @@ func (m consultation) prefix(knowledge string) string {
 			p.Line("   arc %s, approach %s, announcer %s", ask.Quote(n.Arc), ask.QuoteUpTo(n.BuildStrategy, 300), ask.QuoteUpTo(n.TTSGuidance, 300))
 		}
 	}
-	if knowledge != "" {
-		p.Section("BROADCAST KNOWLEDGE")
-		p.Line("%s", knowledge)
-	}
+	p.Section("BROADCAST KNOWLEDGE")
+	p.Line("%s", knowledge)
 	p.Section("GUIDELINES")
 	p.WriteString(guidelines)
 	p.Line("- The tone is %s.", cmp.Or(m.Style.Tone, sequence.ToneNeutral))

@@ -5,13 +5,13 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// An Action is what to do about the sequence on air.
-type Action int
+// A Move is what to do about the sequence on air.
+type Move int
 
-// The actions.
+// The moves.
 const (
 	// Keep lets it play on.
-	Keep Action = iota
+	Keep Move = iota
 	// Extend stops its clock, so that the shot on air stays.
 	Extend
 	// Leave ends it for the Verdict's Story.
@@ -20,7 +20,7 @@ const (
 
 // A Verdict is the reflex's answer.
 type Verdict struct {
-	Action Action
+	Action Move
 	Story  sequence.Story
 	Reason string
 }
@@ -28,7 +28,7 @@ type Verdict struct {
 // Reflex judges the sequence on air, which is the last of r.History.
 func Reflex(r Request) Verdict {
 	v := reflex.Judge(rank(&r))
-	return Verdict{Action(v.Action), v.Story, v.Reason}
+	return Verdict{Move(v.Action), v.Story, v.Reason}
 }
 
 // Review reports why a decision that was made a while ago should not go on air now, or "" if it should.

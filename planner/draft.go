@@ -115,7 +115,7 @@ func (d draft) template() sequence.Template {
 	t := sequence.Template{
 		ID: "ai-" + text.Squash(d.Name), Name: d.Name, Category: text.Line(d.Category, 40), Priority: d.Priority,
 		Applicability: sequence.Applicability{Description: d.Description, Conditions: d.Conditions, Score: d.Score},
-		DurationRange: d.DurationRange, Narrative: d.Narrative, Source: sequence.SourcePlanner,
+		DurationRange: d.DurationRange, Narrative: d.Narrative, Source: sequence.OriginPlanner,
 	}
 	for _, given := range d.Steps {
 		step := sequence.Step{Intent: given.Intent, Payload: sequence.Payload{}}

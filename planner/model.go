@@ -15,6 +15,11 @@ import (
 	"github.com/director/director/sequence"
 )
 
+// LoadKnowledge returns the built-in knowledge for both models, followed by
+// each Markdown file under dir whose front matter has "aiContext: true". An
+// empty dir adds none. The files may hold 256 KiB in all.
+func LoadKnowledge(dir string) (string, error) { return ask.Knowledge(dir) }
+
 // ModelOptions adjust [NewModel]. Nil means the defaults.
 type ModelOptions struct {
 	// Knowledge comes from [LoadKnowledge]. Empty means the built-in set.
@@ -70,11 +75,11 @@ func (p *Model) Plan(ctx context.Context, b Brief) (sequence.Plan, error) {
 	return plan, err
 }
 
-func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, llm.Usage, error) {
+func (p *Model) ask(ctx context.Context, b *Brief) (sequence.Plan, sequence.Usage, error) {
 	plan := sequence.Plan{SessionType: b.Session.Type}
 	schemas, err := newSchemas(b)
 	if err != nil {
-		return plan, llm.Usage{}, err
+		return plan, sequence.Usage{}, err
 	}
 	reply, err := p.generate(ctx, llm.Prompt{Prefix: instruction, Text: prompt(b, p.opts.Knowledge), Schema: schemas.answer.JSON()})
 	var object json.RawMessage
@@ -133,9 +138,9 @@ func takeTemplates(plan *sequence.Plan, b *Brief, drafts []json.RawMessage, s sc
 			t.ID = fmt.Sprintf("%s-%d", d.template().ID, n)
 		}
 		if slices.ContainsFunc(b.Library, func(s sequence.PortableSequence) bool { return s.ID == d.AdaptedFrom }) {
-			t.Source = sequence.SourceHybrid
+			t.Source = sequence.OriginHybrid
 		}
-		if add(plan, b, t); t.Source == sequence.SourceHybrid && len(plan.Templates) > kept {
+		if add(plan, b, t); t.Source == sequence.OriginHybrid && len(plan.Templates) > kept {
 			adapted = append(adapted, d.AdaptedFrom)
 		}
 	}

@@ -15,7 +15,7 @@ func fromSequence(s sequence.PortableSequence) (t sequence.Template, isStory boo
 	t = sequence.Template{
 		ID: s.ID, Name: cmp.Or(s.Name, s.ID), Description: s.Description, Applicability: s.Metadata.Applicability,
 		Priority: sequence.PriorityNormal, DurationRange: s.Metadata.DurationRange, Variables: s.Variables,
-		Source: sequence.SourceOperator,
+		Source: sequence.OriginOperator,
 	}
 	if s.Priority {
 		t.Priority = sequence.PriorityIncident

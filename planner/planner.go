@@ -90,7 +90,7 @@ func add(plan *sequence.Plan, b *Brief, t sequence.Template) {
 		label = b.Library[at].File
 	}
 	fitted, faults, err := fit(t, b)
-	if t.Source != sequence.SourceBuiltin && t.Source != sequence.SourceOperator {
+	if t.Source != sequence.OriginBuiltin && t.Source != sequence.OriginOperator {
 		for _, f := range append(faults, ignoredKeys(fitted.Steps, b.Rig.Registry)...) {
 			plan.Dropped = append(plan.Dropped, sequence.Dropped{Template: label, Step: f.Step, Reason: f.Err.Error()})
 		}

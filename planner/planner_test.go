@@ -105,7 +105,7 @@ func TestTheOperatorsFilesBecomeTemplates(t *testing.T) {
 	b.Rig.Setup.Scenes["Director Solo"] = "Main"
 	plan := builtin(t, b)
 	duel, look := named(plan, "League Duel"), named(plan, "Second Look")
-	if duel == nil || duel.Source != sequence.SourceOperator || duel.Stories()[0] != sequence.StoryBattle || len(duel.Steps) != 3 {
+	if duel == nil || duel.Source != sequence.OriginOperator || duel.Stories()[0] != sequence.StoryBattle || len(duel.Steps) != 3 {
 		t.Errorf("duel: %+v", duel)
 	}
 	if want := []string{"lengthMs", sequence.VarReplayTime, sequence.VarTarget}; look == nil || !slices.Equal(sequence.Placeholders(look.Steps...), want) {

@@ -27,7 +27,7 @@ const (
 
 	establish = sequence.Establish
 	build     = sequence.Build
-	action    = sequence.Action
+	action    = sequence.Climax
 	reaction  = sequence.Reaction
 	payOff    = sequence.PayOff
 )
@@ -114,7 +114,7 @@ func (d design) template() sequence.Template {
 		Applicability: sequence.Applicability{Description: d.when, Conditions: d.conditions, Score: d.score},
 		Priority:      sequence.PriorityNormal, DurationRange: sequence.DurationRange{Min: d.least * 1000, Max: d.most * 1000},
 		Narrative: sequence.Narrative{Arc: d.arc, OpensWith: "establish-wide", BuildStrategy: d.strategy, TTSGuidance: d.tts},
-		Steps:     lowerOverlays(slices.Concat(d.shots...)), Source: sequence.SourceBuiltin,
+		Steps:     lowerOverlays(slices.Concat(d.shots...)), Source: sequence.OriginBuiltin,
 	}
 	if d.priority != "" {
 		t.Priority = d.priority

@@ -36,7 +36,7 @@ type Usage struct {
 	InputTokens int `json:"inputTokens,omitempty"`
 	// CachedTokens counts those of them that came from the provider's cache.
 	CachedTokens int `json:"cachedTokens,omitempty"`
-	// OutputTokens counts the tokens of the answer.
+	// OutputTokens counts the tokens of the answer, and of any thinking before it.
 	OutputTokens int `json:"outputTokens,omitempty"`
 	// LatencyMs counts as race time in a rehearsal.
 	LatencyMs int `json:"latencyMs,omitempty"`

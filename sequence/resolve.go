@@ -36,10 +36,10 @@ func Placeholders(steps ...Step) []string {
 func (t *Template) Sequence() PortableSequence {
 	s := PortableSequence{
 		ID: t.ID, Name: t.Name, Priority: t.Priority == PriorityIncident, Steps: t.Steps, Variables: t.Variables,
-		Metadata: Metadata{Source: SourceDirector, TemplateID: t.ID, TemplateName: t.Name},
+		Metadata: Metadata{Source: OriginDirector, TemplateID: t.ID, TemplateName: t.Name},
 	}
-	if t.Source == SourceOperator {
-		s.Metadata.Source = SourceLibrary
+	if t.Source == OriginOperator {
+		s.Metadata.Source = OriginLibrary
 	}
 	return s
 }

@@ -39,7 +39,7 @@ type Metadata struct {
 	// GeneratedAt is when it was made, if its maker says.
 	GeneratedAt time.Time `json:"generatedAt,omitzero"`
 	// Source says who made it.
-	Source Source `json:"source,omitempty"`
+	Source Origin `json:"source,omitempty"`
 	// TemplateID is the id of the template that it was made from.
 	TemplateID string `json:"templateId,omitempty"`
 	// TemplateName is the name of that template.
@@ -55,19 +55,19 @@ type Metadata struct {
 	Extra map[string]json.RawMessage `json:"-"`
 }
 
-// A Source says who made a sequence or a template.
-type Source string
+// An Origin says who made a sequence or a template.
+type Origin string
 
-// The sources of sequences, then of templates.
+// The origins of sequences, then of templates.
 const (
-	SourceDirector Source = "ai-director"
-	SourceCommands Source = "command-buffer"
-	SourceLibrary  Source = "library"
+	OriginDirector Origin = "ai-director"
+	OriginCommands Origin = "command-buffer"
+	OriginLibrary  Origin = "library"
 
-	SourcePlanner  Source = "ai-planner"
-	SourceOperator Source = "operator-library"
-	SourceHybrid   Source = "hybrid"
-	SourceBuiltin  Source = "builtin"
+	OriginPlanner  Origin = "ai-planner"
+	OriginOperator Origin = "operator-library"
+	OriginHybrid   Origin = "hybrid"
+	OriginBuiltin  Origin = "builtin"
 )
 
 // A Step asks a device to do one thing.
@@ -102,7 +102,7 @@ type Purpose string
 const (
 	Establish Purpose = "establish"
 	Build     Purpose = "build"
-	Action    Purpose = "action"
+	Climax    Purpose = "action"
 	Reaction  Purpose = "reaction"
 	PayOff    Purpose = "resolve"
 )

@@ -33,7 +33,7 @@ type Template struct {
 	// Variables declare those placeholders.
 	Variables []Variable `json:"variables"`
 	// Source says who made it.
-	Source Source `json:"source"`
+	Source Origin `json:"source"`
 }
 
 // A Priority says whether a template's sequences interrupt.

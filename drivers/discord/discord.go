@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	defaultInterval = 2 * time.Second
-	maxWaiting      = 8
+	// interval is the least time between posts.
+	interval   = 2 * time.Second
+	maxWaiting = 8
 	// maxAge is when a line is no longer news.
 	maxAge = time.Minute
 	// closeGrace lets the last lines, such as the result, get out.
@@ -31,8 +32,6 @@ var errClosed = errors.New("the Discord webhook has been closed")
 
 // Options are the optional settings of [New].
 type Options struct {
-	// Interval is the least time between posts. Zero means two seconds.
-	Interval time.Duration
 	// Logger hears of lines that were dropped or failed. Nil means silence.
 	Logger *slog.Logger
 }
@@ -40,10 +39,9 @@ type Options struct {
 // A Webhook is a [sequence.Device] that serves communication.talkToChat. Its
 // URL is a secret, and appears in no error, status or log.
 type Webhook struct {
-	url      *url.URL
-	client   *http.Client
-	interval time.Duration
-	log      *slog.Logger
+	url    *url.URL
+	client *http.Client
+	log    *slog.Logger
 
 	lines   chan line
 	stop    context.CancelFunc
@@ -80,11 +78,10 @@ func open(webhookURL string, opts *Options, transport http.RoundTripper) (*Webho
 			// A redirect would hand the URL to another server, as the referrer.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-		interval: cmp.Or(opts.Interval, defaultInterval),
-		log:      cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		lines:    make(chan line, maxWaiting),
-		stop:     stop,
-		stopped:  make(chan struct{}),
+		log:     cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		lines:   make(chan line, maxWaiting),
+		stop:    stop,
+		stopped: make(chan struct{}),
 	}
 	go w.deliver(ctx)
 	return w, nil
@@ -170,7 +167,7 @@ func (w *Webhook) deliver(ctx context.Context) {
 			}
 			var pause time.Duration
 			pause, err = w.post(ctx, l.content)
-			next = time.Now().Add(max(pause, w.interval))
+			next = time.Now().Add(max(pause, interval))
 		}
 		w.report(err)
 		if errors.Is(err, errGone) {

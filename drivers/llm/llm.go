@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/director/director/sequence"
 )
 
 // A Model answers one prompt. It is safe for concurrent use.
@@ -38,14 +40,9 @@ type Prompt struct {
 
 // A Reply is a model's answer.
 type Reply struct {
-	Text  string
-	Usage Usage
-}
-
-// Usage counts tokens.
-type Usage struct {
-	// Input includes Cached. Output includes thinking.
-	Input, Cached, Output int
+	Text string
+	// Usage counts tokens. The caller times the call.
+	Usage sequence.Usage
 }
 
 // A PrefixCacher is a Model whose service can keep a prefix.

@@ -9,12 +9,13 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/planner"
 )
 
-func (b *scope) broadcasts() store.Table[wire.Broadcast] {
+func (b *scope) broadcasts() docstore.Table[wire.Broadcast] {
 	return sessionTable[wire.Broadcast](b, "broadcast", 0)
 }
 

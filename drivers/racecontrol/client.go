@@ -2,15 +2,8 @@ package racecontrol
 
 import "github.com/director/director/drivers/racecontrol/client"
 
-// The client is a package of its own, so that a rig can import it without the server.
-type (
-	// A Client is a director.Control that a server answers.
-	Client = client.Client
-	// ClientOptions adjust a Client. Nil means the defaults.
-	ClientOptions = client.Options
-)
-
-// NewClient returns the Control for one session of the server at url. It is [client.New].
-func NewClient(url, session, token string, opts *ClientOptions) (*Client, error) {
+// NewClient returns the Control for one session of the server at url. It is [client.New],
+// whose package a rig can import without the server.
+func NewClient(url, session, token string, opts *client.Options) (*client.Client, error) {
 	return client.New(url, session, token, opts)
 }

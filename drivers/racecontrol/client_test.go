@@ -16,6 +16,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/synthetic"
@@ -26,7 +27,7 @@ import (
 
 // A comparing Control checks each of the server's decisions against the rules given the whole request.
 type comparing struct {
-	*racecontrol.Client
+	*client.Client
 	t                     *testing.T
 	asked, sent, unpacked int
 }
@@ -49,7 +50,7 @@ func (c *comparing) Next(ctx context.Context, r executor.Request) (sequence.Deci
 func TestTheServerDecidesAsTheRigWould(t *testing.T) {
 	s := newSite(t, nil)
 	session := s.newSession(nil)
-	control := &comparing{Client: s.client(session, racecontrol.ClientOptions{}), t: t}
+	control := &comparing{Client: s.client(session, client.Options{}), t: t}
 	source, err := synthetic.New("duo", 1)
 	check(t, err)
 	config := director.Config{
@@ -90,7 +91,7 @@ func TestALiveRigFollowsTheServer(t *testing.T) {
 		check(t, err)
 		var aired []sequence.Aired
 		d, err := director.New(sim.Paced(source, 1), &director.Options{
-			Control: s.client(session, racecontrol.ClientOptions{Name: "Rig PC"}), OnAired: func(a sequence.Aired) { aired = append(aired, a) },
+			Control: s.client(session, client.Options{Name: "Rig PC"}), OnAired: func(a sequence.Aired) { aired = append(aired, a) },
 			Config: director.Config{Style: sequence.Style{Featured: []string{"4"}}},
 		})
 		check(t, err)
@@ -132,7 +133,7 @@ func TestOrdersAreGivenOnce(t *testing.T) {
 	s := newSite(t, nil)
 	s.edit("/api/center", object{"obsScenes": object{"s1": "Rig 1 Onboard", "s2": "Programme"}, "sceneRoles": object{"main": "s2"}, "style": object{"pace": 0.5, "talk": "much"}})
 	session := s.newSession(object{"name": "x", "style": object{"pace": 2}, "drivers": []object{{"carNumber": "4", "obsSceneId": "s1", "displayName": "Lando"}, {"rigId": "empty"}}})
-	c := s.client(session, racecontrol.ClientOptions{})
+	c := s.client(session, client.Options{})
 	checkIn(t, c, rigBrief())
 	report := func() director.Orders {
 		orders, err := c.Report(t.Context(), director.Report{})
@@ -177,7 +178,7 @@ func TestRigsTakeTurns(t *testing.T) {
 				t.Fatalf("got %v, want a refusal that names %s", err, holder)
 			}
 		}
-		first, second := s.client(session, racecontrol.ClientOptions{Name: "First"}), s.client(session, racecontrol.ClientOptions{Name: "Second"})
+		first, second := s.client(session, client.Options{Name: "First"}), s.client(session, client.Options{Name: "Second"})
 		checkIn(t, first, rigBrief())
 		beat(t, first, time.Minute)
 		_, err := second.CheckIn(t.Context(), rigBrief())
@@ -193,9 +194,9 @@ func TestRigsTakeTurns(t *testing.T) {
 		beat(t, first, time.Second)
 
 		// Force acts once, so two rigs cannot take a session back and forth.
-		third := s.client(session, racecontrol.ClientOptions{Name: "Third", Force: true})
+		third := s.client(session, client.Options{Name: "Third", Force: true})
 		checkIn(t, third, rigBrief())
-		checkIn(t, s.client(session, racecontrol.ClientOptions{Name: "Fourth", Force: true}), rigBrief())
+		checkIn(t, s.client(session, client.Options{Name: "Fourth", Force: true}), rigBrief())
 		_, err = third.Report(t.Context(), director.Report{})
 		refused(err, "Fourth")
 		check(t, third.Wrap(t.Context()))

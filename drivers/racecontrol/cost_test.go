@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
 )
@@ -40,7 +40,7 @@ func TestAnIdleHeartbeatReadsOneDocument(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db := &meteredStore{Store: memory.New()}
 		s := siteOn(t, db, nil)
-		idle, busy := s.client(s.newSession(nil), racecontrol.ClientOptions{}), s.client(s.newSession(nil), racecontrol.ClientOptions{})
+		idle, busy := s.client(s.newSession(nil), client.Options{}), s.client(s.newSession(nil), client.Options{})
 		checkIn(t, idle, rigBrief())
 		checkIn(t, busy, rigBrief())
 		report(t, idle, director.Report{})
@@ -59,7 +59,7 @@ func TestWhatAnotherServerChangesHoldsAtTheNextHeartbeat(t *testing.T) {
 	db := memory.New()
 	rigs, staff := siteOn(t, db, nil), siteOn(t, db, nil)
 	session, token := staff.newSession(nil), staff.send("POST /api/tokens", object{"name": "Rig"})
-	c := rigs.as(token.text("token")).client(session, racecontrol.ClientOptions{})
+	c := rigs.as(token.text("token")).client(session, client.Options{})
 	checkIn(t, c, rigBrief())
 	after := func(change func()) (director.Orders, error) {
 		report(t, c, director.Report{})
@@ -80,7 +80,7 @@ func TestWhatAnotherServerChangesHoldsAtTheNextHeartbeat(t *testing.T) {
 			t.Errorf("a change of %s brings no orders (%v)", name, err)
 		}
 	}
-	usurper := staff.client(session, racecontrol.ClientOptions{Name: "Usurper", Force: true})
+	usurper := staff.client(session, client.Options{Name: "Usurper", Force: true})
 	if _, err := after(func() { checkIn(t, usurper, rigBrief()) }); err == nil || !strings.Contains(err.Error(), "Usurper") {
 		t.Errorf("after a takeover: %v", err)
 	}

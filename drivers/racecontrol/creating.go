@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/text"
 )
 
@@ -24,7 +25,9 @@ type creation struct {
 	Request string `json:"request"`
 }
 
-func (b *scope) creations() store.Table[creation] { return table[creation](b, "creation", passingLife) }
+func (b *scope) creations() docstore.Table[creation] {
+	return table[creation](b, "creation", passingLife)
+}
 
 // createSession answers a repeated request with the session that the first made. If the
 // caller changed something before trying again, that is applied to the same session.

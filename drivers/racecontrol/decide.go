@@ -2,14 +2,8 @@ package racecontrol
 
 import (
 	"context"
-	"errors"
-	"io"
-	"log/slog"
-	"maps"
-	"sync"
 	"time"
 
-	"github.com/director/director"
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/casting"
 	"github.com/director/director/sequence"
@@ -57,7 +51,7 @@ func (b *scope) askExecutor(ctx context.Context, r executor.Request, within time
 	}
 	ctx, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
-	d, err := guarded(func() (sequence.Decision, error) { return b.h.executors.next(ctx, b.executorKey(), r) })
+	d, err := b.h.executors.Next(ctx, b.executorKey(), r)
 	if err != nil {
 		return d, err
 	}
@@ -68,99 +62,9 @@ func (b *scope) askExecutor(ctx context.Context, r executor.Request, within time
 
 func (b *scope) executorKey() string { return b.center.ID + "/" + b.session.ID }
 
-// executors are this server's, one for each session that asks it. Losing one loses only a model's cache.
-type executors struct {
-	create func() director.Executor
-	logger *slog.Logger
-
-	mu      sync.Mutex
-	running map[string]*sessionExecutor
-	closed  bool
-}
-
-type sessionExecutor struct {
-	// usedAt is guarded by the mutex of executors, and the rest by the one place in busy.
-	usedAt   time.Time
-	busy     chan struct{}
-	executor director.Executor
-	closed   bool
-}
-
-func (e *executors) next(ctx context.Context, key string, r executor.Request) (sequence.Decision, error) {
-	s := e.of(key)
-	select {
-	case s.busy <- struct{}{}:
-	default:
-		return sequence.Decision{}, errors.New("the executor is still busy with an earlier request")
-	}
-	defer func() { <-s.busy }()
-	if s.closed {
-		return sequence.Decision{}, errors.New("the executor has been closed")
-	}
-	if s.executor == nil {
-		s.executor = e.create()
-	}
-	return s.executor.Next(ctx, r)
-}
-
-func (e *executors) of(key string) *sessionExecutor {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.running == nil {
-		e.running = map[string]*sessionExecutor{}
-	}
-	if e.running[key] == nil {
-		e.running[key] = &sessionExecutor{busy: make(chan struct{}, 1), closed: e.closed}
-	}
-	e.running[key].usedAt = time.Now()
-	return e.running[key]
-}
-
-func (e *executors) release(key string) {
-	e.warn(e.closeWhere(func(k string, _ *sessionExecutor) bool { return k == key }))
-}
-
-func (e *executors) closeIdle() {
-	e.warn(e.closeWhere(func(_ string, s *sessionExecutor) bool { return time.Since(s.usedAt) > executorIdle }))
-}
-
-func (e *executors) shutDown() error {
-	e.mu.Lock()
-	e.closed = true
-	e.mu.Unlock()
-	return e.closeWhere(func(string, *sessionExecutor) bool { return true })
-}
-
-func (e *executors) warn(err error) {
+// released logs a failure to close an executor.
+func (h *Handler) released(err error) {
 	if err != nil {
-		e.logger.Warn("an executor did not close cleanly", "cause", err)
+		h.opts.Logger.Warn("an executor did not close cleanly", "cause", err)
 	}
-}
-
-// closeWhere closes executors side by side, since each may have a model's cache to delete.
-func (e *executors) closeWhere(done func(string, *sessionExecutor) bool) error {
-	var leaving []*sessionExecutor
-	e.mu.Lock()
-	maps.DeleteFunc(e.running, func(key string, s *sessionExecutor) bool {
-		leaves := done(key, s)
-		if leaves {
-			leaving = append(leaving, s)
-		}
-		return leaves
-	})
-	e.mu.Unlock()
-	faults := make([]error, len(leaving))
-	var all sync.WaitGroup
-	for i, s := range leaving {
-		all.Go(func() {
-			s.busy <- struct{}{}
-			defer func() { <-s.busy }()
-			s.closed = true
-			if closer, ok := s.executor.(io.Closer); ok {
-				_, faults[i] = guarded(func() (none, error) { return none{}, closer.Close() })
-			}
-		})
-	}
-	all.Wait()
-	return errors.Join(faults...)
 }

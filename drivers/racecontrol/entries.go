@@ -5,11 +5,12 @@ import (
 	"context"
 
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/phase/league"
 )
 
 // entryLists are apart from their sessions, which are read far more often.
-func (b *scope) entryLists() store.Table[[]league.Entry] {
+func (b *scope) entryLists() docstore.Table[[]league.Entry] {
 	return table[[]league.Entry](b, "entries", 0)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
@@ -42,7 +43,7 @@ func TestGuidanceFromASlowServerDoublesAQuietCarsAirtime(t *testing.T) {
 			check(t, err)
 			score := &scorecard.Recorder{}
 			d, err := director.New(sim.Paced(race, 1), &director.Options{
-				Control: s.client(s.newSession(nil), racecontrol.ClientOptions{}), OnRace: score.Race, OnAired: score.Aired,
+				Control: s.client(s.newSession(nil), client.Options{}), OnRace: score.Race, OnAired: score.Aired,
 			})
 			check(t, err)
 			check(t, d.Run(t.Context()))
@@ -71,7 +72,7 @@ func TestGuidanceAndOwnStoriesCrossTheWire(t *testing.T) {
 			return sequence.Decision{Guidance: given}, errors.New("no sequence today")
 		})
 	}})
-	c := s.client(s.newSession(nil), racecontrol.ClientOptions{})
+	c := s.client(s.newSession(nil), client.Options{})
 	brief := rigBrief()
 	checkIn(t, c, brief)
 	r := executor.Request{

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
@@ -23,7 +22,9 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/drivers/speech"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/host"
 )
 
 // Options adjust a Handler. Nil means the defaults.
@@ -35,7 +36,7 @@ type Options struct {
 	NewExecutor func() director.Executor
 	// Drafts writes session summaries, and Voice answers /api/tts. Nil turns either off.
 	Drafts llm.Model
-	Voice  Voice
+	Voice  speech.Voice
 	// OIDCIssuer and OIDCAudience admit that issuer's tokens besides the server's own. Empty admits none.
 	OIDCIssuer, OIDCAudience string
 	// PublicURL is where rigs reach the handler. Empty means the host that each request names.
@@ -43,17 +44,12 @@ type Options struct {
 	// Retention is how long history and feedback are kept. Zero means for ever.
 	Retention time.Duration
 	// Lease is how long a silent director keeps its session. Zero means two minutes.
-	// A [Client], which is heard from every second, gets 20 seconds at most.
+	// A [client.Client], which is heard from every second, gets 20 seconds at most.
 	Lease time.Duration
 	// ReplanEvery is the least time between two calls of Planner for one session. Zero means a minute.
 	ReplanEvery time.Duration
 	// Logger is told of failures that callers are not. Nil means silence.
 	Logger *slog.Logger
-}
-
-// A Voice turns text into a WAV file. An empty voice means its default one.
-type Voice interface {
-	Speak(ctx context.Context, text, voice string) ([]byte, error)
 }
 
 // A Handler serves the API. It is safe for concurrent use.
@@ -66,7 +62,7 @@ type Handler struct {
 	issuer    issuer
 	plans     planCache
 	standings standings
-	executors executors
+	executors host.Executors
 	ids       atomic.Uint64
 
 	// ctx ends at Close, which waits for workers. mu orders the start of a worker against that.
@@ -91,7 +87,7 @@ func NewHandler(s store.Store, opts *Options) (*Handler, error) {
 	if err := h.opts.complete(); err != nil {
 		return nil, err
 	}
-	h.executors.create, h.executors.logger = h.opts.NewExecutor, h.opts.Logger
+	h.executors.New = h.opts.NewExecutor
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.ids.Store(rand.Uint64N(idCount))
 	h.addRoutes()
@@ -144,7 +140,7 @@ func (h *Handler) Close() error {
 	h.cancel()
 	h.mu.Unlock()
 	h.workers.Wait()
-	return h.executors.shutDown()
+	return h.executors.Close()
 }
 
 // background runs work until it returns, unless the handler is closed.
@@ -165,7 +161,7 @@ func (h *Handler) tidy(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		h.executors.closeIdle()
+		h.released(h.executors.ReleaseIdle(executorIdle))
 		h.standings.forgetIdle()
 		if err := h.sumUp(ctx); err != nil && ctx.Err() == nil {
 			h.opts.Logger.Warn("some history is not in the lessons yet", "cause", err)
@@ -174,14 +170,4 @@ func (h *Handler) tidy(ctx context.Context) {
 			h.opts.Logger.Warn("expired records were not swept", "cause", err)
 		}
 	}
-}
-
-// guarded turns a panic in someone else's planner or executor into an error.
-func guarded[T any](do func() (T, error)) (value T, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("panic: %v", fault)
-		}
-	}()
-	return do()
 }

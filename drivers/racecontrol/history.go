@@ -11,13 +11,14 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
 
 // history is the session's real one, or that of its demos, which teaches no lessons.
-func (b *scope) history(demo bool) store.History {
-	h := store.History{Store: b.h.store, Center: b.center.ID, Session: b.session.ID, Retention: b.h.opts.Retention}
+func (b *scope) history(demo bool) docstore.History {
+	h := docstore.History{Store: b.h.store, Center: b.center.ID, Session: b.session.ID, Retention: b.h.opts.Retention}
 	if demo {
 		h.Session += "/demo"
 	}
@@ -31,9 +32,9 @@ type record struct {
 }
 
 // records are the documents of a history's sequences.
-func (b *scope) records(demo bool) store.Table[record] {
+func (b *scope) records(demo bool) docstore.Table[record] {
 	h := b.history(demo)
-	return store.Table[record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
+	return docstore.Table[record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
 }
 
 // sequencesOf lists a report's sequences. The one on air comes first, so that a record of its end outranks it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/sequence"
 )
 
@@ -15,8 +16,8 @@ type unsummed struct {
 	Session string `json:"session"`
 }
 
-func (h *Handler) unsummed() store.Table[unsummed] {
-	return store.Table[unsummed]{Store: h.store, Kind: "unsummed"}
+func (h *Handler) unsummed() docstore.Table[unsummed] {
+	return docstore.Table[unsummed]{Store: h.store, Kind: "unsummed"}
 }
 
 // sumUp brings the lessons of every marked session up to date.
@@ -33,7 +34,7 @@ func (h *Handler) sumUpOne(ctx context.Context, mark unsummed) error {
 	if err != nil || version == 0 {
 		return err
 	}
-	if err := (store.History{Store: h.store, Center: mark.Center, Session: mark.Session}).Conclude(ctx); err != nil {
+	if err := (docstore.History{Store: h.store, Center: mark.Center, Session: mark.Session}).Conclude(ctx); err != nil {
 		return err
 	}
 	// A mark that an upload has renewed meanwhile stays.
@@ -54,7 +55,7 @@ func (b *scope) lessons(ctx context.Context) ([]sequence.Lesson, error) {
 
 // conclude closes the session's executor and keeps what its real broadcasts teach.
 func (b *scope) conclude(ctx context.Context) {
-	b.h.executors.release(b.executorKey())
+	b.h.released(b.h.executors.Release(b.executorKey()))
 	if err := b.history(false).Conclude(context.WithoutCancel(ctx)); err != nil {
 		b.h.opts.Logger.Warn("a broadcast's lessons were not kept", "session", b.session.ID, "cause", err)
 	}

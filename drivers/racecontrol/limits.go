@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/loose"
 	"github.com/director/director/internal/text"
 )
@@ -151,7 +151,7 @@ type allowance struct {
 
 // spend takes one of this minute's calls, or refuses with a 429.
 func (h *Handler) spend(ctx context.Context, center, session, what string, perMinute int) error {
-	allowances := store.Table[allowance]{Store: h.store, Kind: "allowance", Center: center, Session: session, TTL: time.Hour}
+	allowances := docstore.Table[allowance]{Store: h.store, Kind: "allowance", Center: center, Session: session, TTL: time.Hour}
 	_, err := allowances.Update(ctx, what, func(a *allowance, _ bool) error {
 		if time.Now().After(a.Until) {
 			*a = allowance{Until: time.Now().Add(time.Minute)}

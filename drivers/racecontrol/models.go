@@ -11,6 +11,7 @@ import (
 
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/planner"
 )
@@ -87,7 +88,7 @@ type speechRequest struct {
 }
 
 // voices are keyed by the digest of a user's id, which an issuer may make of any length.
-func (b *scope) voices() store.Table[voiceChoice] { return table[voiceChoice](b, "voice", 0) }
+func (b *scope) voices() docstore.Table[voiceChoice] { return table[voiceChoice](b, "voice", 0) }
 
 func (h *Handler) setVoice(ctx context.Context, c *call, in voiceChoice) (voiceChoice, error) {
 	if err := invalid(fits("voice", in.Voice, maxName)); err != nil {

@@ -155,7 +155,7 @@ func (h *Handler) originalNext(ctx context.Context, c *call, in nextRequest) (s 
 		return s, notYet()
 	}
 	if len(s.Steps) == 0 {
-		s = sequence.PortableSequence{ID: id, Name: "Commands", Metadata: sequence.Metadata{Source: sequence.SourceCommands}}
+		s = sequence.PortableSequence{ID: id, Name: "Commands", Metadata: sequence.Metadata{Source: sequence.OriginCommands}}
 	}
 	s = original.Playable(s, st.Stage.Cameras)
 	for _, q := range slices.Backward(st.Commands) {

@@ -14,14 +14,14 @@ import (
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/racegen"
 )
 
 // goLive directs a race in a bubble's time, until stop.
-func goLive(t *testing.T, c *racecontrol.Client) (score *scorecard.Recorder, stop func()) {
+func goLive(t *testing.T, c *client.Client) (score *scorecard.Recorder, stop func()) {
 	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 6, Minutes: 30, Hz: 2})
 	check(t, err)
 	score = &scorecard.Recorder{}
@@ -47,7 +47,7 @@ func TestHistoryOutlivesAnOutageAndTheRig(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s, log := newSite(t, nil), &bytes.Buffer{}
-				opts := racecontrol.ClientOptions{Outbox: t.TempDir(), Logger: slog.New(slog.NewTextHandler(log, nil))}
+				opts := client.Options{Outbox: t.TempDir(), Logger: slog.New(slog.NewTextHandler(log, nil))}
 				session := s.newSession(nil)
 				s.down.Store(upFor == 0)
 				score, stop := goLive(t, s.client(session, opts))
@@ -86,7 +86,7 @@ func TestARigThatWasShutOutUploadsNothingOfThatTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSite(t, nil)
 		session := s.newSession(nil)
-		holder := s.client(session, racecontrol.ClientOptions{Name: "Holder"})
+		holder := s.client(session, client.Options{Name: "Holder"})
 		checkIn(t, holder, rigBrief())
 		beat(t, holder, time.Second)
 
@@ -94,7 +94,7 @@ func TestARigThatWasShutOutUploadsNothingOfThatTime(t *testing.T) {
 		apart, outbox := *s, t.TempDir()
 		apart.down = new(atomic.Bool)
 		apart.down.Store(true)
-		score, stop := goLive(t, apart.client(session, racecontrol.ClientOptions{Outbox: outbox}))
+		score, stop := goLive(t, apart.client(session, client.Options{Outbox: outbox}))
 		beat(t, holder, time.Minute)
 		apart.down.Store(false)
 		beat(t, holder, time.Minute)
@@ -113,7 +113,7 @@ func TestAnOutboxThatFailsLosesNothing(t *testing.T) {
 	s, dir := newSite(t, nil), t.TempDir()
 	session := s.newSession(nil)
 	check(t, os.WriteFile(filepath.Join(dir, "a file"), nil, 0o600))
-	blocked := s.client(session, racecontrol.ClientOptions{Outbox: filepath.Join(dir, "a file")})
+	blocked := s.client(session, client.Options{Outbox: filepath.Join(dir, "a file")})
 	checkIn(t, blocked, rigBrief())
 	s.down.Store(true)
 	if _, err := blocked.Report(t.Context(), airedAs("a")); err == nil || errors.Is(err, director.ErrNoResend) {
@@ -121,7 +121,7 @@ func TestAnOutboxThatFailsLosesNothing(t *testing.T) {
 	}
 
 	t.Log("a damaged file does not hold up the others")
-	c := s.client(session, racecontrol.ClientOptions{Outbox: dir, Force: true})
+	c := s.client(session, client.Options{Outbox: dir, Force: true})
 	s.down.Store(false)
 	checkIn(t, c, rigBrief())
 	s.down.Store(true)

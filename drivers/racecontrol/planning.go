@@ -12,6 +12,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/sim"
+	"github.com/director/director/internal/host"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/planner"
@@ -183,7 +184,7 @@ func (j *planJob) run(server context.Context) {
 	var plan sequence.Plan
 	err := j.h.spend(ctx, j.center.ID, "", "plans", plansPerMinute)
 	if err == nil {
-		plan, err = guarded(func() (sequence.Plan, error) { return j.h.opts.Planner.Plan(ctx, j.brief) })
+		plan, err = host.Guarded(func() (sequence.Plan, error) { return j.h.opts.Planner.Plan(ctx, j.brief) })
 	}
 	if err == nil && len(plan.Templates) == 0 {
 		err = errors.New("the planner returned no templates")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
 	"github.com/director/director/planner"
@@ -55,7 +56,7 @@ func (p *slowPlanner) fail(err error) {
 }
 
 // beat reports once a second, and returns the plans that arrive.
-func beat(t *testing.T, c *racecontrol.Client, span time.Duration) (plans []sequence.Plan) {
+func beat(t *testing.T, c *client.Client, span time.Duration) (plans []sequence.Plan) {
 	t.Helper()
 	for range span / time.Second {
 		time.Sleep(time.Second)
@@ -67,7 +68,7 @@ func beat(t *testing.T, c *racecontrol.Client, span time.Duration) (plans []sequ
 	return plans
 }
 
-func checkIn(t *testing.T, c *racecontrol.Client, b planner.Brief) sequence.Plan {
+func checkIn(t *testing.T, c *client.Client, b planner.Brief) sequence.Plan {
 	t.Helper()
 	plan, err := c.CheckIn(t.Context(), b)
 	check(t, err)
@@ -84,7 +85,7 @@ func TestPlanningFollowsEditsAtALimitedRate(t *testing.T) {
 		session := s.newSession(object{"name": "x", "summary": "rivals", "drivers": []object{{"account": "1004", "obsSceneId": "s1"}}})
 		s.send("POST /api/sessions/"+session+"/replan", nil).want(409, "check one in")
 
-		c, began := s.client(session, racecontrol.ClientOptions{}), time.Now()
+		c, began := s.client(session, client.Options{}), time.Now()
 		if plan := checkIn(t, c, rigBrief()); plan.Revision != 1 || plan.Templates[0].ID != "signature" || time.Since(began) > 0 || !s.plan(session).Planning {
 			t.Fatalf("check-in took %s and gave revision %d", time.Since(began), plan.Revision)
 		}
@@ -142,7 +143,7 @@ func TestAFailingPlannerIsTriedThreeTimes(t *testing.T) {
 		model := &slowPlanner{takes: time.Second}
 		s := newSite(t, &racecontrol.Options{Planner: model})
 		session := s.newSession(nil)
-		c := s.client(session, racecontrol.ClientOptions{})
+		c := s.client(session, client.Options{})
 		checkIn(t, c, rigBrief())
 		beat(t, c, time.Minute)
 		model.fail(errors.New("the key is wrong"))
@@ -163,7 +164,7 @@ func TestACentreHasALimitOnPlans(t *testing.T) {
 		for i := range 23 {
 			time.Sleep(time.Millisecond)
 			sessions = append(sessions, s.newSession(nil))
-			checkIn(t, s.client(sessions[i], racecontrol.ClientOptions{}), rigBrief())
+			checkIn(t, s.client(sessions[i], client.Options{}), rigBrief())
 			synctest.Wait()
 		}
 		if plan := s.plan(sessions[22]); len(model.calls()) != 20 || !plan.Planning || len(plan.Templates) == 0 {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -23,7 +24,7 @@ const (
 	passingLife = 24 * time.Hour
 )
 
-// The kinds of document that more than one place must name. A store.History chooses the last two.
+// The kinds of document that more than one place must name. A docstore.History chooses the last two.
 const kindToken, kindCenter, kindSession, kindState, kindAired, kindFeedback = "token-hash", "center", "session", "state", "aired", "feedback"
 
 // A scope is a centre and one of its sessions as a request found them. Every key that it makes holds the centre.
@@ -33,35 +34,35 @@ type scope struct {
 	session session
 }
 
-func (h *Handler) centers() store.Table[storedCenter] {
-	return store.Table[storedCenter]{Store: h.store, Kind: kindCenter}
+func (h *Handler) centers() docstore.Table[storedCenter] {
+	return docstore.Table[storedCenter]{Store: h.store, Kind: kindCenter}
 }
 
 // table returns one of the centre's tables. Those below are keyed by session id.
-func table[T any](b *scope, kind string, life time.Duration) store.Table[T] {
-	return store.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, TTL: life}
+func table[T any](b *scope, kind string, life time.Duration) docstore.Table[T] {
+	return docstore.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, TTL: life}
 }
 
 // sessionTable returns a table of which each session has its own.
-func sessionTable[T any](b *scope, kind string, life time.Duration) store.Table[T] {
-	return store.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, Session: b.session.ID, TTL: life}
+func sessionTable[T any](b *scope, kind string, life time.Duration) docstore.Table[T] {
+	return docstore.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, Session: b.session.ID, TTL: life}
 }
 
-func (b *scope) sessions() store.Table[session]     { return table[session](b, kindSession, 0) }
-func (b *scope) states() store.Table[state]         { return table[state](b, kindState, 0) }
-func (b *scope) briefs() store.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
-func (b *scope) plans() store.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }
+func (b *scope) sessions() docstore.Table[session]     { return table[session](b, kindSession, 0) }
+func (b *scope) states() docstore.Table[state]         { return table[state](b, kindState, 0) }
+func (b *scope) briefs() docstore.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
+func (b *scope) plans() docstore.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }
 
-func (b *scope) memories() store.Table[original.Memory] {
+func (b *scope) memories() docstore.Table[original.Memory] {
 	return table[original.Memory](b, "memory", passingLife)
 }
 
-func (b *scope) inboxes() store.Table[original.Inbox] {
+func (b *scope) inboxes() docstore.Table[original.Inbox] {
 	return table[original.Inbox](b, "inbox", passingLife)
 }
 
 // libraries holds one document, under the centre's id.
-func (b *scope) libraries() store.Table[[]sequence.PortableSequence] {
+func (b *scope) libraries() docstore.Table[[]sequence.PortableSequence] {
 	return table[[]sequence.PortableSequence](b, "library", 0)
 }
 
@@ -79,7 +80,7 @@ func errNoSession() error {
 }
 
 // getOrZero reads a value that need not exist.
-func getOrZero[T any](ctx context.Context, t store.Table[T], id string) (T, int64, error) {
+func getOrZero[T any](ctx context.Context, t docstore.Table[T], id string) (T, int64, error) {
 	value, version, err := t.Get(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
 		err = nil
@@ -104,7 +105,7 @@ func (w *writes) Put(_ context.Context, docs ...store.Document) error {
 	return nil
 }
 
-func write[T any](w *writes, t store.Table[T], id string, version int64, value T) store.Document {
+func write[T any](w *writes, t docstore.Table[T], id string, version int64, value T) store.Document {
 	doc, err := t.Document(id, version, value)
 	w.docs, w.err = append(w.docs, doc), cmp.Or(w.err, err)
 	return doc

@@ -74,7 +74,7 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 	}
 	for _, q := range st.Commands {
 		news.Orders.Commands = append(news.Orders.Commands, sequence.PortableSequence{
-			ID: q.ID, Steps: []sequence.Step{q.step()}, Metadata: sequence.Metadata{Source: sequence.SourceCommands},
+			ID: q.ID, Steps: []sequence.Step{q.step()}, Metadata: sequence.Metadata{Source: sequence.OriginCommands},
 		})
 	}
 	if st, err = c.keepPlanned(ctx, st); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/host"
 )
 
 // A route describes one operation, for the mux and for the OpenAPI document.
@@ -66,7 +67,7 @@ func handle[In, Out any](h *Handler, r route, do func(ctx context.Context, c *ca
 	h.mux.HandleFunc(r.on, func(w http.ResponseWriter, req *http.Request) {
 		began := time.Now()
 		var c *call
-		out, err := guarded(func() (out Out, err error) {
+		out, err := host.Guarded(func() (out Out, err error) {
 			if c, err = admit(req, r); err != nil {
 				return out, err
 			}

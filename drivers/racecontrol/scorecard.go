@@ -9,6 +9,7 @@ import (
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/sequence"
 )
 
@@ -16,11 +17,11 @@ import (
 const scoredSequences = 10_000
 
 // scorecards and reportPages are what rigs sent, by broadcast. A result is kept for good.
-func (b *scope) scorecards() store.Table[scorecard.Scorecard] {
+func (b *scope) scorecards() docstore.Table[scorecard.Scorecard] {
 	return sessionTable[scorecard.Scorecard](b, "scorecard", 0)
 }
 
-func (b *scope) reportPages() store.Table[string] {
+func (b *scope) reportPages() docstore.Table[string] {
 	return sessionTable[string](b, "report", b.h.opts.Retention)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/racegen"
@@ -23,7 +24,7 @@ import (
 )
 
 // rehearse directs a short race through a client, which shares the scorecard that it returns.
-func rehearse(t *testing.T, c *racecontrol.Client, opts director.Options) *scorecard.Recorder {
+func rehearse(t *testing.T, c *client.Client, opts director.Options) *scorecard.Recorder {
 	t.Helper()
 	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 6, Laps: 2, Hz: 2})
 	check(t, err)
@@ -44,7 +45,7 @@ func airedAs(ids ...string) (r director.Report) {
 	return r
 }
 
-func report(t *testing.T, c *racecontrol.Client, r director.Report) director.Orders {
+func report(t *testing.T, c *client.Client, r director.Report) director.Orders {
 	t.Helper()
 	orders, err := c.Report(t.Context(), r)
 	check(t, err)
@@ -62,7 +63,7 @@ func TestASessionIsLiveAndThenCompleted(t *testing.T) {
 			s.send("GET /api/sessions", nil).want(200, `"status":"`+status+`"`)
 		}
 		is("planned")
-		first := s.client(session, racecontrol.ClientOptions{Name: "First"})
+		first := s.client(session, client.Options{Name: "First"})
 		checkIn(t, first, rigBrief())
 		is("active")
 		report(t, first, airedAs("a"))
@@ -71,7 +72,7 @@ func TestASessionIsLiveAndThenCompleted(t *testing.T) {
 
 		t.Log("a restarted rig joins again, and is then killed")
 		time.Sleep(time.Second)
-		second := s.client(session, racecontrol.ClientOptions{Name: "Second"})
+		second := s.client(session, client.Options{Name: "Second"})
 		checkIn(t, second, rigBrief())
 		is("active")
 		report(t, second, airedAs("b", "c"))
@@ -89,7 +90,7 @@ func TestASessionIsLiveAndThenCompleted(t *testing.T) {
 		s.edit(path, object{"status": "planned"})
 		is("planned")
 		s.edit(path, object{"status": "completed"})
-		if _, err := s.client(session, racecontrol.ClientOptions{}).CheckIn(t.Context(), rigBrief()); err == nil {
+		if _, err := s.client(session, client.Options{}).CheckIn(t.Context(), rigBrief()); err == nil {
 			t.Error("a session that a person closed admits a rig")
 		}
 	})
@@ -99,14 +100,14 @@ func TestADemoNeverPassesForARace(t *testing.T) {
 	s := newSite(t, nil)
 	session := s.newSession(nil)
 	path := "/api/sessions/" + session
-	rehearse(t, s.client(session, racecontrol.ClientOptions{Demo: true}), director.Options{})
+	rehearse(t, s.client(session, client.Options{Demo: true}), director.Options{})
 	s.send("GET "+path, nil).want(200, `"status":"planned"`)
 	s.send("GET "+path+"/history", nil).want(200).without("sequence")
 	s.send("GET "+path+"/scorecard", nil).want(200, `"sequences":0`).without("result")
 	s.send("GET /api/lessons", nil).want(200).without("templateId")
 	s.send("GET "+path+"/history?demo=true", nil).want(200, `"ending":"completed"`)
 
-	demo, race := s.client(session, racecontrol.ClientOptions{Demo: true}), s.client(session, racecontrol.ClientOptions{Name: "Race PC"})
+	demo, race := s.client(session, client.Options{Demo: true}), s.client(session, client.Options{Name: "Race PC"})
 	checkIn(t, demo, rigBrief())
 	s.send("GET "+path, nil).want(200, `"status":"planned"`, `"demo":true`)
 	checkIn(t, race, rigBrief())
@@ -119,7 +120,7 @@ func TestTheScorecardIsTheRigs(t *testing.T) {
 	s := newSite(t, nil)
 	session := s.newSession(nil)
 	path := "/api/sessions/" + session
-	want := rehearse(t, s.client(session, racecontrol.ClientOptions{}), director.Options{}).Scorecard()
+	want := rehearse(t, s.client(session, client.Options{}), director.Options{}).Scorecard()
 	got := read[struct {
 		scorecard.Scorecard
 		Broadcast struct {
@@ -141,7 +142,7 @@ func TestTheScorecardIsTheRigs(t *testing.T) {
 func TestTheSequenceOnAirIsInTheHistory(t *testing.T) {
 	s := newSite(t, nil)
 	session := s.newSession(nil)
-	c := s.client(session, racecontrol.ClientOptions{})
+	c := s.client(session, client.Options{})
 	checkIn(t, c, rigBrief())
 	ended := airedAs("a")
 	onAir := ended.Aired[0]
@@ -228,7 +229,7 @@ func TestAnEntryListReachesTheRigAndTheExecutor(t *testing.T) {
 	for _, unit := range utf16.Encode([]rune(strings.ReplaceAll(clean, ",", "\t"))) {
 		wide += string([]byte{byte(unit), byte(unit >> 8)})
 	}
-	c := s.client(session, racecontrol.ClientOptions{})
+	c := s.client(session, client.Options{})
 	checkIn(t, c, rigBrief())
 	for _, file := range []string{clean, "\ufeff" + strings.NewReplacer("\n", "\r\n\r\n", ",", ";").Replace(clean), wide} {
 		s.send(entries, file).want(200)
@@ -247,7 +248,7 @@ func TestAnEntryListReachesTheRigAndTheExecutor(t *testing.T) {
 		t.Errorf("the session's league does not outrank the rig's: %s", diff)
 	}
 	s.send("DELETE /api/sessions/"+session+"/entries", nil).want(204)
-	rehearse(t, s.client(s.newSession(nil), racecontrol.ClientOptions{}), own)
+	rehearse(t, s.client(s.newSession(nil), client.Options{}), own)
 	if diff := cmp.Diff(own.Config.League, seen.Load()); diff != "" {
 		t.Errorf("the rig's league is lost: %s", diff)
 	}
@@ -270,7 +271,7 @@ func TestSettingsThatMatchNothingAreNamed(t *testing.T) {
 	s.send("GET "+path, nil).want(200, `\"44\" is not on the entry list`, `\"45\" is not on the entry list`, `lists no scene \"Rig 1 Onboard\"`).without(`\"07\" is not`)
 	brief := rigBrief()
 	brief.Rig.Capabilities.Drivers = []sequence.Competitor{{CarNumber: "4"}, {CarNumber: "44"}, {CarNumber: "45"}}
-	checkIn(t, s.client(session, racecontrol.ClientOptions{}), brief)
+	checkIn(t, s.client(session, client.Options{}), brief)
 	if got := read[struct{ Warnings []string }](s.send("GET "+path, nil)).Warnings; len(got) != 1 || !strings.Contains(got[0], `"07" is not in this session`) {
 		t.Errorf("with a rig checked in, the warnings are %q", got)
 	}

@@ -224,7 +224,7 @@ func (h *Handler) deleteSession(ctx context.Context, c *call, _ none) (none, err
 	graves.TTL = passingLife
 	write(w, graves, id, store.AnyVersion, session{ID: id, Status: statusDeleted})
 	w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id), c.entryLists().Key(id))
-	h.executors.release(c.executorKey())
+	h.released(h.executors.Release(c.executorKey()))
 	return none{}, w.commit(ctx)
 }
 

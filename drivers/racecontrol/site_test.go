@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
@@ -169,7 +170,7 @@ func (s *site) history(session string) []sequence.Aired {
 	return read[[]sequence.Aired](s.send("GET /api/sessions/"+session+"/history?limit=1000", nil).want(200))
 }
 
-func (s *site) client(session string, opts racecontrol.ClientOptions) *racecontrol.Client {
+func (s *site) client(session string, opts client.Options) *client.Client {
 	s.t.Helper()
 	opts.HTTPClient = &http.Client{Transport: s}
 	c, err := racecontrol.NewClient("http://control.test/", session, s.token, &opts)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 )
 
 type token struct {
@@ -39,12 +40,12 @@ type newToken struct {
 	Token string `json:"token"`
 }
 
-func (h *Handler) tokensByHash() store.Table[storedToken] {
-	return store.Table[storedToken]{Store: h.store, Kind: kindToken}
+func (h *Handler) tokensByHash() docstore.Table[storedToken] {
+	return docstore.Table[storedToken]{Store: h.store, Kind: kindToken}
 }
 
-func (h *Handler) tokens(center string) store.Table[storedToken] {
-	return store.Table[storedToken]{Store: h.store, Kind: "token", Center: center}
+func (h *Handler) tokens(center string) docstore.Table[storedToken] {
+	return docstore.Table[storedToken]{Store: h.store, Kind: "token", Center: center}
 }
 
 func newSecret() string { return "dir_" + rand.Text() }
@@ -112,8 +113,8 @@ func (h *Handler) revokeToken(ctx context.Context, c *call, _ none) (none, error
 // firstCenterID names the one document of the table "server".
 const firstCenterID = "first-center"
 
-func (h *Handler) server() store.Table[string] {
-	return store.Table[string]{Store: h.store, Kind: "server"}
+func (h *Handler) server() docstore.Table[string] {
+	return docstore.Table[string]{Store: h.store, Kind: "server"}
 }
 
 func (h *Handler) firstCenter(ctx context.Context) (string, error) {

@@ -1,5 +1,5 @@
 // Package store is the contract for keeping a director's state. A [Store]
-// holds versioned documents; a [Table] gives them a type. Everything that must
+// holds versioned documents. Everything that must
 // happen once, such as taking a lease, is a conditional write, so any number of
 // processes can share one Store.
 package store

@@ -21,9 +21,9 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
-	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/sqlite"
 	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/sequence"
 )
 
@@ -124,7 +124,7 @@ func TestLikesOfEveryRunAreKept(t *testing.T) {
 	db, err := sqlite.Open(t.Context(), path)
 	must(t, err)
 	defer db.Close()
-	lessons, err := store.History{Store: db}.Lessons(t.Context())
+	lessons, err := docstore.History{Store: db}.Lessons(t.Context())
 	must(t, err)
 	liked := 0
 	for _, lesson := range lessons {

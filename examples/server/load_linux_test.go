@@ -21,6 +21,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/internal/harness/pgtest"
 )
@@ -183,7 +184,7 @@ func (t tap) RoundTrip(r *http.Request) (*http.Response, error) {
 // a heartbeat every second, and in one of every five a sequence that has aired.
 func joinRigs(b *testing.B, server *process) []asker {
 	sent := tap{}
-	client, err := racecontrol.NewClient(server.url, server.newSession(), adminToken, &racecontrol.ClientOptions{HTTPClient: &http.Client{Transport: sent}})
+	client, err := racecontrol.NewClient(server.url, server.newSession(), adminToken, &client.Options{HTTPClient: &http.Client{Transport: sent}})
 	check(b, err)
 	race, err := synthetic.New("sprint", 1)
 	check(b, err)

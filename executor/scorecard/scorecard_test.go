@@ -24,7 +24,7 @@ func TestOfAWorkedHistory(t *testing.T) {
 
 	second := aired("Battle", 30, on(12, "7"))
 	second.Category, second.Range, second.Phases = "battle", first.Range, []phase.Phase{phase.Rhythm}
-	second.Sequence.Steps, second.Candidates, second.By = opening(sequence.Action), 6, sequence.ByModel
+	second.Sequence.Steps, second.Candidates, second.By = opening(sequence.Climax), 6, sequence.ByModel
 	second.Usage = sequence.Usage{InputTokens: 100, CachedTokens: 60, OutputTokens: 10, LatencyMs: 400}
 
 	third := aired("Caution", 31, on(30, "9"))

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/director/director/drivers/llm"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
 )
@@ -78,6 +77,7 @@ func Object(answer string) (json.RawMessage, error) {
 }
 
 // Usage is the cost of a call that began at start. Its latency is never zero, which would mean no call.
-func Usage(u llm.Usage, start time.Time) sequence.Usage {
-	return sequence.Usage{InputTokens: u.Input, CachedTokens: u.Cached, OutputTokens: u.Output, LatencyMs: max(1, int(time.Since(start).Milliseconds()))}
+func Usage(u sequence.Usage, start time.Time) sequence.Usage {
+	u.LatencyMs = max(1, int(time.Since(start).Milliseconds()))
+	return u
 }

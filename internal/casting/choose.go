@@ -115,7 +115,7 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 	if t.Applicability.Score > 0 {
 		w = t.Applicability.Score
 	}
-	if t.Source == sequence.SourceOperator || t.Source == sequence.SourceHybrid {
+	if t.Source == sequence.OriginOperator || t.Source == sequence.OriginHybrid {
 		w *= operatorBoost
 	}
 	if slices.Contains(m.Guidance.Templates, t.ID) {

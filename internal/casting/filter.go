@@ -41,7 +41,7 @@ func (m Caster) holds(t *sequence.Template) bool {
 		c.LapsRemainingMax > 0 && (race.LapsRemain <= 0 || race.LapsRemain > c.LapsRemainingMax),
 		race.LapsRemain > 0 && race.LapsRemain < c.LapsRemainingMin,
 		c.TeamDriverRequired && !slices.ContainsFunc(m.Featured, func(n string) bool { return m.WhereIs(n) == OnTrack }),
-		t.Source == sequence.SourceOperator && m.saidAlready(t),
+		t.Source == sequence.OriginOperator && m.saidAlready(t),
 		c.TeamDriverOut != "" && (len(m.Featured) == 0 || m.WhereIs(m.Featured[0]) != c.TeamDriverOut):
 		return false
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/sqlite"
+	"github.com/director/director/internal/docstore"
 	"github.com/director/director/sequence"
 )
 
@@ -151,8 +152,8 @@ func readRecording(t *testing.T, f folder) any {
 
 const center = "club"
 
-func rigHistory(db store.Store) store.History {
-	return store.History{Store: db, Center: center, Session: "friday"}
+func rigHistory(db store.Store) docstore.History {
+	return docstore.History{Store: db, Center: center, Session: "friday"}
 }
 
 func readRigDatabase(t *testing.T, f folder) any {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/sqlite"
@@ -77,8 +78,8 @@ func (f folder) useAsServer(t *testing.T, db store.Store) {
 		"name": "Friday", "summary": "Two rivals.", "style": object{"talk": "little"},
 		"drivers": []object{{"carNumber": "07", "rigId": "rig-1", "obsSceneId": "s1", "displayName": "Inés"}},
 	}).(object)["raceSessionId"].(string)
-	client := must(racecontrol.NewClient("http://localhost", id, token, &racecontrol.ClientOptions{Name: "Rig 1", HTTPClient: &http.Client{Transport: s}}))(t)
-	first := f.direct(t, client, 0)[0]
+	control := must(racecontrol.NewClient("http://localhost", id, token, &client.Options{Name: "Rig 1", HTTPClient: &http.Client{Transport: s}}))(t)
+	first := f.direct(t, control, 0)[0]
 	s.call("POST /api/sessions/"+id+"/feedback", object{"kind": "skip", "sequenceId": first.Sequence.ID})
 }
 

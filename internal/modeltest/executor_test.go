@@ -14,6 +14,7 @@ import (
 	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
+	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -74,6 +75,17 @@ func TestTheExecutorsPrompt(t *testing.T) {
 	racetest.Golden(t, "executor.md", asked.Prefix+"\n----\n\n"+asked.Text)
 	if err := geminitest.CheckSchema(asked.Schema); err != nil || strings.Contains(asked.Text, "incident") || strings.Count(asked.Text, "\n## CANDIDATES") != 1 {
 		t.Errorf("schema: %v; or the prompt saw the future, or a driver's name opened a section", err)
+	}
+}
+
+func TestBothModelsHaveTheBuiltinKnowledgeUnlessGivenOther(t *testing.T) {
+	r, answer := fight(t, `"targetDriver":"3"`)
+	server, model := answering(t, answer, nil)
+	racetest.Must(model.Next(t.Context(), r))(t)
+	racetest.Must(planner.NewModel(server.Model(t, "gemini-3.8-flash"), nil).Plan(t.Context(), brief()))(t)
+	asked, knowledge := server.Requests(geminitest.Generate), racetest.Must(planner.LoadKnowledge(""))(t)
+	if !strings.Contains(asked[0].Prefix, knowledge) || !strings.Contains(asked[1].Text, knowledge) {
+		t.Error("a prompt lacks the built-in knowledge")
 	}
 }
 

@@ -82,9 +82,9 @@ func TestEachTemplateAndRuleIsCheckedAlone(t *testing.T) {
 	if hunter.Priority != sequence.PriorityNormal || hunter.DurationRange != (sequence.DurationRange{Min: 10000, Max: 20000}) || len(hunter.Steps) != 2 {
 		t.Errorf("not repaired: %+v", hunter)
 	}
-	for name, want := range map[string]sequence.Source{
-		"Hunter": sequence.SourcePlanner, "Better Duel": sequence.SourceHybrid, "Second Look": sequence.SourceOperator,
-		"Victory": sequence.SourceBuiltin, "Field Under Caution": sequence.SourceBuiltin,
+	for name, want := range map[string]sequence.Origin{
+		"Hunter": sequence.OriginPlanner, "Better Duel": sequence.OriginHybrid, "Second Look": sequence.OriginOperator,
+		"Victory": sequence.OriginBuiltin, "Field Under Caution": sequence.OriginBuiltin,
 		"League Duel": "", "Drone Show": "", "Half Time": "", "Pack Fight": "",
 	} {
 		if got := named(plan, name); got == nil && want != "" || got != nil && got.Source != want {

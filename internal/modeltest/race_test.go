@@ -90,8 +90,7 @@ func TestAWholeRaceWhateverGeminiDoes(t *testing.T) {
 			control := director.NewLocal(&director.LocalOptions{
 				Planner: planner.NewModel(server.Model(t, gemini.DefaultPlannerModel), &planner.ModelOptions{Timeout: timeout}),
 				NewExecutor: func() director.Executor {
-					knowledge := racetest.Must(planner.LoadKnowledge(""))(t)
-					return executor.NewModel(server.Model(t, gemini.DefaultExecutorModel), &executor.ModelOptions{Timeout: timeout, Knowledge: knowledge})
+					return executor.NewModel(server.Model(t, gemini.DefaultExecutorModel), &executor.ModelOptions{Timeout: timeout})
 				},
 			})
 			_, byModel := broadcastValidly(t, tape.Play(), director.Options{Control: control})

@@ -9,7 +9,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// An Action has the values of executor.Action, where they are explained.
+// An Action has the values of executor.Move, where they are explained.
 type Action int
 
 // The actions.

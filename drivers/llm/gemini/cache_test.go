@@ -26,7 +26,7 @@ func TestTheWholeLifeOfACache(t *testing.T) {
 	server.Advance(9 * time.Minute)
 	reply, err := model.Generate(ctx, cached)
 	must(t, err)
-	if reply.Usage.Cached != 4096 || reply.Usage.Input != 4099 || server.Requests(geminitest.Generate)[0].Prefix != longPrefix {
+	if reply.Usage.CachedTokens != 4096 || reply.Usage.InputTokens != 4099 || server.Requests(geminitest.Generate)[0].Prefix != longPrefix {
 		t.Errorf("the cached prefix was not used: %+v", reply.Usage)
 	}
 

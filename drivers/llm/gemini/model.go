@@ -11,6 +11,7 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/sequence"
 )
 
 // Gemini counts thinking against the cap on output, so a cap on the answer is
@@ -94,10 +95,10 @@ func hasThinkingLevels(id string) bool {
 func (m *Model) reply(response *genai.GenerateContentResponse) (llm.Reply, error) {
 	var reply llm.Reply
 	if u := response.UsageMetadata; u != nil {
-		reply.Usage = llm.Usage{
-			Input:  int(u.PromptTokenCount) + int(u.ToolUsePromptTokenCount),
-			Cached: int(u.CachedContentTokenCount),
-			Output: int(u.CandidatesTokenCount) + int(u.ThoughtsTokenCount),
+		reply.Usage = sequence.Usage{
+			InputTokens:  int(u.PromptTokenCount) + int(u.ToolUsePromptTokenCount),
+			CachedTokens: int(u.CachedContentTokenCount),
+			OutputTokens: int(u.CandidatesTokenCount) + int(u.ThoughtsTokenCount),
 		}
 	}
 	parts, err := m.service.finished(response)

@@ -17,6 +17,7 @@ import (
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/internal/harness/geminitest"
 	"github.com/director/director/internal/schema"
+	"github.com/director/director/sequence"
 )
 
 var (
@@ -68,7 +69,7 @@ func TestGenerateCarriesThePromptAndCountsTokens(t *testing.T) {
 	server, model := start(t)
 	reply, err := model.Generate(t.Context(), llm.Prompt{Prefix: "Direct.", Text: "Which car?", Schema: shape.JSON(), MaxTokens: 5})
 	must(t, err)
-	if want := (llm.Reply{Text: answer, Usage: llm.Usage{Input: 2 + 3, Output: 4 + geminitest.ThoughtTokens}}); reply != want {
+	if want := (llm.Reply{Text: answer, Usage: sequence.Usage{InputTokens: 2 + 3, OutputTokens: 4 + geminitest.ThoughtTokens}}); reply != want {
 		t.Errorf("got %+v, want %+v", reply, want)
 	}
 	got := server.Requests()[0]
@@ -104,9 +105,9 @@ func TestThinkingIsLowWhereTheModelHasLevels(t *testing.T) {
 
 func TestFaultsMapToTheContractWithoutRetries(t *testing.T) {
 	for fault, ok := range map[geminitest.Fault]func(llm.Reply, error) bool{
-		geminitest.Truncated:     func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrTruncated) && r.Usage.Output > 0 },
-		geminitest.Blocked:       func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrBlocked) && r.Usage.Input > 0 },
-		geminitest.PromptBlocked: func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrBlocked) && r.Usage.Input > 0 },
+		geminitest.Truncated:     func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrTruncated) && r.Usage.OutputTokens > 0 },
+		geminitest.Blocked:       func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrBlocked) && r.Usage.InputTokens > 0 },
+		geminitest.PromptBlocked: func(r llm.Reply, err error) bool { return errors.Is(err, llm.ErrBlocked) && r.Usage.InputTokens > 0 },
 		geminitest.ServerError:   func(_ llm.Reply, err error) bool { return strings.Contains(fmt.Sprint(err), "status 500") },
 		geminitest.ProseBeforeJSON: func(r llm.Reply, err error) bool {
 			return err == nil && strings.Contains(r.Text, answer) && !json.Valid([]byte(r.Text))

@@ -31,13 +31,13 @@ func TestAgainstLlamaCpp(t *testing.T) {
 		if err := shape.Decode([]byte(reply.Text), new(choice)); err != nil {
 			t.Errorf("%s: %v", reply.Text, err)
 		}
-		if u := reply.Usage; u.Input < len(prompt.Prefix)/2 || u.Output == 0 || lap > 0 && u.Cached == 0 {
+		if u := reply.Usage; u.InputTokens < len(prompt.Prefix)/2 || u.OutputTokens == 0 || lap > 0 && u.CachedTokens == 0 {
 			t.Errorf("lap %d: usage %+v", lap, u)
 		}
 	}
 
 	prompt.MaxTokens = 5
-	if reply, err := model.Generate(t.Context(), prompt); !errors.Is(err, llm.ErrTruncated) || reply.Usage.Output != 5 {
+	if reply, err := model.Generate(t.Context(), prompt); !errors.Is(err, llm.ErrTruncated) || reply.Usage.OutputTokens != 5 {
 		t.Errorf("with five tokens: %+v, %v", reply, err)
 	}
 	prompt.Text = strings.Repeat("x", llamatest.ContextBytes)

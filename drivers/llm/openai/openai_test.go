@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/sequence"
 )
 
 var _ llm.Model = (*Model)(nil)
@@ -55,7 +56,7 @@ func TestGenerateCarriesThePromptAndCountsTokens(t *testing.T) {
 	})
 	reply, err := model.Generate(t.Context(), llm.Prompt{Prefix: "Direct.", Text: "Which car?", Schema: []byte(`{"type":"string"}`), MaxTokens: 50})
 	must(t, err)
-	if want := (llm.Reply{Text: `"007"`, Usage: llm.Usage{Input: 30, Cached: 20, Output: 4}}); reply != want {
+	if want := (llm.Reply{Text: `"007"`, Usage: sequence.Usage{InputTokens: 30, CachedTokens: 20, OutputTokens: 4}}); reply != want {
 		t.Errorf("got %+v, want %+v", reply, want)
 	}
 }
@@ -118,7 +119,7 @@ func TestAPromptThatTheServerCutIsAFailure(t *testing.T) {
 		reply, err := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintf(w, `{"choices":[{"message":{"content":"{}"}}],"usage":{"prompt_tokens":%d}}`, tokens)
 		}).Generate(t.Context(), llm.Prompt{Prefix: strings.Repeat("word ", 3000), Text: strings.Repeat("word ", 1000)})
-		if errors.Is(err, llm.ErrPromptCut) != cut || cut && !strings.Contains(err.Error(), "OLLAMA_CONTEXT_LENGTH") || reply.Usage.Input != tokens {
+		if errors.Is(err, llm.ErrPromptCut) != cut || cut && !strings.Contains(err.Error(), "OLLAMA_CONTEXT_LENGTH") || reply.Usage.InputTokens != tokens {
 			t.Errorf("20 kB counted as %d tokens: %+v, %v", tokens, reply, err)
 		}
 	}

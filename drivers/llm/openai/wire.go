@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/sequence"
 )
 
 type chat struct {
@@ -74,17 +75,17 @@ func (m *Model) reply(asked chat, body []byte) (llm.Reply, error) {
 	choice := c.Choices[0]
 	reply := llm.Reply{
 		Text:  choice.Message.Content,
-		Usage: llm.Usage{Input: c.Usage.Prompt, Cached: c.Usage.Details.Cached, Output: c.Usage.Completion},
+		Usage: sequence.Usage{InputTokens: c.Usage.Prompt, CachedTokens: c.Usage.Details.Cached, OutputTokens: c.Usage.Completion},
 	}
 	switch {
 	case !m.hosted && looksCut(asked, reply.Usage):
-		return reply, fmt.Errorf("%w, to %d tokens; give the model a context of 32768 (in Ollama, set OLLAMA_CONTEXT_LENGTH)", llm.ErrPromptCut, reply.Usage.Input)
+		return reply, fmt.Errorf("%w, to %d tokens; give the model a context of 32768 (in Ollama, set OLLAMA_CONTEXT_LENGTH)", llm.ErrPromptCut, reply.Usage.InputTokens)
 	case choice.FinishReason == "content_filter", choice.Message.Refusal != "":
 		return reply, llm.ErrBlocked
 	case choice.FinishReason == "length" && reply.Text == "":
-		return reply, fmt.Errorf("%w: all %d tokens went on reasoning; lower its reasoning effort, or raise the cap on its tokens", llm.ErrTruncated, reply.Usage.Output)
+		return reply, fmt.Errorf("%w: all %d tokens went on reasoning; lower its reasoning effort, or raise the cap on its tokens", llm.ErrTruncated, reply.Usage.OutputTokens)
 	case choice.FinishReason == "length":
-		return reply, fmt.Errorf("%w at %d tokens; raise the cap on its tokens, or its context", llm.ErrTruncated, reply.Usage.Output)
+		return reply, fmt.Errorf("%w at %d tokens; raise the cap on its tokens, or its context", llm.ErrTruncated, reply.Usage.OutputTokens)
 	case reply.Text == "":
 		return reply, errors.New("openai: the answer is empty")
 	}
@@ -94,9 +95,9 @@ func (m *Model) reply(asked chat, body []byte) (llm.Reply, error) {
 // looksCut reports whether the server read only part of the prompt. Ollama does
 // so in silence, and then counts its whole context, or half of it and a few.
 // A token of English or JSON is three to five bytes.
-func looksCut(asked chat, usage llm.Usage) bool {
+func looksCut(asked chat, usage sequence.Usage) bool {
 	const smallestContext = 2048
-	size, tokens := 0, usage.Input
+	size, tokens := 0, usage.InputTokens
 	for _, m := range asked.Messages {
 		size += len(m.Content)
 	}
@@ -104,5 +105,5 @@ func looksCut(asked chat, usage llm.Usage) bool {
 		return false
 	}
 	powerOfTwo := 1 << (bits.Len(uint(tokens+1)) - 1)
-	return tokens-powerOfTwo <= 3 && size > 3*tokens || usage.Cached == 0 && size > 8*tokens
+	return tokens-powerOfTwo <= 3 && size > 3*tokens || usage.CachedTokens == 0 && size > 8*tokens
 }

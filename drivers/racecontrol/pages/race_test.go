@@ -12,6 +12,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/client"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/internal/harness/geminitest"
@@ -24,7 +25,7 @@ import (
 // joinRig directs a synthetic race through the server, until stop or the end of the test.
 func joinRig(t *testing.T, url, session, name string) (d *director.Director, stop func()) {
 	const speed = 20
-	control, err := racecontrol.NewClient(url, session, adminToken, &racecontrol.ClientOptions{Name: name})
+	control, err := racecontrol.NewClient(url, session, adminToken, &client.Options{Name: name})
 	check(t, err)
 	race, err := racegen.Custom(racegen.Options{Seed: 1, Cars: 8, Minutes: 120, Hz: 2})
 	check(t, err)

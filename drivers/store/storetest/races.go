@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/store"
+	"github.com/director/director/internal/docstore"
 )
 
 const racers = 50
@@ -73,7 +74,7 @@ func racingDeletes(s subject) {
 }
 
 func racingUpdates(s subject) {
-	counters := store.Table[int]{Store: s.store, Kind: "kind", Center: "c", Session: "s"}
+	counters := docstore.Table[int]{Store: s.store, Kind: "kind", Center: "c", Session: "s"}
 	errs := race(func(int) error {
 		if err := s.store.Put(s.Context(), doc("blind", store.AnyVersion, `1`)); err != nil {
 			return err

@@ -95,7 +95,7 @@ type ClientTemplate struct {
 	DurationRange sequence.DurationRange `json:"durationRange"`
 	Steps         []sequence.Step        `json:"steps"`
 	Variables     []sequence.Variable    `json:"variables"`
-	Source        sequence.Source        `json:"source"`
+	Source        sequence.Origin        `json:"source"`
 }
 
 // Template converts a template, with its roles resolved on the rig.
@@ -115,8 +115,8 @@ func Template(t sequence.Template, rig *sequence.Rig, cameras []timing.CameraGro
 		}
 		steps[i].Payload = payload
 	}
-	if t.Source == sequence.SourceBuiltin || t.Source == "" {
-		t.Source = sequence.SourcePlanner
+	if t.Source == sequence.OriginBuiltin || t.Source == "" {
+		t.Source = sequence.OriginPlanner
 	}
 	steps, variables := Fillable(Steps(steps, cameras), t.Variables)
 	return ClientTemplate{

@@ -1,4 +1,4 @@
-package store
+package docstore
 
 import (
 	"cmp"
@@ -8,12 +8,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/director/director/drivers/store"
 	"github.com/director/director/sequence"
 )
 
 // A History is what one session decided and aired, and what its operator thought of it.
 type History struct {
-	Store           Store
+	Store           store.Store
 	Center, Session string
 	// Retention is how long records live. Zero means for ever.
 	Retention time.Duration
@@ -43,7 +44,7 @@ func (h History) tallies() Table[tally] {
 // Propose keeps a decision as unconfirmed, unless it has been reported already.
 func (h History) Propose(ctx context.Context, d sequence.Decision) error {
 	err := h.aired().Put(ctx, d.Sequence.ID, 0, sequence.Aired{Decision: d, Start: d.Time, End: d.Time, Unconfirmed: true})
-	if errors.Is(err, ErrConflict) {
+	if errors.Is(err, store.ErrConflict) {
 		return nil
 	}
 	return err
@@ -51,16 +52,16 @@ func (h History) Propose(ctx context.Context, d sequence.Decision) error {
 
 // Report keeps what aired and any feedback, all or nothing. Reporting again changes nothing.
 func (h History) Report(ctx context.Context, aired []sequence.Aired, feedback []sequence.Feedback) error {
-	docs := map[Key]Document{}
+	docs := map[store.Key]store.Document{}
 	for _, a := range aired {
-		doc, err := h.aired().Document(a.Sequence.ID, AnyVersion, a)
+		doc, err := h.aired().Document(a.Sequence.ID, store.AnyVersion, a)
 		if err != nil {
 			return err
 		}
 		docs[doc.Key] = doc
 	}
 	for _, f := range feedback {
-		doc, err := h.feedback().Document(f.ID, AnyVersion, f)
+		doc, err := h.feedback().Document(f.ID, store.AnyVersion, f)
 		if err != nil {
 			return err
 		}
@@ -83,16 +84,16 @@ func (h History) Feedback(ctx context.Context, limit int) ([]sequence.Feedback, 
 }
 
 func latest[T any](ctx context.Context, t Table[T], limit int) ([]T, error) {
-	values, err := t.List(ctx, Query{Descending: true, Limit: limit})
+	values, err := t.List(ctx, store.Query{Descending: true, Limit: limit})
 	slices.Reverse(values)
 	return values, err
 }
 
 // Trim deletes all but the latest records of what aired.
 func (h History) Trim(ctx context.Context, keep int) error {
-	docs, err := h.Store.List(ctx, Query{Kind: h.aired().Kind, Center: h.Center, Session: h.Session})
+	docs, err := h.Store.List(ctx, store.Query{Kind: h.aired().Kind, Center: h.Center, Session: h.Session})
 	for _, doc := range docs[:max(0, len(docs)-keep)] {
-		if failed := h.Store.Delete(ctx, doc.Key, AnyVersion); !errors.Is(failed, ErrNotFound) {
+		if failed := h.Store.Delete(ctx, doc.Key, store.AnyVersion); !errors.Is(failed, store.ErrNotFound) {
 			err = cmp.Or(err, failed)
 		}
 	}
@@ -125,12 +126,12 @@ func (h History) Conclude(ctx context.Context) error {
 	if len(lessons) == 0 {
 		return nil
 	}
-	return h.tallies().Put(ctx, h.Session, AnyVersion, tally{time.Now(), sum(lessons)})
+	return h.tallies().Put(ctx, h.Session, store.AnyVersion, tally{time.Now(), sum(lessons)})
 }
 
 // Lessons sums how each template fared in the centre's last 20 concluded broadcasts.
 func (h History) Lessons(ctx context.Context) ([]sequence.Lesson, error) {
-	tallies, err := h.tallies().List(ctx, Query{})
+	tallies, err := h.tallies().List(ctx, store.Query{})
 	slices.SortFunc(tallies, func(a, b tally) int { return b.At.Compare(a.At) })
 	var lessons []sequence.Lesson
 	for _, t := range tallies[:min(len(tallies), lessonSessions)] {

@@ -1,4 +1,4 @@
-package store_test
+package docstore_test
 
 import (
 	"context"
@@ -12,11 +12,12 @@ import (
 
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/memory"
+	"github.com/director/director/internal/docstore"
 )
 
 func ExampleTable() {
 	ctx := context.Background()
-	notes := store.Table[string]{Store: memory.New(), Kind: "notes", Center: "north"}
+	notes := docstore.Table[string]{Store: memory.New(), Kind: "notes", Center: "north"}
 	fmt.Println(notes.Put(ctx, "main", 0, "Follow the leaders."))
 
 	// Two people edit the same version.
@@ -31,7 +32,7 @@ func ExampleTable() {
 
 func TestTableRenewsItsTTLOnEachWrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		leases := store.Table[string]{Store: memory.New(), Kind: "lease", TTL: time.Minute}
+		leases := docstore.Table[string]{Store: memory.New(), Kind: "lease", TTL: time.Minute}
 		for version := range int64(3) {
 			if err := leases.Put(t.Context(), "race", version, "rig"); err != nil {
 				t.Fatal(err)
@@ -46,7 +47,7 @@ func TestTableRenewsItsTTLOnEachWrite(t *testing.T) {
 }
 
 func TestUpdateStartsAgainAfterAConflict(t *testing.T) {
-	laps := store.Table[int]{Store: memory.New(), Kind: "laps"}
+	laps := docstore.Table[int]{Store: memory.New(), Kind: "laps"}
 	var existed []bool
 	got, err := laps.Update(t.Context(), "7", func(n *int, exists bool) error {
 		existed = append(existed, exists)
@@ -71,7 +72,7 @@ func TestUpdateStartsAgainAfterAConflict(t *testing.T) {
 }
 
 func TestTableNamesADamagedDocument(t *testing.T) {
-	laps := store.Table[int]{Store: memory.New(), Kind: "laps"}
+	laps := docstore.Table[int]{Store: memory.New(), Kind: "laps"}
 	if err := laps.Store.Put(t.Context(), store.Document{Key: laps.Key("7"), Body: []byte("{")}); err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,5 @@
-package store
+// Package docstore gives a store's documents their types.
+package docstore
 
 import (
 	"context"
@@ -6,19 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/director/director/drivers/store"
 )
 
 // A Table is the documents of one kind, centre and session, as values of T.
 type Table[T any] struct {
-	Store                 Store
+	Store                 store.Store
 	Kind, Center, Session string
 	// TTL is how long a document lives after each write. Zero means for ever.
 	TTL time.Duration
 }
 
 // Key returns the key of the document with this id.
-func (t Table[T]) Key(id string) Key {
-	return Key{Kind: t.Kind, Center: t.Center, Session: t.Session, ID: id}
+func (t Table[T]) Key(id string) store.Key {
+	return store.Key{Kind: t.Kind, Center: t.Center, Session: t.Session, ID: id}
 }
 
 // Get returns a value and its version.
@@ -33,7 +36,7 @@ func (t Table[T]) Get(ctx context.Context, id string) (T, int64, error) {
 }
 
 // List returns values by id. It fills in the kind, centre and session of q.
-func (t Table[T]) List(ctx context.Context, q Query) ([]T, error) {
+func (t Table[T]) List(ctx context.Context, q store.Query) ([]T, error) {
 	q.Kind, q.Center, q.Session = t.Kind, t.Center, t.Session
 	docs, err := t.Store.List(ctx, q)
 	if err != nil {
@@ -48,17 +51,17 @@ func (t Table[T]) List(ctx context.Context, q Query) ([]T, error) {
 	return values, nil
 }
 
-// Document encodes a value, for a [Store.Put] of several at once.
-func (t Table[T]) Document(id string, version int64, value T) (Document, error) {
+// Document encodes a value, for a [store.Store.Put] of several at once.
+func (t Table[T]) Document(id string, version int64, value T) (store.Document, error) {
 	body, err := json.Marshal(value)
-	doc := Document{Key: t.Key(id), Version: version, Body: body}
+	doc := store.Document{Key: t.Key(id), Version: version, Body: body}
 	if t.TTL > 0 {
 		doc.Expires = time.Now().Add(t.TTL)
 	}
 	return doc, err
 }
 
-// Put writes a value over the given version, as [Store.Put] does.
+// Put writes a value over the given version, as [store.Store.Put] does.
 func (t Table[T]) Put(ctx context.Context, id string, version int64, value T) error {
 	doc, err := t.Document(id, version, value)
 	if err != nil {
@@ -73,19 +76,19 @@ func (t Table[T]) Put(ctx context.Context, id string, version int64, value T) er
 func (t Table[T]) Update(ctx context.Context, id string, change func(value *T, exists bool) error) (T, error) {
 	for {
 		value, version, err := t.Get(ctx, id)
-		if err != nil && !errors.Is(err, ErrNotFound) {
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return value, err
 		}
 		if err := change(&value, version > 0); err != nil {
 			return value, err
 		}
-		if err := t.Put(ctx, id, version, value); !errors.Is(err, ErrConflict) {
+		if err := t.Put(ctx, id, version, value); !errors.Is(err, store.ErrConflict) {
 			return value, err
 		}
 	}
 }
 
-func (t Table[T]) decode(doc Document) (T, error) {
+func (t Table[T]) decode(doc store.Document) (T, error) {
 	var value T
 	if err := json.Unmarshal(doc.Body, &value); err != nil {
 		return value, fmt.Errorf("stored %s %q is damaged: %w", t.Kind, doc.ID, err)

@@ -1,4 +1,4 @@
-package planner
+package ask
 
 import (
 	"embed"
@@ -22,10 +22,8 @@ var (
 	aiContext   = regexp.MustCompile(`(?im)^\s*["']?aiContext["']?\s*:\s*["']?true["']?\s*(#.*)?$`)
 )
 
-// LoadKnowledge returns the built-in knowledge for both models, followed by
-// each Markdown file under dir whose front matter has "aiContext: true". An
-// empty dir adds none. The files may hold 256 KiB in all.
-func LoadKnowledge(dir string) (string, error) {
+// Knowledge is planner.LoadKnowledge, where it is explained.
+func Knowledge(dir string) (string, error) {
 	own, err := readKnowledge(builtinKnowledge)
 	if dir == "" || err != nil {
 		return own, err
