@@ -87,6 +87,8 @@ const (
 	keptInMemory = 1000
 	// lessonsWithin is how long a plan waits for the Store.
 	lessonsWithin = 2 * time.Second
+	// closeWithin is how long Wrap waits for an Executor that ignores its context.
+	closeWithin = 500 * time.Millisecond
 )
 
 // NewLocal returns a Control that plans and decides in this process.
@@ -95,7 +97,7 @@ func NewLocal(opts *LocalOptions) *Local {
 	if opts != nil {
 		l.opts = *opts
 	}
-	l.executors.New = l.opts.NewExecutor
+	l.executors.New, l.executors.Patience = l.opts.NewExecutor, closeWithin
 	l.history = docstore.History{Store: l.opts.Store, Center: l.opts.Center, Session: cmp.Or(l.opts.Session, "local")}
 	if l.opts.Store == nil {
 		l.history.Store = memory.New()

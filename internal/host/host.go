@@ -18,6 +18,8 @@ import (
 type Executors struct {
 	// New makes one. Nil means executor.Rules.
 	New func() executor.Executor
+	// Patience is how long closing waits for one that is busy, which is then closed whenever it returns. Zero means no limit.
+	Patience time.Duration
 
 	mu       sync.Mutex
 	running  map[string]*hosted
@@ -97,7 +99,7 @@ func (e *Executors) closeWhere(leaves func(string, *hosted) bool) (err error) {
 		if leaves(session, h) {
 			delete(e.running, session)
 			leaving++
-			go func() { faults <- h.close() }()
+			go func() { faults <- h.close(e.Patience) }()
 		}
 	}
 	e.mu.Unlock()
@@ -107,9 +109,11 @@ func (e *Executors) closeWhere(leaves func(string, *hosted) bool) (err error) {
 	return err
 }
 
-// close does not wait for an Executor that ignores its context, which is closed whenever it does return.
-func (h *hosted) close() error {
-	const patience = 500 * time.Millisecond
+func (h *hosted) close(patience time.Duration) error {
+	var late <-chan time.Time
+	if patience > 0 {
+		late = time.After(patience)
+	}
 	idle, closed := make(chan struct{}), make(chan error, 1)
 	go func() {
 		h.busy <- struct{}{}
@@ -123,7 +127,7 @@ func (h *hosted) close() error {
 	select {
 	case <-idle:
 		return <-closed
-	case <-time.After(patience):
+	case <-late:
 		return nil
 	}
 }
