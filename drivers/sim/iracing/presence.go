@@ -54,9 +54,9 @@ func (r *race) score(results []result) {
 		}
 		p.result, p.scored, listed[result.slot] = result, true, true
 	}
-	// A car whose only lap is deleted leaves the results. An empty list is no such ruling.
+	// A car whose only lap is deleted leaves the results, and a restart empties them.
 	for i := range r.slots {
-		if !listed[i] && len(results) > 0 {
+		if !listed[i] {
 			r.slots[i].result = result{}
 		}
 	}

@@ -68,7 +68,7 @@ func (r *race) update(src *reader) (framed, began bool) {
 		}
 		// The camera goes by the telemetry's positions, whatever the results rule.
 		place := position(sample.Position)
-		known.rule(&sample, &r.frame, r.info.saved)
+		known.rule(&sample, &r.frame, r.session.Type.IsRace(), r.info.saved)
 		samples = append(samples, sample)
 		known.see(sample.Present, cmp.Or(place, position(sample.Position)), r.now.time)
 		if c.slot == r.now.shot.slot {

@@ -71,10 +71,11 @@ func (f *figure) ahead(official, now float64) bool {
 }
 
 // rule puts the official results into a car's sample, where they outrank the telemetry or fill its gaps.
-func (p *presence) rule(s *timing.Sample, f *timing.Frame, saved bool) {
+func (p *presence) rule(s *timing.Sample, f *timing.Frame, race, saved bool) {
 	r, flagged := p.result, f.State == phase.Checkered || f.State == phase.Cooldown
-	// A saved replay has the final results from its first frame.
-	if saved && !flagged {
+	// A saved replay has the final results from its first frame. Outside
+	// a race, the laps that are under way at the flag still count.
+	if saved && (!race || !flagged) && f.State != phase.Cooldown {
 		r = result{}
 	}
 	// The telemetry has no lap times for a car that is not in the world.

@@ -107,6 +107,12 @@ func TestASavedReplaysResultsWaitForTheFlag(t *testing.T) {
 	w.wantOrder("while racing", 3, 1, 2)
 	w.frame.State = phase.Checkered
 	w.wantOrder("at the flag", 0, 2, 1)
+
+	w = newWatch(t, "1", "2")
+	w.session.Type, w.frame.State, w.Saved, w.Demoted = phase.Qualify, phase.Checkered, true, []string{"1"}
+	w.wantOrder("at the flag in qualifying", 3, 1, 2)
+	w.frame.State = phase.Cooldown
+	w.wantOrder("after its last laps", 0, 2, 1)
 }
 
 func TestTheBestLapFollowsTheRuling(t *testing.T) {
@@ -130,6 +136,10 @@ func TestTheBestLapFollowsTheRuling(t *testing.T) {
 	w.wantBest("once one is restored", 3, 41.2)
 	w.EditText = strings.NewReplacer("     CarIdx: 2\n", "     CarIdx: 70\n").Replace
 	w.wantBest("once the results leave the car out", 3, 0)
+	w.EditText = nil
+	w.wantBest("once it is back", 3, 41.2)
+	w.EditText = strings.NewReplacer("ResultsPositions:", "Unknown:").Replace
+	w.wantBest("once the results are empty", 3, 0)
 }
 
 func TestTyresAreNamedOnlyForTheUsersClass(t *testing.T) {

@@ -170,7 +170,7 @@ func (w *wireLine) decodeSamples(c *converter, cars []timing.Sample) {
 // penaltyNamed is empty for a word that format 1 does not have.
 func penaltyNamed(word string) phase.Penalty {
 	for _, p := range [...]phase.Penalty{phase.BlackFlag, phase.Meatball, phase.Disqualified} {
-		if strings.EqualFold(strings.TrimSpace(word), string(p)) {
+		if strings.EqualFold(word, string(p)) {
 			return p
 		}
 	}

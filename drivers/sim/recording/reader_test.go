@@ -123,7 +123,7 @@ func TestRulingsAndTyresAreReadAsPeopleWriteThem(t *testing.T) {
 	for _, keys := range []string{
 		`"wet":true,"invalid":[1,0],"penalty":["","disqualified"],"tyres":["Soft, red",""]`,
 		`"Wet":"1","INVALID":[true,null],"Penalty":[null," Disqualified "],"Tyres":[ "Soft, r\u0065d" , null ]`,
-		`"wet":1,"invalid":["1",0.0],"penalty":["warning","DISQUALIFIED"],"tyres":["Soft, red",0]`,
+		`"wet":1,"invalid":["1",0.0],"penalty":["warning","DISQUALIFIED"],"tyres":[" Soft, red ",0]`,
 	} {
 		wantSame(t, []sim.Update{{Frame: want}}, []sim.Update{{Frame: read(keys)}})
 	}

@@ -54,7 +54,7 @@ func (n *names) of(v value) string {
 		if *n == nil || len(*n) == most {
 			*n = names{}
 		}
-		name = v.optionalText()
+		name = strings.TrimSpace(v.optionalText())
 		(*n)[string(v)] = name
 	}
 	return name
