@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 
 // LoadConfig reads a TOML file whose keys are Config's JSON names, in any
 // letter case and with or without underscores. It passes over the tables [rig],
-// [look] and [secrets], which belong to the program; [ReadSettings] reads those.
+// [look] and [secrets], which package rig reads.
 func LoadConfig(path string) (Config, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -27,50 +28,18 @@ func LoadConfig(path string) (Config, error) {
 }
 
 // ReadConfig reads at most 256 KiB as [LoadConfig] does, and calls it name in errors.
-func ReadConfig(r io.Reader, name string) (Config, error) {
-	c, _, err := readConfig(r, name)
-	return c, err
-}
-
-// ReadSettings is [ReadConfig] for a program that keeps its own settings in the
-// same file. The tables [rig], [look] and [secrets] are stored in the fields of
-// program that have those JSON names, and stay out of the Config.
-func ReadSettings[T any](r io.Reader, name string, program *T) (Config, error) {
-	c, tables, err := readConfig(r, name)
+func ReadConfig(r io.Reader, name string) (c Config, err error) {
+	tables, err := tomlfile.Read(r, name)
 	if err != nil {
 		return Config{}, err
 	}
-	if err = tomlfile.CheckPaths(tables); err == nil {
-		err = loose.Decode(tables, program, true)
-	}
-	if err != nil {
+	maps.DeleteFunc(tables, func(key string, _ any) bool {
+		return slices.Contains([]string{"rig", "look", "secrets"}, text.Squash(key))
+	})
+	if err = decodeConfig(tables, &c); err != nil {
 		return Config{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return c, nil
-}
-
-// WriteSettings writes a file from which [ReadSettings] reads c and program again.
-func WriteSettings[T any](w io.Writer, c Config, program *T) error {
-	return tomlfile.Write(w, c, program)
-}
-
-// readConfig returns the program's tables apart from the Config.
-func readConfig(r io.Reader, name string) (c Config, program map[string]any, err error) {
-	tables, err := tomlfile.Read(r, name)
-	if err != nil {
-		return c, nil, err
-	}
-	program = map[string]any{}
-	for key, table := range tables {
-		if slices.Contains([]string{"rig", "look", "secrets"}, text.Squash(key)) {
-			program[key] = table
-			delete(tables, key)
-		}
-	}
-	if err = decodeConfig(tables, &c); err != nil {
-		return Config{}, nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return c, program, nil
 }
 
 func decodeConfig(tables map[string]any, c *Config) error {

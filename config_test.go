@@ -1,7 +1,6 @@
 package director_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -51,47 +50,6 @@ func TestAConfigInAnotherEncodingIsRefused(t *testing.T) {
 	_, err := director.ReadConfig(strings.NewReader("[[drivers]]\nnumber = 4\nname = 'In\xe9s'\n"), "rig.toml")
 	if err == nil || !strings.Contains(err.Error(), "rig.toml: line 3 is not UTF-8 text; save it as UTF-8") {
 		t.Error(err)
-	}
-}
-
-type programSettings struct {
-	Rig     map[string]string `json:"rig"`
-	Secrets struct {
-		Password string `json:"password"`
-	} `json:"secrets"`
-}
-
-func TestAProgramsSettingsShareTheFileAndStayOutOfTheConfig(t *testing.T) {
-	config := racetest.Must(director.LoadConfig("testdata/centre.toml"))(t)
-	var saved, read programSettings
-	saved.Rig, saved.Secrets.Password = map[string]string{"record": `C:\temp\new's.jsonl`}, `hunter"2`
-	var file strings.Builder
-	if err := director.WriteSettings(&file, config, &saved); err != nil {
-		t.Fatal(err)
-	}
-	again := racetest.Must(director.ReadSettings(strings.NewReader(file.String()), "f", &read))(t)
-	alone := racetest.Must(director.ReadConfig(strings.NewReader(file.String()), "f"))(t)
-	if diff := cmp.Diff(config, again) + cmp.Diff(config, alone) + cmp.Diff(saved, read); diff != "" {
-		t.Errorf("%s\nfrom:\n%s", diff, &file)
-	}
-	if sent := string(racetest.Must(json.Marshal(again))(t)); strings.Contains(sent, "hunter") || strings.Contains(sent, "temp") {
-		t.Errorf("the Config carries the program's settings: %s", sent)
-	}
-}
-
-func TestMistakesInAProgramsSettingsAreNamedWithoutTheirValue(t *testing.T) {
-	for text, says := range map[string]string{
-		"[rig]\nrecord = \"C:\\temp\\race\"": "record: a backslash",
-		"sim = 'iracing'":                    "belongs under [rig]",
-		"[secrets]\npasword = 'hunter2'":     `did you mean "password"?`,
-		"[secrets]\npassword = hunter2":      "text needs quotes",
-		"[secrets]\npassword = 'a'hunter2'":  "f:2: ",
-		"[secrets]\npassword = 1e99999":      "f:2: ",
-	} {
-		_, err := director.ReadSettings(strings.NewReader(text), "f", new(programSettings))
-		if err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "999") {
-			t.Errorf("%q: %v, want %q", text, err, says)
-		}
 	}
 }
 

@@ -3,6 +3,7 @@ package director
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/director/director/internal/stage"
 )
@@ -27,6 +28,17 @@ func (d *Director) Configure(c Config) error {
 	d.config.own = c
 	d.reconfigure()
 	d.carryOut()
+	return nil
+}
+
+// SetHighlights replaces Options.Highlights. The edit is of the whole race, however late it is asked for.
+func (d *Director) SetHighlights(length time.Duration) error {
+	if err := checkHighlights(length); length != 0 && err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.loop.SetHighlights(length)
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/logqueue"
 	"github.com/director/director/internal/loop"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/phase"
@@ -73,7 +74,7 @@ type Director struct {
 	// rehearsing makes Control calls inline, and time wait for the Runner.
 	rehearsing bool
 	workers    sync.WaitGroup
-	log        logQueue
+	log        *logqueue.Queue
 
 	asking, planning, reporting slot
 
@@ -126,7 +127,7 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 	o.fillDefaults()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.log.logger, o.Logger = o.Logger, slog.New(queuedHandler{o.Logger.Handler(), &d.log})
+	o.Logger, d.log = logqueue.Wrap(o.Logger)
 	d.stage, d.config.own = stage.New(stage.WithCamera(o.Devices)), o.Config
 	taps := make([]sequence.Device, len(d.stage.Devices))
 	for i, device := range d.stage.Devices {
@@ -183,7 +184,7 @@ func (d *Director) Run(ctx context.Context) error {
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
 	d.ctx, d.arrived = work, time.Now()
-	d.log.begin()
+	d.log.Begin()
 	d.mu.Unlock()
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
@@ -287,7 +288,7 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
 	defer cancel()
-	d.log.flush(ctx)
+	d.log.Flush(ctx)
 }
 
 // Rehearse fast-forwards a race through the loop that runs on air, and returns

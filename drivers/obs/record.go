@@ -52,6 +52,15 @@ func (o *OBS) Record(ctx context.Context) (*Video, error) {
 	return v, nil
 }
 
+// Streaming reports whether OBS is sending its picture to viewers.
+func (o *OBS) Streaming(ctx context.Context) (bool, error) {
+	var status struct{ OutputActive bool }
+	if err := (&Video{o}).request(ctx, "GetStreamStatus", &status); err != nil {
+		return false, err
+	}
+	return status.OutputActive, nil
+}
+
 // Pause leaves what follows out of the video, until Resume.
 func (v *Video) Pause(ctx context.Context) error {
 	if err := v.request(ctx, "PauseRecord", nil); err != nil {

@@ -5,26 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/director/director"
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 )
 
 // edit is -highlights. It prints the edit and writes its cut list.
-func (s *settings) edit(ctx context.Context, race *saver, opts *director.Options, cuts *cli.Output, out io.Writer) error {
-	edit, err := director.Highlights(ctx, race, s.highlights, opts)
+func (s *settings) edit(ctx context.Context, h *rig.Rehearsal, out io.Writer) error {
+	edit, err := director.Highlights(ctx, h.Race, s.highlights, h.Options)
 	if errors.Is(err, director.ErrNoHighlights) {
 		err = fmt.Errorf("%s: %w", s.race, err)
 	}
-	if err = errors.Join(err, race.finish()); err != nil {
-		return err
+	if err == nil {
+		err = h.WriteEdit(edit)
 	}
-	if err := cuts.WriteEdit(edit); err != nil {
+	if err = errors.Join(err, h.Close()); err != nil {
 		return err
 	}
 	if s.json {
 		return printJSON(out, edit)
 	}
-	cli.PrintEdit(out, edit, s.highlights)
-	return nil
+	_, err = fmt.Fprintln(out, strings.Join(rig.DescribeEdit(edit, s.highlights), "\n"))
+	return err
 }

@@ -20,13 +20,14 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
+	"github.com/director/director/drivers/sim/synthetic"
 )
 
 // The exit statuses besides 0.
@@ -38,51 +39,56 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // settings are the flags.
 type settings struct {
-	race, save    string
-	json, compare bool
-	highlights    time.Duration
-	lag           lag
+	race, save, config           string
+	json, compare, printWordings bool
+	highlights                   time.Duration
+	lag                          lag
 
-	directing cli.Directing
-	model     cli.Model
-	briefing  cli.Briefing
-	outputs   cli.Outputs
-
-	// flags is the set that they were parsed from.
-	flags *flag.FlagSet
+	// rig holds the flags that are the rig's too.
+	rig *rig.Settings
 }
 
+// fromFile lists the keys of a rig's config file that a rehearsal takes.
+var fromFile = []string{"seed", "library", "entries", "wordings", "delay", "replays"}
+
 func (s *settings) register(flags *flag.FlagSet) {
-	s.flags = flags
-	flags.StringVar(&s.race, "race", "", "the `race`: "+cli.RaceUsage())
+	s.rig = rig.NewSettings()
+	s.rig.AddFlags(flags, append([]string{"model", "notes", "summary", "cuts", "report"}, fromFile...)...)
+	flags.StringVar(&s.config, "config", "", "TOML `file` of settings; a flag outranks it")
+	flags.BoolVar(&s.printWordings, "print-wordings", false, "print the built-in wordings, to start a file for -wordings, and direct nothing")
+	flags.StringVar(&s.race, "race", "", "the `race`: a recording, - for standard input, or demo:"+strings.Join(synthetic.Names(), ", demo:"))
 	flags.StringVar(&s.save, "save", "", "save the race as a recording in this `file`, gzipped if it ends in .gz")
 	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights the edit, as one JSON object")
 	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit the race to this `length`, such as 5m; -cuts gets the edit")
 	flags.BoolVar(&s.compare, "compare", false, "with -model: rehearse by the rules too, and print both scorecards")
 	flags.DurationVar(&s.lag.camera, "camera-lag", 0, "land each cut this much later, as a slow simulator would, such as 500ms")
 	flags.DurationVar(&s.lag.seek, "seek-lag", 0, "show no car for this long on the way into and out of a replay, such as 2s")
-	s.directing.Register(flags)
-	s.model.Register(flags)
-	s.briefing.Register(flags)
-	s.outputs.Register(flags)
 }
 
 func (s *settings) check(rest []string) error {
 	switch {
 	case len(rest) > 0:
 		return fmt.Errorf("%q is not a flag; name the race with -race, and write a switch as -replays=false", rest[0])
-	case s.directing.PrintWordings:
+	case s.printWordings:
 		return nil
 	case s.race == "":
 		return errors.New("-race is missing; try -race demo:sprint, or -help")
-	case s.compare && s.model.Service == "":
+	case s.compare && s.rig.Model == "":
 		return errors.New("-compare needs a -model to compare with the rules")
 	case min(s.lag.camera, s.lag.seek) < 0 || max(s.lag.camera, s.lag.seek) > maxLag:
 		return fmt.Errorf("-camera-lag and -seek-lag must be from 0 to %s", maxLag)
-	case s.highlights != 0 && (s.outputs.Report != "" || s.model.Service != "" || s.lag != lag{}):
+	case s.highlights != 0 && (s.rig.Report != "" || s.rig.Model != "" || s.lag != lag{}):
 		return errors.New("-highlights rehearses nothing, so it takes no -report, -model or lag; a report lists the highlights without it")
+	case s.highlights != 0 && (s.highlights < 30*time.Second || s.highlights > time.Hour):
+		return errors.New("-highlights must be from 30s to 1h")
 	}
-	return cli.CheckHighlights(s.highlights)
+	return nil
+}
+
+func printError(w io.Writer, err error) {
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(w, "rehearse:", strings.TrimSpace(rig.Plain(line)))
+	}
 }
 
 // run is the whole program, and returns its exit status.
@@ -105,22 +111,22 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		err = s.check(flags.Args())
 	}
 	if err != nil {
-		cli.PrintError(stderr, "rehearse", err)
+		printError(stderr, err)
 		return misused
 	}
-	if s.directing.PrintWordings {
+	if s.printWordings {
 		fmt.Fprint(stdout, director.BuiltinWordings())
 		return 0
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	out := bufio.NewWriter(stdout)
-	err = s.rehearse(ctx, stdin, out, cli.NewLogger(stderr, slog.LevelInfo))
+	err = s.rehearse(ctx, stdin, out, rig.NewLogger(stderr))
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
 	if err = errors.Join(err, out.Flush()); err != nil {
-		cli.PrintError(stderr, "rehearse", err)
+		printError(stderr, err)
 		return failed
 	}
 	return 0

@@ -118,7 +118,7 @@ func TestBadInput(t *testing.T) {
 		"-race race.jsonl -delay 8":            {misused, "-delay"},
 		"-race race.jsonl -compare":            {misused, "needs a -model"},
 		"-race race.jsonl -seek-lag -1s":       {misused, "from 0 to 1m"},
-		"-race race.jsonl -delay 2m":           {failed, "from 0 to 1m"},
+		"-race race.jsonl -delay 2m":           {failed, "from 0s to 1m"},
 		"-race demo:rally":                     {failed, "sprint"},
 		"-race nowhere.jsonl -cuts old.jsonl":  {failed, "nowhere.jsonl"},
 		"-race empty.jsonl -save old.jsonl":    {failed, "empty.jsonl"},
@@ -129,13 +129,13 @@ func TestBadInput(t *testing.T) {
 		"-race race.jsonl -library lib":        {failed, "bad.json:3: "},
 		"-race race.jsonl -notes long.txt":     {failed, "20000 characters"},
 		"-race race.jsonl -model gpt":          {failed, "gemini or openai"},
-		"-race race.jsonl -cuts no/dir.jsonl":  {failed, "-cuts: "},
-		"-race race.jsonl -report lib":         {failed, "-report: "},
-		"-race race.jsonl -save ./race.jsonl":  {failed, "-save would overwrite"},
-		"-race race.jsonl -cuts race.jsonl":    {failed, "-cuts would overwrite"},
-		"-race race.jsonl -cuts x -report ./x": {failed, "-report would overwrite"},
+		"-race race.jsonl -cuts no/dir.jsonl":  {failed, "the cut list: "},
+		"-race race.jsonl -report lib":         {failed, "the report: "},
+		"-race race.jsonl -save ./race.jsonl":  {failed, "the recording would overwrite"},
+		"-race race.jsonl -cuts race.jsonl":    {failed, "the cut list would overwrite"},
+		"-race race.jsonl -cuts x -report ./x": {failed, "the cut list would overwrite"},
 
-		"-race race.jsonl -config good.toml -report good.toml": {failed, "-report would overwrite"},
+		"-race race.jsonl -config good.toml -report good.toml": {failed, "the report would overwrite"},
 	} {
 		t.Run(args, func(t *testing.T) {
 			inScratch(t, files)

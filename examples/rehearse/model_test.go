@@ -50,5 +50,5 @@ func TestCompareScoresAModelBesideTheRules(t *testing.T) {
 func TestNotesWithoutAModelAreNotSilentlyIgnored(t *testing.T) {
 	race := shortRace(t)
 	inScratch(t, map[string]string{"notes.txt": "Favour the blimp."})
-	wantAll(t, succeed(t, race, "-race", "-", "-notes", "notes.txt").stderr, "warning: only a model reads -notes")
+	wantAll(t, succeed(t, race, "-race", "-", "-notes", "notes.txt").stderr, "warning: only a model reads the notes")
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/sequence"
 )
@@ -17,7 +17,7 @@ import (
 // printRow prints one line of the rundown.
 func printRow(w io.Writer, time, phase, shot, cars, why string) {
 	row := fmt.Sprintf("%9s  %-9s  %-24s  %-13s  %s", time, phase, shot, cars, why)
-	fmt.Fprintln(w, strings.TrimRight(cli.Plain(row), " "))
+	fmt.Fprintln(w, strings.TrimRight(rig.Plain(row), " "))
 }
 
 // printSequence prints a sequence's line of the rundown, then its shots and what was said.
@@ -29,7 +29,7 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 	if a.By == sequence.ByModel {
 		why = "[model] " + why
 	}
-	printRow(w, cli.Clock(a.Start), string(a.Phase), a.Sequence.Name, numbers(a.Story.Cars[:min(3, len(a.Story.Cars))]...), why)
+	printRow(w, rig.Clock(a.Start), string(a.Phase), a.Sequence.Name, numbers(a.Story.Cars[:min(3, len(a.Story.Cars))]...), why)
 	for i, shot := range a.Shots {
 		until := a.End
 		if i+1 < len(a.Shots) {
@@ -40,7 +40,7 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 		}
 		details := []string{fmt.Sprintf("%.1f s", until-shot.Time)}
 		if shot.Replay() {
-			details = append(details, "replay from "+cli.Clock(shot.ReplayOf))
+			details = append(details, "replay from "+rig.Clock(shot.ReplayOf))
 		}
 		if scene, switched := sceneOf(shot), i > 0 && shot.Scene != a.Shots[i-1].Scene; switched || shot.Inset != "" || shot.Car != shot.CameraCar && shot.Car != "" {
 			details = append(details, "scene "+scene)
@@ -107,14 +107,14 @@ func printLibrary(w io.Writer, n *notes) {
 		dropped := slices.DeleteFunc(slices.Clone(n.dropped), func(d sequence.Dropped) bool { return d.Template != own.File })
 		switch times := n.used[own.ID]; {
 		case times == 1:
-			fmt.Fprintf(w, "%s: aired once\n", cli.Plain(own.File))
+			fmt.Fprintf(w, "%s: aired once\n", rig.Plain(own.File))
 		case times > 1:
-			fmt.Fprintf(w, "%s: aired %d times\n", cli.Plain(own.File), times)
+			fmt.Fprintf(w, "%s: aired %d times\n", rig.Plain(own.File), times)
 		case !slices.ContainsFunc(dropped, func(d sequence.Dropped) bool { return d.Step == "" }):
-			fmt.Fprintf(w, "%s: usable, but never chosen in this race\n", cli.Plain(own.File))
+			fmt.Fprintf(w, "%s: usable, but never chosen in this race\n", rig.Plain(own.File))
 		}
 		for _, d := range dropped {
-			fmt.Fprintln(w, cli.Plain(describeDropped(d)))
+			fmt.Fprintln(w, rig.Plain(describeDropped(d)))
 		}
 	}
 }

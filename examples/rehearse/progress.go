@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 )
 
 const progressEvery = 3 * time.Second
@@ -70,6 +70,6 @@ func (p *progress) tell(taken time.Duration) {
 	if !p.hasPlan {
 		p.log.Info(fmt.Sprintf("Waiting for the model's plan (%s so far).", taken))
 	} else if time.Since(p.shownAt) >= progressEvery {
-		p.log.Info(fmt.Sprintf("Waiting for the model's decision %d, at %s in the race (%s so far).", p.sequences+1, cli.Clock(p.reached), taken))
+		p.log.Info(fmt.Sprintf("Waiting for the model's decision %d, at %s in the race (%s so far).", p.sequences+1, rig.Clock(p.reached), taken))
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 )
 
 func TestASlowModelIsWaitedForAloud(t *testing.T) {
@@ -38,7 +37,7 @@ func TestProgressIsToldOnlyWhenTheRundownDoesNotShowIt(t *testing.T) {
 	for _, rundown := range []bool{true, false} {
 		synctest.Test(t, func(t *testing.T) {
 			var said strings.Builder
-			p := newProgress(cli.NewLogger(&said, slog.LevelInfo), rundown)
+			p := newProgress(rig.NewLogger(&said), rundown)
 			p.start()
 			p.planned()
 			time.Sleep(2 * time.Second)

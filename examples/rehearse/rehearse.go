@@ -11,35 +11,25 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/rig"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/sequence"
 )
 
 // rehearse directs or edits the race, writes the files and prints the result.
 func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Writer, log *slog.Logger) error {
-	opts, err := s.options(ctx, log)
+	h, err := s.open(ctx, stdin, log)
 	if err != nil {
 		return err
 	}
-	files := &cli.Files{Log: log}
-	defer files.Close()
-	saved, results, err := s.claim(files, opts)
-	if err != nil {
-		return err
-	}
-	race, err := cli.OpenRace(s.race, s.directing.Seed, stdin, log)
-	if err != nil {
-		return err
-	}
-	defer race.Close()
-	source := &saver{Source: race, to: saved}
+	defer h.Close()
 	if s.highlights != 0 {
-		return s.edit(ctx, source, opts, results.Cuts, out)
+		return s.edit(ctx, h, out)
 	}
 
+	opts := h.Options
 	notes := newNotes(opts.Library, log)
 	waiting := newProgress(log, !s.json)
 	opts.OnPlan = func(p sequence.Plan) {
@@ -51,20 +41,20 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 		if notes.aired(&a); !s.json {
 			printSequence(out, &a, notes.sequences == 1)
 			// A model takes minutes, so each line is shown at once. The writer keeps its error for the last Flush.
-			if s.model.Service != "" {
+			if s.rig.Model != "" {
 				_ = out.Flush()
 			}
 		}
 	}
 	ours := &scorecard.Recorder{Drivers: opts.Config.Drivers}
-	finish := results.Follow(ours, nil)
-	if s.model.Service != "" {
+	finish := h.Follow(ours)
+	if s.rig.Model != "" {
 		waiting.start()
 	}
-	rules, err := s.direct(ctx, source, *opts, ours)
+	rules, err := s.direct(ctx, h.Race, *opts, ours)
 	waiting.stop()
 	// What was rehearsed before a Ctrl-C is worth having, but not what came of a race that cannot be read.
-	if err = errors.Join(err, source.finish(), finish(err == nil || ctx.Err() != nil)); err != nil {
+	if err = errors.Join(err, finish(err == nil || ctx.Err() != nil), h.Close()); err != nil {
 		return err
 	}
 	if notes.sequences == 0 {
@@ -74,39 +64,19 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 	return s.printResult(out, notes, ours, rules)
 }
 
-// options reads every file but the race.
-func (s *settings) options(ctx context.Context, log *slog.Logger) (*director.Options, error) {
-	file, err := cli.LoadSettings(s.directing.Config)
+// open reads the files, and claims those to be written.
+func (s *settings) open(ctx context.Context, stdin io.Reader, log *slog.Logger) (*rig.Rehearsal, error) {
+	if s.config != "" {
+		if err := s.rig.Load(s.config, fromFile...); err != nil {
+			return nil, err
+		}
+	}
+	s.rig.Sim, s.rig.Record = s.race, s.save
+	r, err := rig.New(s.rig, &rig.Options{Logger: log, Stdin: stdin})
 	if err != nil {
 		return nil, err
 	}
-	if err := file.Fill(s.flags, cli.DirectingKeys()); err != nil {
-		return nil, err
-	}
-	opts, err := s.directing.Options(file.Config, s.race, log)
-	if err != nil {
-		return nil, err
-	}
-	s.model.Key = file.Secrets.InForce().ModelKey(s.model.Service)
-	models, err := s.model.Open(ctx, log)
-	if err != nil {
-		return nil, err
-	}
-	local := director.NewLocal(models.LocalOptions())
-	if err := s.briefing.Load(local, models, log); err != nil {
-		return nil, err
-	}
-	opts.Control = local
-	return opts, nil
-}
-
-// claim takes the files to be written.
-func (s *settings) claim(files *cli.Files, opts *director.Options) (saved *cli.Output, results cli.Results, err error) {
-	inUse := append(s.directing.Inputs(opts), s.race, s.briefing.Notes, s.briefing.Summary)
-	if saved, err = files.Claim("-save", s.save, inUse...); err == nil {
-		results, err = s.outputs.Claim(files, append(inUse, s.save)...)
-	}
-	return saved, results, err
+	return r.Rehearsal(ctx)
 }
 
 // direct rehearses the race and, for -compare, the same frames by the rules.
@@ -147,40 +117,4 @@ func (s *settings) score(ctx context.Context, race sim.Source, opts director.Opt
 	}
 	_, err := director.Rehearse(ctx, race, &opts)
 	return err
-}
-
-// A saver passes the race on, and saves it if there is a file for it. It starts
-// the file at the first frame, so that a race that cannot be read replaces nothing.
-type saver struct {
-	sim.Source
-	to     *cli.Output
-	writer *recording.Writer
-}
-
-func (s *saver) Next(ctx context.Context) (sim.Update, error) {
-	u, err := s.Source.Next(ctx)
-	if err != nil || s.to == nil {
-		return u, err
-	}
-	if s.writer == nil {
-		var path string
-		if path, err = s.to.Begin(); err == nil {
-			s.writer, err = recording.Create(path)
-		}
-	}
-	if err != nil {
-		return u, fmt.Errorf("-save: %w", err)
-	}
-	_ = s.writer.Write(u) // Close returns the first error
-	return u, nil
-}
-
-func (s *saver) finish() error {
-	if s.writer == nil {
-		return nil
-	}
-	if err := s.writer.Close(); err != nil {
-		return fmt.Errorf("-save: %w", err)
-	}
-	return nil
 }

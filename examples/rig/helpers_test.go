@@ -22,7 +22,6 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/examples/internal/cli"
 )
 
 // patience allows for a machine that is very busy.
@@ -31,12 +30,16 @@ const patience = 90 * time.Second
 // asRigVar makes the test binary the rig itself, which spares linking another.
 const asRigVar = "DIRECTOR_TEST_AS_RIG"
 
+const homeVar, savedName = "DIRECTOR_HOME", "rig.toml"
+
 func TestMain(m *testing.M) {
 	if os.Getenv(asRigVar) != "" {
 		main()
 	}
-	for _, secret := range new(cli.Secrets).Each() {
-		os.Unsetenv(secret.Variable)
+	for _, secret := range []string{
+		"OBS_PASSWORD", "ACC_PASSWORD", "ACC_COMMAND_PASSWORD", "DISCORD_WEBHOOK_URL", "GEMINI_API_KEY", "OPENAI_API_KEY", "DIRECTOR_TOKEN", "DIRECTOR_DESK_TOKEN",
+	} {
+		os.Unsetenv(secret)
 	}
 	// No rig that a test starts, however it does so, may meet the real user's saved set-up.
 	homes, err := os.MkdirTemp("", "director-homes")

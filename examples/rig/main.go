@@ -14,18 +14,21 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/director/director"
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 )
 
 // The exit codes.
@@ -72,48 +75,106 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if errors.Is(err, flag.ErrHelp) {
 		return exitOK
 	}
-	switch {
-	case err != nil:
-	case f.directing.PrintWordings:
-		_, err = io.WriteString(stdout, director.BuiltinWordings())
-	case f.broadcasts():
-		err = runStation(ctx, f, stdin, stdout, stderr)
-	default:
-		err = inspect(ctx, f, stdin, stdout, stderr)
+	if err == nil {
+		err = f.do(ctx, stdin, stdout, stderr)
 	}
 	if err == nil {
 		return exitOK
 	}
-	cli.PrintError(stderr, "rig", err)
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(stderr, "rig:", strings.TrimSpace(rig.Plain(line)))
+	}
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
 	return exitFailed
 }
 
-// inspect does the work of the flags that direct nothing.
-func inspect(ctx context.Context, f *flags, stdin io.Reader, stdout, stderr io.Writer) (err error) {
-	r := &rig{flags: f, log: cli.NewLogger(stderr, slog.LevelInfo)}
-	defer func() { err = errors.Join(err, r.close()) }()
-	if err := r.open(ctx, stdin); err != nil {
+func (f *flags) do(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
+	if f.printWordings {
+		_, err := io.WriteString(stdout, director.BuiltinWordings())
 		return err
 	}
-	if f.selftest {
-		return r.printSelfTest(ctx, stdout)
+	r, err := rig.New(f.settings, &rig.Options{
+		Logger: rig.NewLogger(stderr), Stdin: stdin, StayOpen: doubleClicked(),
+		OnNews: func(line string) { fmt.Fprintln(stdout, line) },
+		OnReady: func(page string) {
+			if fmt.Fprintln(stdout, "Ctrl-C stops."); doubleClicked() {
+				_ = showPage(page) // its address has been printed
+			}
+		},
+	})
+	switch {
+	case err != nil:
+		return usageError{err}
+	case f.check:
+		return check(ctx, r, stdout, stderr)
+	case f.selftest:
+		return selfTest(ctx, r, stdout)
+	case f.init:
+		return writeStarter(ctx, r, f.config, stdout, stderr)
 	}
-	if f.check {
-		files := &cli.Files{Log: r.log}
-		defer files.Close()
-		if _, err := r.claim(files); err != nil {
-			return err
-		}
-	}
-	found, err := r.survey(ctx)
+	defer context.AfterFunc(ctx, func() { fmt.Fprintln(stderr, "Stopping. A second Ctrl-C exits at once.") })()
+	return r.Run(ctx)
+}
+
+// check prints the findings on stderr, and the capabilities on stdout.
+func check(ctx context.Context, r *rig.Rig, stdout, stderr io.Writer) error {
+	report, err := r.Check(ctx)
 	if err != nil {
 		return err
 	}
-	if f.init {
-		return writeStarter(found, f.directing.Config, stdout, stderr)
+	for _, finding := range report.Findings {
+		fmt.Fprintln(stderr, finding)
 	}
-	return r.check(ctx, found, stdout, stderr)
+	fmt.Fprintln(stderr, report.Summary)
+	out := json.NewEncoder(stdout)
+	out.SetIndent("", "  ")
+	return out.Encode(report.Capabilities)
+}
+
+// selfTest leaves its report in the current folder or, failing that, in the temporary one.
+func selfTest(ctx context.Context, r *rig.Rig, out io.Writer) error {
+	fmt.Fprintln(out, "Testing the rig. The picture will move for about half a minute, and is then put back.")
+	report, err := r.SelfTest(ctx, func(finding rig.Finding) { fmt.Fprintln(out, finding) })
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, report.Summary)
+	name := "selftest-" + time.Now().Format("20060102-150405") + ".txt"
+	path, err := filepath.Abs(name)
+	if err != nil || os.WriteFile(path, []byte(report.Text), 0o666) != nil {
+		path = filepath.Join(os.TempDir(), name)
+		if err := os.WriteFile(path, []byte(report.Text), 0o666); err != nil {
+			return fmt.Errorf("saving the self-test's report: %w", err)
+		}
+	}
+	fmt.Fprintln(out, "The report holds no password or key, and can be attached to a bug report:", rig.Plain(path))
+	if !report.Passed {
+		return errors.New("the self-test did not pass")
+	}
+	return nil
+}
+
+// writeStarter writes to a new file at path, or to stdout when path is empty.
+func writeStarter(ctx context.Context, r *rig.Rig, path string, stdout, stderr io.Writer) error {
+	text, err := r.Starter(ctx)
+	if err != nil {
+		return err
+	}
+	if path == "" {
+		_, err := io.WriteString(stdout, text)
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%s exists, and -init never overwrites; name a new file", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err == nil {
+		fmt.Fprintf(stderr, "Wrote %s. Edit it, then run with -check.\n", rig.Plain(path))
+	}
+	return err
 }

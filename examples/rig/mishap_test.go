@@ -158,9 +158,9 @@ func TestAFullDiskIsToldAtOnceAndTheFilesCatchUp(t *testing.T) {
 
 	// The recording runs out of room in the middle of a line, and then there is room for nothing.
 	rig.limitFiles(uint64(len(readFile(t, files.record))) + 50_001)
-	rig.awaitNotice("-record: " + files.record + " cannot be written")
+	rig.awaitNotice("the recording: " + files.record + " cannot be written")
 	rig.limitFiles(1)
-	rig.awaitNotice("-cuts: " + files.cuts + " cannot be written")
+	rig.awaitNotice("the cut list: " + files.cuts + " cannot be written")
 	rig.desk().awaitText("race.jsonl cannot be written")
 	rig.awaitSequences(2)
 	if len(readCuts(t, files.cuts)) == 0 {

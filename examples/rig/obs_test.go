@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -63,7 +64,7 @@ func testWrongPassword(t *testing.T, studio *obstest.OBS) {
 
 func testInitFromScenes(t *testing.T, studio *obstest.OBS) {
 	text := start(t, "-obs", studio.Addr, "-init").succeeds().stdout.String()
-	wantText(t, text, quote(holdingScene), quote(bobScene))
+	wantText(t, text, strconv.Quote(holdingScene), strconv.Quote(bobScene))
 	config, err := director.ReadConfig(strings.NewReader(text), "stdout")
 	if err != nil || len(config.Scenes) != 2 || config.Scenes["main"] != raceScene || config.Scenes["replay"] != replayScene {
 		t.Errorf("the scenes are %q (%v)", config.Scenes, err)

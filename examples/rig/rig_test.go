@@ -3,13 +3,10 @@ package main
 import (
 	"encoding/json"
 	"io"
-	"log/slog"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,12 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director"
-	"github.com/director/director/drivers/desk"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/drivers/store/sqlite"
-	"github.com/director/director/examples/internal/cli"
 	"github.com/director/director/internal/docstore"
 	"github.com/director/director/sequence"
 )
@@ -53,47 +48,11 @@ func TestNoFlagsServesTheDeskAndASecondRigTakesAnotherPort(t *testing.T) {
 	if busy.wait() != exitFailed {
 		t.Error("a busy address that was asked for by name was not refused")
 	}
-	wantText(t, busy.stderr.String(), "-listen")
+	wantText(t, busy.stderr.String(), "a free address")
 
 	firstDesk.press("take?car=007")
 	first.stop()
 	wantText(t, first.stdout.String(), "taken by the operator")
-}
-
-// everywhere listens on loopback, and says that it listens on every address.
-type everywhere struct{ net.Listener }
-
-func (e everywhere) Addr() net.Addr {
-	return &net.TCPAddr{IP: net.IPv4zero, Port: e.Listener.Addr().(*net.TCPAddr).Port}
-}
-
-func TestADeskOpenToOtherComputersNeedsATokenThatLasts(t *testing.T) {
-	home := t.TempDir()
-	serve := func(given string) (printed string) {
-		listener, err := net.Listen("tcp", anyPort)
-		must(t, err)
-		d, err := director.New(sprint(t), nil)
-		must(t, err)
-		site := newSite(everywhere{listener}, &flags{home: home, secrets: cli.Secrets{DeskToken: given}}, slog.New(slog.DiscardHandler))
-		defer site.close()
-		site.show(desk.New(d, &desk.Options{Token: site.token}))
-		var out screen
-		site.printLinks(&out)
-		query := findDesk(t, out.String).query + given
-		at := deskAt{t: t, base: "http://" + listener.Addr().String()}
-		without, _ := at.call(http.MethodGet, "/")
-		with, _ := at.call(http.MethodGet, "/"+query)
-		if without != http.StatusUnauthorized || with != http.StatusOK {
-			t.Errorf("the desk answered %d without a token and %d with %q", without, with, query)
-		}
-		return strings.ReplaceAll(out.String(), strconv.Itoa(site.addr().Port)+"/", "PORT/")
-	}
-	if first, second := serve(""), serve(""); first != second {
-		t.Errorf("a restart changed the addresses from:\n%sto:\n%s", first, second)
-	}
-	if printed := serve("a-long-token-of-mine"); strings.Contains(printed, "of-mine") {
-		t.Errorf("the token was printed:\n%s", printed)
-	}
 }
 
 func TestARecordedRaceRehearsesAsItsSourceDoes(t *testing.T) {
@@ -182,26 +141,26 @@ func TestMistakesAreExplainedAndHarmNoFile(t *testing.T) {
 		{[]string{"-simm", "acc"}, exitUsage, "-simm"},
 		{[]string{"iracing"}, exitUsage, "-sim"},
 		{[]string{"-sim", "iRacing", "-speed", "2"}, exitUsage, "own speed"},
-		{[]string{"-speed", "NaN"}, exitUsage, "-speed must be"},
-		{[]string{"-delay", "2m", "-check"}, exitUsage, "-delay must be"},
+		{[]string{"-speed", "NaN"}, exitUsage, "-speed: must be a number"},
+		{[]string{"-delay", "2m", "-check"}, exitUsage, "the delay must be"},
 		{[]string{"-highlights", "3s"}, exitUsage, "from 30s to 1h"},
 		{[]string{"-highlights", "3m", "-replays=false"}, exitUsage, "turn replays on"},
-		{[]string{"-speech", "local"}, exitUsage, "add -obs"},
+		{[]string{"-speech", "local"}, exitUsage, "(-obs localhost:4455)"},
 		{[]string{"-speech", "loud"}, exitUsage, "local or gemini"},
-		{[]string{"-voice", "Puck"}, exitUsage, "needs -speech"},
+		{[]string{"-voice", "Puck"}, exitUsage, "(-speech local"},
 		{[]string{"-session", "one"}, exitUsage, "go together"},
-		{[]string{"-sim", race, "-iracing-dump", file}, exitUsage, "-iracing-dump goes with"},
+		{[]string{"-sim", race, "-iracing-dump", file}, exitUsage, "iracing-dump goes with"},
 		{[]string{"-check", "-init"}, exitUsage, "-init first"},
 		{[]string{"-sim", "demo:sprnt"}, exitFailed, "sprint"},
-		{[]string{"-sim", "iracnig", "-record", file}, exitFailed, "-sim takes iracing"},
+		{[]string{"-sim", "iracnig", "-record", file}, exitFailed, "a race is iracing, acc, a recording"},
 		{[]string{"-sim", writeFile(t, "bad.jsonl", "nonsense\n"), "-cuts", file}, exitFailed, "bad.jsonl:1"},
 		{[]string{"-sim", file, "-record", file}, exitFailed, "would overwrite"},
-		{[]string{"-cuts", filepath.Join(file, "cuts")}, exitFailed, "-cuts"},
+		{[]string{"-cuts", filepath.Join(file, "cuts")}, exitFailed, "the cut list"},
 		{[]string{"-iracing-dump", file, "-check"}, exitFailed, "not an image"},
 		{[]string{"-discord", "-record", file}, exitFailed, "DISCORD_WEBHOOK_URL"},
 		{[]string{"-server", "http://localhost", "-session", "one"}, exitFailed, "DIRECTOR_TOKEN"},
 		{[]string{"-server", "http://localhost", "-session", "one", "-db", file}, exitUsage, "a server keeps"},
-		{[]string{"-db", file}, exitFailed, "-db"},
+		{[]string{"-db", file}, exitFailed, "the database"},
 		{[]string{"-config", writeFile(t, "rig.toml", "[style]\npase = 2")}, exitFailed, `did you mean "pace"?`},
 		{[]string{"-check", "-record", file, "-cuts", filepath.Join(t.TempDir(), "cuts")}, exitOK, "Ready."},
 	} {

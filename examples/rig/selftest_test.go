@@ -41,7 +41,7 @@ func selfTestHere(t *testing.T, wantCode int, args ...string) (printed, report s
 func TestSelfTestWithNothingToTryFails(t *testing.T) {
 	t.Parallel()
 	printed, report := selfTestHere(t, exitFailed)
-	wantText(t, printed, "add -sim iracing", "nothing to try")
+	wantText(t, printed, "there is no simulator", "nothing to try")
 	wantChecks(t, report, "skipped", "simulator", "OBS switch", "spoken line")
 }
 

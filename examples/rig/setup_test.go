@@ -25,6 +25,19 @@ func writeSaved(t *testing.T, home, text string) string {
 	return path
 }
 
+// setupState is as much of the page's state as these tests read.
+type setupState struct {
+	Done           string
+	Mode           director.Mode
+	Config         director.Config
+	Roles, Secrets map[string]string
+	Cars           []json.RawMessage
+	Trial          *struct {
+		Running, Passed bool
+		Text            string
+	}
+}
+
 // post does as the set-up page would, and returns the state or the refusal.
 func (d deskAt) post(action, body string) (state setupState, refusal string) {
 	d.t.Helper()
@@ -97,7 +110,7 @@ func TestAChangeThatCannotWorkIsRefusedWhole(t *testing.T) {
 		{"save", `{"secrets": {"deskToken": "short"}}`, "cannot be set from this page"},
 		{"save", `{"look": {"accent": "red; display: none"}}`, "accent"},
 		{"save", `{"points": "25, lots"}`, "lots"},
-		{"save", `{"drivers": [{"name": "No number"}]}`, "needs a number"},
+		{"save", `{"driver": {"name": "No number"}}`, "needs a number"},
 		{"upload?kind=logo&name=logo.png", "not a picture", "logo.png"},
 		{"upload?kind=entries&name=entries.xlsx", "PK", ".csv"},
 		{"upload?kind=entries&name=entries.csv", "Number,Name\n7,In\xe9s\n", "save it as UTF-8"},
@@ -110,7 +123,7 @@ func TestAChangeThatCannotWorkIsRefusedWhole(t *testing.T) {
 	if now := readFile(t, filepath.Join(home, savedName)); now != saved {
 		t.Errorf("the file has become:\n%s", now)
 	}
-	if left, _ := os.ReadDir(filepath.Join(home, uploadsFolder)); len(left) > 0 {
+	if left, _ := os.ReadDir(filepath.Join(home, "uploads")); len(left) > 0 {
 		t.Errorf("refused uploads were kept: %v", left)
 	}
 }
@@ -130,8 +143,8 @@ func TestASecretIsSavedForItsOwnerAndNeverShown(t *testing.T) {
 		t.Errorf("the password is in:\n%s", shown)
 	}
 	f, err := parseFlags([]string{"-home", home}, io.Discard)
-	if must(t, err); f.secrets.OBSPassword != password {
-		t.Errorf("the password is read back as %q", f.secrets.OBSPassword)
+	if must(t, err); f.settings.Secrets.OBSPassword != password {
+		t.Errorf("the password is read back as %q", f.settings.Secrets.OBSPassword)
 	}
 	info, err := os.Stat(filepath.Join(home, savedName))
 	if must(t, err); info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
@@ -173,14 +186,14 @@ func TestFlagsOutrankAConfigFileAndIgnoreTheSavedSetUp(t *testing.T) {
 		{nil, read{"demo:oval", record, 7, false}},
 		{[]string{"-check"}, read{"demo:oval", record, 7, false}},
 		{[]string{"-config", config, "-seed", "2"}, read{"demo:oval", record, 2, false}},
-		{[]string{"-seed", "2"}, read{defaultDemo, "", 2, true}},
+		{[]string{"-seed", "2"}, read{"", "", 2, true}},
 	} {
 		f, err := parseFlags(append(c.args, "-home", home), io.Discard)
 		must(t, err)
-		if got := (read{f.sim, f.record, f.directing.Seed, f.directing.Replays}); got != c.want {
+		if got := (read{f.settings.Sim, f.settings.Record, f.settings.Seed, f.settings.Replays}); got != c.want {
 			t.Errorf("%q: got %+v, want %+v", c.args, got, c.want)
 		}
 	}
 	_, refusal := start(t, "-seed", "2", "-listen", anyPort).desk().post("save", `{"pace": 1}`)
-	wantText(t, refusal, "takes its settings from flags")
+	wantText(t, refusal, "was given its settings when it was started")
 }

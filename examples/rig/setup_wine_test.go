@@ -33,7 +33,7 @@ func TestTheWindowsBuildIsSetUpOnItsPageAndSurvivesACrash(t *testing.T) {
 	page.do("selftest", "")
 	eventually(t, "the self-test's end", func() bool { return !page.setupState().Trial.Running })
 	if trial := page.setupState().Trial; !trial.Passed {
-		t.Error(trial.Report)
+		t.Error(trial.Text)
 	}
 	page.do("live", "")
 	simulator.Await("a cut", commanded)

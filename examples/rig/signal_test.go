@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/sim/recording"
-	"github.com/director/director/examples/internal/cli"
 )
 
 func TestASignalStopsTheRigWithItsFilesWritten(t *testing.T) {
@@ -30,7 +29,7 @@ func TestASignalStopsTheRigWithItsFilesWritten(t *testing.T) {
 		wantText(t, readFile(t, report), "<!doctype html>", "Dead air")
 
 		var warnings screen
-		race, err := recording.Open(kept, &recording.Options{Logger: cli.NewLogger(&warnings, slog.LevelWarn)})
+		race, err := recording.Open(kept, &recording.Options{Logger: slog.New(slog.NewTextHandler(&warnings, nil))})
 		must(t, err)
 		frames := -1
 		for ; err == nil; frames++ {

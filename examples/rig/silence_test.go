@@ -1,19 +1,11 @@
 package main
 
 import (
-	"context"
-	"fmt"
-	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/director/director"
-	"github.com/director/director/drivers/sim"
-	"github.com/director/director/examples/internal/cli"
 )
 
 func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
@@ -52,45 +44,4 @@ func TestEachFaultReachesTheTerminalTheDeskAndTheCheck(t *testing.T) {
 			rig.desk().awaitText(c.says)
 		})
 	}
-}
-
-// twins is a simulator that gives two cars one number, which a recording cannot hold.
-type twins struct{ sim.Source }
-
-func (s twins) Next(ctx context.Context) (sim.Update, error) {
-	u, err := s.Source.Next(ctx)
-	if u.Session != nil {
-		session := *u.Session
-		session.Cars = slices.Clone(session.Cars)
-		session.Cars[1].Number, u.Session = session.Cars[0].Number, &session
-	}
-	return u, err
-}
-
-func TestSkippedFramesReachTheTerminalTheDeskAndTheCheck(t *testing.T) {
-	const cause = "two cars have the number"
-	var terminal, preflight screen
-	open := func() *rig {
-		source := twins{sprint(t)}
-		return &rig{
-			flags: &flags{sim: simACC, check: true, speed: 1}, source: sim.Paced(source, 1), unpaced: source,
-			options: &director.Options{Logger: cli.NewLogger(&terminal, slog.LevelWarn)},
-		}
-	}
-	checked := open()
-	found, err := checked.survey(t.Context())
-	must(t, err)
-	must(t, checked.check(t.Context(), found, io.Discard, &preflight))
-	if wantText(t, preflight.String(), cause); strings.Contains(preflight.String(), "Ready.") {
-		t.Errorf("the check passed:\n%s", &preflight)
-	}
-
-	memory := recall(&flags{home: t.TempDir()})
-	defer memory.close()
-	b, err := open().prepare(&cli.Files{}, memory, io.Discard)
-	must(t, err)
-	go func() { _ = b.run(t.Context()) }()
-	eventually(t, "the lamp and the warning", func() bool {
-		return strings.Contains(fmt.Sprint(b.director.View().Health), cause) && strings.Contains(terminal.String(), cause)
-	})
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/racecontrol"
-	"github.com/director/director/examples/internal/cli"
+	"github.com/director/director/drivers/rig"
 )
 
 const (
@@ -21,12 +21,12 @@ const (
 
 type flags struct {
 	listen, db, speech, addCenter, backup string
-	model                                 cli.Model
+	model                                 *rig.Settings
 	handler                               racecontrol.Options
 }
 
 func parseFlags(args []string, stderr io.Writer) (*flags, error) {
-	f, set := &flags{}, flag.NewFlagSet("server", flag.ContinueOnError)
+	f, set := &flags{model: rig.NewSettings()}, flag.NewFlagSet("server", flag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	set.StringVar(&f.listen, "listen", "127.0.0.1:7071", "`address` to serve on")
 	set.StringVar(&f.db, "db", "", "SQLite `file` or postgres:// URL (default DIRECTOR_DB, or else race-control.db)")
@@ -38,7 +38,7 @@ func parseFlags(args []string, stderr io.Writer) (*flags, error) {
 	set.StringVar(&f.speech, "speech", "", "`kind` of voice for /api/tts: local or gemini (key in GEMINI_API_KEY)")
 	set.StringVar(&f.addCenter, "add-center", "", "add a centre with this `name`, print its admin token and exit")
 	set.StringVar(&f.backup, "backup", "", "copy the SQLite database to this new `file` and exit; safe while a server runs")
-	f.model.Register(set)
+	f.model.AddFlags(set, "model")
 	err := set.Parse(args)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(stderr, "Usage: server [flags]\nDIRECTOR_ADMIN_TOKEN, if set, becomes an admin token of the first centre.")

@@ -23,11 +23,11 @@ import (
 
 	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/rig"
 	"github.com/director/director/drivers/speech"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/postgres"
 	"github.com/director/director/drivers/store/sqlite"
-	"github.com/director/director/examples/internal/cli"
 )
 
 const (
@@ -60,19 +60,25 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
-		cli.PrintError(stderr, "server", err)
+		printError(stderr, err)
 		return exitUsage
 	}
 	if f.backup != "" {
 		err = backUp(ctx, f, stdout)
 	} else {
-		err = operate(ctx, f, stdout, cli.NewLogger(stderr, slog.LevelInfo))
+		err = operate(ctx, f, stdout, rig.NewLogger(stderr))
 	}
 	if err != nil {
-		cli.PrintError(stderr, "server", err)
+		printError(stderr, err)
 		return exitFailed
 	}
 	return 0
+}
+
+func printError(w io.Writer, err error) {
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(w, "server:", strings.TrimSpace(rig.Plain(line)))
+	}
 }
 
 func backUp(ctx context.Context, f *flags, stdout io.Writer) error {
@@ -132,7 +138,7 @@ func operate(ctx context.Context, f *flags, stdout io.Writer, log *slog.Logger) 
 }
 
 func options(ctx context.Context, f *flags, log *slog.Logger) (*racecontrol.Options, error) {
-	models, err := f.model.Open(ctx, log)
+	models, err := f.model.OpenModels(ctx, log)
 	if err != nil {
 		return nil, err
 	}

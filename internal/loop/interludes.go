@@ -27,7 +27,7 @@ type interludes struct {
 }
 
 // note follows the session, and the events that have just happened in it.
-func (in *interludes) note(events []phase.Event, s words.Speaker, keepLog bool) {
+func (in *interludes) note(events []phase.Event, s words.Speaker) {
 	if race := s.Race; !in.begun || race.State.BeforeStart() {
 		in.begun, in.beganAt = len(race.Cars) > 0, race.Time
 	}
@@ -36,11 +36,12 @@ func (in *interludes) note(events []phase.Event, s words.Speaker, keepLog bool) 
 			in.cautionAt = e.Time
 		}
 	}
-	if keepLog {
-		in.log.Reach(s.Race.Time)
-		in.log.Add(events, s)
-	}
+	in.log.Reach(s.Race.Time)
+	in.log.Add(events, s)
 }
+
+// SetHighlights replaces Options.Highlights.
+func (m *Machine) SetHighlights(length time.Duration) { m.opts.Highlights = length }
 
 // playInterlude puts the next highlight or a segment on air, and reports whether one was due.
 func (m *Machine) playInterlude() bool {

@@ -173,7 +173,7 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 		m.planning.due = m.planning.due || race.Rain != before.Rain || race.Flags.Red && !before.Flags.Red
 		m.addOwn(race)
 		m.air.noteSeen(m.happened, race, &m.set.plan.Style)
-		m.interludes.note(m.happened, m.speaker(), m.opts.Highlights > 0)
+		m.interludes.note(m.happened, m.speaker())
 		m.happened = m.happened[:0]
 		m.emit(Looked{race})
 	}

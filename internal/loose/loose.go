@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/director/director/internal/text"
 )
@@ -41,8 +42,8 @@ func Under(key string, err error) error {
 // json tags. Strict refuses unknown keys, as does a field tagged
 // loose:"strict" for its own. A named string type is an
 // enumeration, and is put in lower case.
-func Decode[T any](value any, target *T, strict bool) error {
-	fitted, err := fitter{strict}.fit(value, reflect.TypeFor[T](), nil)
+func Decode(value, target any, strict bool) error {
+	fitted, err := fitter{strict}.fit(value, reflect.TypeOf(target), nil)
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,18 @@ func scalar(value any, t reflect.Type) (fitted any, wanted string) {
 		return nil, "a single value"
 	}
 	trimmed := strings.ToLower(strings.TrimSpace(written))
+	if t == reflect.TypeFor[time.Duration]() {
+		if d, err := time.ParseDuration(strings.ReplaceAll(trimmed, " ", "")); err == nil {
+			return d, ""
+		}
+		return nil, `a time with its unit, such as "8s"`
+	}
 	switch t.Kind() {
+	case reflect.Uint64:
+		if n, err := strconv.ParseUint(trimmed, 10, 64); err == nil {
+			return n, ""
+		}
+		return nil, "a whole number, from 0"
 	case reflect.String:
 		if t.PkgPath() != "" {
 			return trimmed, ""

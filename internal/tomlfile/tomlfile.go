@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/director/director/internal/text"
 )
@@ -22,6 +24,20 @@ const (
 	// maxBrackets bounds how deep a file can nest.
 	maxBrackets = 5000
 )
+
+// Load returns the text of a file of at most 256 KiB, as UTF-8.
+func Load(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := text.ReadAll(file, maxBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
 
 // Read returns the tables of a file of at most 256 KiB. An error begins with
 // name, and never quotes a line of the file, which may hold a password.
@@ -121,4 +137,32 @@ func Write(w io.Writer, values ...any) error {
 		}
 	}
 	return toml.NewEncoder(w).SetMarshalJSONNumbers(true).Encode(tables)
+}
+
+// Without returns a file's text less a top-level table, however that is spelt or
+// written. The comments in it go too, since a line may have been commented out.
+func Without(data []byte, table string) ([]byte, error) {
+	var parser unstable.Parser
+	var kept []byte
+	from, dropping, underHeader := 0, false, false
+	for parser.Reset(data); parser.NextExpression(); {
+		e := parser.Expression()
+		if underHeader = underHeader || e.Kind != unstable.KeyValue; underHeader && e.Kind == unstable.KeyValue {
+			continue
+		}
+		key := e.Key()
+		key.Next()
+		line := bytes.LastIndexByte(data[:key.Node().Raw.Offset], '\n') + 1
+		if !dropping {
+			kept = append(kept, data[from:line]...)
+		}
+		from, dropping = line, text.Squash(string(key.Node().Data)) == table
+	}
+	if !dropping {
+		kept = append(kept, data[from:]...)
+	}
+	if parser.Error() != nil {
+		return nil, errors.New("it is not TOML")
+	}
+	return kept, nil
 }

@@ -1,0 +1,131 @@
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/director/director"
+	"github.com/director/director/drivers/sim"
+	"github.com/director/director/sequence"
+)
+
+// A savedTape is a simulator that can have a saved replay open.
+type savedTape interface {
+	sequence.Device
+	sim.Viewer
+	Saved() bool
+	Scan() (sim.Source, error)
+}
+
+// errSavedReplay ends a broadcast, to make way for the video.
+var errSavedReplay = errors.New("a saved replay is open")
+
+func (b *broadcast) savedReplayIsOpen() bool {
+	tape, ok := sim.As[savedTape](b.source)
+	return ok && tape.Saved()
+}
+
+// askForFilm ends the broadcast to make the video, unless viewers would be shown the scan.
+func (b *broadcast) askForFilm(ctx context.Context) error {
+	switch {
+	case !b.savedReplayIsOpen() || b.filming.Load() != nil:
+		return errors.New("no saved replay is waiting in the simulator")
+	case b.highlights.Load() == 0:
+		return errors.New("first choose the length of the highlights")
+	}
+	// A scan takes minutes, so it is now that we find out whether there would be a video.
+	if err := b.awaitIdleOBS(ctx); err != nil {
+		return fmt.Errorf("the highlights cannot be recorded: %w", err)
+	}
+	b.interrupt(errSavedReplay)
+	return nil
+}
+
+func (b *broadcast) awaitIdleOBS(ctx context.Context) error {
+	if b.obs == nil {
+		b.log.Warn("the highlights will be played but not recorded; connect OBS for a video")
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, surveyFor)
+	defer cancel()
+	if poll(ctx, func() bool { return b.obs.Status().Connected }) != nil {
+		return errors.New(b.obs.Status().Problem)
+	}
+	streaming, err := b.obs.Streaming(ctx)
+	if streaming {
+		return errors.New("OBS is streaming, and viewers would see the scan; stop the stream first")
+	}
+	return err
+}
+
+// watchForSavedReplay makes the video unasked only if this very run was given the highlights' length, and is in Auto.
+func (b *broadcast) watchForSavedReplay(ctx context.Context) {
+	if _, asked := b.settings.given["highlights"]; !asked || b.settings.Highlights == 0 || b.filming.Load() != nil {
+		return
+	}
+	var told string
+	every(ctx, watchEvery, func() {
+		if !b.savedReplayIsOpen() {
+			return
+		}
+		err := errors.New("a saved replay is open; go live, or press Auto on the desk, to record its highlights")
+		if b.director.Glance().Mode == director.Auto {
+			err = b.askForFilm(ctx)
+		}
+		if err != nil && ctx.Err() == nil && err.Error() != told {
+			told = err.Error()
+			b.log.Warn(told)
+		}
+	})
+}
+
+// film scans the saved replay, and plays its highlights while OBS records them. When ctx ends it keeps the video so far.
+func (b *broadcast) film(ctx context.Context, length time.Duration, news func(string)) error {
+	tell := func(progress string) {
+		b.filming.Store(&progress)
+		news(progress)
+	}
+	tape, _ := sim.As[savedTape](b.source) // no other simulator comes here
+	tell("Scanning the saved replay at 16 times normal speed. Leave the simulator's controls alone.")
+	race, err := tape.Scan()
+	if err != nil {
+		return err
+	}
+	edit, err := director.Highlights(ctx, race, length, b.options)
+	if err != nil {
+		return unlessInterrupted(ctx, err)
+	}
+	for _, line := range DescribeEdit(edit, length) {
+		news(line)
+	}
+	if err := b.results.WriteEdit(edit); err != nil {
+		b.log.Warn(err.Error())
+	}
+	tell(fmt.Sprintf("Playing %s of highlights.", edit.Duration().Round(time.Second)))
+	path, err := b.recordEdit(ctx, tape, edit)
+	if path != "" {
+		tell("The video is " + path)
+	}
+	return err
+}
+
+func unlessInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being stopped is no fault
+	}
+	return err
+}
+
+// poll returns nil once done does, or else why ctx ended.
+func poll(ctx context.Context, done func() bool) error {
+	for !done() {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	return nil
+}
