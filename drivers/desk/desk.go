@@ -24,6 +24,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/web"
 )
 
 // Options adjust a Desk. Nil means the defaults.
@@ -60,7 +61,7 @@ type Desk struct {
 }
 
 //go:embed web
-var web embed.FS
+var pageFiles embed.FS
 
 // New returns the Desk of d. It starts nothing.
 func New(d *director.Director, opts *Options) *Desk {
@@ -86,7 +87,7 @@ func New(d *director.Director, opts *Options) *Desk {
 func (k *Desk) routes() http.Handler {
 	mux, o := http.NewServeMux(), &k.opts
 	for _, a := range audiences() {
-		page := func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, web, a.file()) }
+		page := func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, pageFiles, a.file()) }
 		stream := func(w http.ResponseWriter, r *http.Request) {
 			if a.link() == viewers {
 				o.Overlay.pages.Add(1)
@@ -109,7 +110,7 @@ func (k *Desk) routes() http.Handler {
 	}))
 	mux.HandleFunc("GET /web/{file...}", func(w http.ResponseWriter, r *http.Request) {
 		if file := r.PathValue("file"); path.Ext(file) != "" {
-			http.ServeFileFS(w, r, web, "web/"+file)
+			web.Serve(w, r, pageFiles, "web", file)
 		} else {
 			http.NotFound(w, r)
 		}

@@ -12,15 +12,14 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/text"
 )
 
-const roleAdmin, roleDirector = "Admin", "RaceDirector"
-
 // roleNamed returns the role with this name in any spelling, or "".
 func roleNamed(name string) string {
-	for _, role := range []string{roleAdmin, roleDirector} {
+	for _, role := range []string{api.Admin, api.RaceDirector} {
 		if text.Squash(name) == text.Squash(role) {
 			return role
 		}
@@ -28,56 +27,74 @@ func roleNamed(name string) string {
 	return ""
 }
 
-type user struct {
-	UserID      string     `json:"userId"`
-	DisplayName string     `json:"displayName"`
-	Username    string     `json:"username,omitempty"`
-	CenterID    string     `json:"centerId"`
-	Roles       []string   `json:"roles"`
-	Center      centerName `json:"center"`
-
-	fromIssuer bool
-}
-
-type centerName struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-}
-
-func (u *user) has(role string) bool { return slices.Contains(u.Roles, role) }
-
-func (h *Handler) getUser(_ context.Context, c *call, _ none) (user, error) {
-	c.user.Center = centerName{c.center.ID, c.center.Name}
-	if c.user.has(roleAdmin) && !c.user.has(roleDirector) {
-		c.user.Roles = append(c.user.Roles, roleDirector)
+func (h *Handler) getUser(_ context.Context, c *call, _ none) (api.User, error) {
+	c.user.Center = api.CenterName{ID: c.center.ID, Name: c.center.Name}
+	if slices.Contains(c.user.Roles, api.Admin) && !slices.Contains(c.user.Roles, api.RaceDirector) {
+		c.user.Roles = append(c.user.Roles, api.RaceDirector)
 	}
 	return c.user, nil
 }
 
-func (h *Handler) authenticate(ctx context.Context, header string) (user, error) {
-	scheme, secret, _ := strings.Cut(header, " ")
-	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || secret == "" {
-		return user{}, refusef(http.StatusUnauthorized, "send a token as Authorization: Bearer TOKEN")
+// authenticate tries the server's own tokens, then the host's users, then the issuer's tokens.
+func (h *Handler) authenticate(req *http.Request) (u api.User, ownToken bool, err error) {
+	scheme, secret, _ := strings.Cut(req.Header.Get("Authorization"), " ")
+	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") {
+		secret = ""
 	}
-	t, _, err := h.tokensByHash().Get(ctx, digest([]byte(secret)))
+	if secret != "" {
+		switch t, _, err := h.tokensByHash().Get(req.Context(), digest([]byte(secret))); {
+		case err == nil && !t.Revoked:
+			return api.User{UserID: t.ID, DisplayName: t.Name, CenterID: t.Center, Roles: []string{t.Role}}, true, nil
+		case err == nil:
+			return u, false, refusef(http.StatusUnauthorized, "the token was revoked; ask an admin for another")
+		case !errors.Is(err, store.ErrNotFound):
+			// The table's error would name the hash.
+			return u, false, cmp.Or(errors.Unwrap(err), err)
+		}
+	}
+	if h.opts.Authenticate != nil {
+		u, err = h.opts.Authenticate(req)
+	}
 	switch {
-	case err == nil && !t.Revoked:
-		return user{UserID: t.ID, DisplayName: t.Name, CenterID: t.Center, Roles: []string{t.Role}}, nil
-	case err == nil:
-		return user{}, refusef(http.StatusUnauthorized, "the token was revoked; ask an admin for another")
-	case !errors.Is(err, store.ErrNotFound):
-		// The table's error would name the hash.
-		return user{}, cmp.Or(errors.Unwrap(err), err)
+	case err != nil:
+	case u.UserID != "":
+		// A browser sends a cookie whichever site asks it to.
+		if new(http.CrossOriginProtection).Check(req) != nil {
+			err = refusef(http.StatusForbidden, "a page of another site may change nothing here")
+		}
+	case secret == "":
+		err = refusef(http.StatusUnauthorized, "send a token as Authorization: Bearer TOKEN")
 	case h.opts.OIDCIssuer != "" && strings.Count(secret, ".") == 2:
-		return h.authenticateOIDC(ctx, secret)
+		u, err = h.authenticateOIDC(req.Context(), secret)
+	default:
+		err = refusef(http.StatusUnauthorized, "the token is not known here")
 	}
-	return user{}, refusef(http.StatusUnauthorized, "the token is not known here")
+	if err == nil {
+		err = h.welcome(req.Context(), &u)
+	}
+	return u, false, err
 }
 
-func (h *Handler) authenticateOIDC(ctx context.Context, secret string) (user, error) {
+// welcome completes a user whom a host or an issuer vouches for.
+func (h *Handler) welcome(ctx context.Context, u *api.User) (err error) {
+	u.DisplayName = cmp.Or(u.DisplayName, u.Username, u.UserID)
+	// They may have roles for other programs, so these are matched exactly.
+	u.Roles = slices.DeleteFunc(slices.Clone(u.Roles), func(role string) bool { return role != api.Admin && role != api.RaceDirector })
+	if len(u.Roles) == 0 {
+		return refusef(http.StatusForbidden, "the user's roles, or the token's roles claim, hold neither %s nor %s", api.Admin, api.RaceDirector)
+	}
+	if u.CenterID == "" {
+		if u.CenterID, err = h.firstCenter(ctx); errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+	}
+	return err
+}
+
+func (h *Handler) authenticateOIDC(ctx context.Context, secret string) (api.User, error) {
 	verifier, err := h.issuer.discover(h.ctx, &h.opts)
 	if err != nil {
-		return user{}, refusef(http.StatusServiceUnavailable, "the OIDC issuer cannot be reached; the server's log says why")
+		return api.User{}, refusef(http.StatusServiceUnavailable, "the OIDC issuer cannot be reached; the server's log says why")
 	}
 	var claims struct {
 		Name     string   `json:"name"`
@@ -90,24 +107,9 @@ func (h *Handler) authenticateOIDC(ctx context.Context, secret string) (user, er
 		err = verified.Claims(&claims)
 	}
 	if err != nil {
-		return user{}, refusef(http.StatusUnauthorized, "the token is refused: %s", text.Line(err.Error(), maxName))
+		return api.User{}, refusef(http.StatusUnauthorized, "the token is refused: %s", text.Line(err.Error(), maxName))
 	}
-	u := user{UserID: verified.Subject, DisplayName: cmp.Or(claims.Name, claims.Username, verified.Subject), Username: claims.Username, CenterID: claims.CenterID, fromIssuer: true}
-	for _, name := range claims.Roles {
-		// An issuer may have roles for other programs, so these are matched exactly.
-		if name == roleAdmin || name == roleDirector {
-			u.Roles = append(u.Roles, name)
-		}
-	}
-	if len(u.Roles) == 0 {
-		return user{}, refusef(http.StatusForbidden, "the token's roles claim holds neither %s nor %s", roleAdmin, roleDirector)
-	}
-	if u.CenterID == "" {
-		if u.CenterID, err = h.firstCenter(ctx); err != nil && !errors.Is(err, store.ErrNotFound) {
-			return user{}, err
-		}
-	}
-	return u, nil
+	return api.User{UserID: verified.Subject, DisplayName: claims.Name, Username: claims.Username, CenterID: claims.CenterID, Roles: claims.Roles}, nil
 }
 
 // An issuer is discovered at first use, so that the server starts while it is down.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
@@ -15,8 +16,8 @@ import (
 	"github.com/director/director/planner"
 )
 
-func (b *scope) broadcasts() docstore.Table[wire.Broadcast] {
-	return sessionTable[wire.Broadcast](b, "broadcast", 0)
+func (b *scope) broadcasts() docstore.Table[api.Broadcast] {
+	return sessionTable[api.Broadcast](b, "broadcast", 0)
 }
 
 // keepBroadcast opens the lease holder's broadcast, or adds a new brief's drivers to it.
@@ -31,10 +32,10 @@ func (b *scope) keepBroadcast(ctx context.Context, st *state, w *writes, brief *
 	}
 	kept, version, err := getOrZero(ctx, b.broadcasts(), l.Broadcast)
 	if version == 0 {
-		kept = wire.Broadcast{ID: l.Broadcast, Rig: l.DisplayName, Demo: l.Demo, StartedAt: time.Now().UTC()}
+		kept = api.Broadcast{ID: l.Broadcast, Rig: l.DisplayName, Demo: l.Demo, StartedAt: time.Now().UTC()}
 	}
 	kept.EndedAt, st.Raced = time.Time{}, st.Raced || !l.Demo
-	kept.Describe(entered.Apply(brief.Session))
+	wire.Describe(&kept, entered.Apply(brief.Session))
 	tidyNames(kept.Names)
 	write(w, b.broadcasts(), kept.ID, version, kept)
 	return err
@@ -60,7 +61,7 @@ func (b *scope) endBroadcast(ctx context.Context, st *state, w *writes) error {
 
 // admitUpload returns the stored broadcast that an upload names. One that the server never saw,
 // because it was down throughout, is added, unless another rig was directing the session meanwhile.
-func (b *scope) admitUpload(ctx context.Context, given wire.Broadcast) (admitted wire.Broadcast, err error) {
+func (b *scope) admitUpload(ctx context.Context, given api.Broadcast) (admitted api.Broadcast, err error) {
 	err = invalid(fits("the broadcast's id", given.ID, maxName), fits("the rig's name", given.Rig, maxName),
 		fits("the track's name", given.Track, maxName), atMost("names", len(given.Names), 2*timing.MaxCars))
 	if err != nil {
@@ -72,7 +73,7 @@ func (b *scope) admitUpload(ctx context.Context, given wire.Broadcast) (admitted
 		if err != nil {
 			return err
 		}
-		if at := slices.IndexFunc(all, func(o wire.Broadcast) bool { return o.ID == given.ID }); at >= 0 {
+		if at := slices.IndexFunc(all, func(o api.Broadcast) bool { return o.ID == given.ID }); at >= 0 {
 			admitted = all[at]
 			return errUnchanged
 		}
@@ -89,8 +90,8 @@ func (b *scope) admitUpload(ctx context.Context, given wire.Broadcast) (admitted
 }
 
 // listBroadcasts lists the latest first.
-func (h *Handler) listBroadcasts(ctx context.Context, c *call, _ none) ([]wire.Broadcast, error) {
+func (h *Handler) listBroadcasts(ctx context.Context, c *call, _ none) ([]api.Broadcast, error) {
 	all, err := c.broadcasts().List(ctx, store.Query{Descending: true})
-	slices.SortStableFunc(all, func(a, b wire.Broadcast) int { return b.StartedAt.Compare(a.StartedAt) })
+	slices.SortStableFunc(all, func(a, b api.Broadcast) int { return b.StartedAt.Compare(a.StartedAt) })
 	return orEmpty(all), err
 }

@@ -10,56 +10,33 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/sequence"
 )
 
 // A centre's Style and a session's are joined, and together must be within a Style's limit.
 const maxStyleRules, maxScenes = 50, 200
 
-type center struct {
-	ID            string            `json:"id"`
-	Name          string            `json:"name"`
-	DirectorNotes string            `json:"directorNotes" doc:"Markdown, read only by models."`
-	OBSScenes     map[string]string `json:"obsScenes" doc:"From a scene's id to its name in OBS."`
-	SceneRoles    map[string]string `json:"sceneRoles" doc:"From main, replay, standings or a name used in sequences to a scene's id or name."`
-	Style         sequence.Style    `json:"style"`
-	Version       int               `json:"version" doc:"Rises with each edit."`
-}
-
 type storedCenter struct {
-	center
+	api.Center
 	LibraryRevision int `json:"libraryRevision,omitempty"`
 }
 
-type centerEdit struct {
-	Name          *string            `json:"name,omitempty"`
-	DirectorNotes *string            `json:"directorNotes,omitempty"`
-	OBSScenes     *map[string]string `json:"obsScenes,omitempty"`
-	SceneRoles    *map[string]string `json:"sceneRoles,omitempty"`
-	Style         *sequence.Style    `json:"style,omitempty"`
-	Version       int                `json:"version,omitempty" doc:"The version that was read. Needed to replace notes."`
+func (h *Handler) getCenter(_ context.Context, c *call, _ none) (api.CenterView, error) {
+	return showCenter(c.center.Center), nil
 }
 
-type centerView struct {
-	center
-	Warnings []string `json:"warnings,omitempty" doc:"Cameras, scenes and roles that match nothing."`
-}
-
-func (h *Handler) getCenter(_ context.Context, c *call, _ none) (centerView, error) {
-	return c.center.shown(), nil
-}
-
-func (c center) shown() centerView {
+func showCenter(c api.Center) api.CenterView {
 	if c.OBSScenes == nil {
 		c.OBSScenes = map[string]string{}
 	}
 	if c.SceneRoles == nil {
 		c.SceneRoles = map[string]string{}
 	}
-	return centerView{c, c.warnings()}
+	return api.CenterView{Center: c, Warnings: centerWarnings(&c)}
 }
 
-func (h *Handler) editCenter(ctx context.Context, c *call, in centerEdit) (centerView, error) {
+func (h *Handler) editCenter(ctx context.Context, c *call, in api.CenterEdit) (api.CenterView, error) {
 	stored, err := h.centers().Update(ctx, c.center.ID, func(s *storedCenter, _ bool) error {
 		before := s.DirectorNotes
 		set(&s.Name, in.Name)
@@ -72,7 +49,7 @@ func (h *Handler) editCenter(ctx context.Context, c *call, in centerEdit) (cente
 			checkScenes("obsScenes", s.OBSScenes), checkScenes("sceneRoles", s.SceneRoles), tidyStyle(&s.Style))
 		return cmp.Or(err, nextVersion(&s.Version, in.Version, "directorNotes", before, s.DirectorNotes))
 	})
-	return stored.shown(), err
+	return showCenter(stored.Center), err
 }
 
 func set[T any](field, given *T) {
@@ -128,7 +105,7 @@ func tidyStyle(s *sequence.Style) error {
 func carNumber(typed string) string { return strings.TrimPrefix(strings.TrimSpace(typed), "#") }
 
 // sceneName returns the name in OBS for a scene's id or name, and "" for a UUID that has none.
-func (c *center) sceneName(scene string) string {
+func sceneName(c *api.Center, scene string) string {
 	if name, ok := c.OBSScenes[scene]; ok {
 		return name
 	}
@@ -138,15 +115,7 @@ func (c *center) sceneName(scene string) string {
 	return scene
 }
 
-type features struct {
-	Planner  bool `json:"planner" doc:"A model plans, and reads the notes and summaries."`
-	Executor bool `json:"executor" doc:"A model decides, and reads them too."`
-	Drafts   bool `json:"drafts"`
-	Voice    bool `json:"voice"`
-	OIDC     bool `json:"oidc"`
-}
-
-func (h *Handler) getFeatures(context.Context, *call, none) (features, error) {
+func (h *Handler) getFeatures(context.Context, *call, none) (api.Features, error) {
 	o := &h.opts
-	return features{o.Planner != nil, o.NewExecutor != nil, o.Drafts != nil, o.Voice != nil, o.OIDCIssuer != ""}, nil
+	return api.Features{Planner: o.Planner != nil, Executor: o.NewExecutor != nil, Drafts: o.Drafts != nil, Voice: o.Voice != nil, OIDC: o.OIDCIssuer != ""}, nil
 }

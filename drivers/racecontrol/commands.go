@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
@@ -21,33 +22,20 @@ const (
 	commandLife = 5 * time.Minute
 )
 
-type commandRequest struct {
-	Intent   string           `json:"intent" enum:"communication.announce,communication.talkToChat,overlay.show,overlay.hide,system.log"`
-	Payload  sequence.Payload `json:"payload"`
-	Priority int              `json:"priority,omitempty" minimum:"1" maximum:"10" doc:"1 goes first. 5 when absent."`
-}
-
-type command struct {
-	ID        string `json:"id"`
-	SessionID string `json:"sessionId"`
-	commandRequest
-	CreatedAt time.Time `json:"createdAt"`
-}
-
 type queuedCommand struct {
-	command
+	api.Command
 	// Delivery names the reply that carried it. It stays until the next one, in case that reply was lost.
 	Delivery string `json:"delivery,omitempty"`
 }
 
 func (q queuedCommand) expired() bool { return time.Since(q.CreatedAt) > commandLife }
 
-func (c *command) step() sequence.Step {
+func stepOf(c *api.Command) sequence.Step {
 	return sequence.Step{ID: c.ID, Intent: c.Intent, Payload: c.Payload}
 }
 
-// check passes the command through a gate, and keeps it as that spells it.
-func (in *commandRequest) check() error {
+// checkCommand passes the command through a gate, and keeps it as that spells it.
+func checkCommand(in *api.CommandRequest) error {
 	allowed := []string{sequence.IntentAnnounce, sequence.IntentTalkToChat, sequence.IntentShowOverlay, sequence.IntentHideOverlay, sequence.IntentLog}
 	if in.Priority = cmp.Or(in.Priority, 5); in.Priority < 1 || in.Priority > 10 {
 		return errors.New("priority must be from 1 to 10")
@@ -75,11 +63,11 @@ func (in *commandRequest) check() error {
 	return nil
 }
 
-func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (command, error) {
-	if err := cmp.Or(invalid(in.check()), c.errOver(http.StatusGone)); err != nil {
-		return command{}, err
+func (h *Handler) addCommand(ctx context.Context, c *call, in api.CommandRequest) (api.Command, error) {
+	if err := cmp.Or(invalid(checkCommand(&in)), c.errOver(http.StatusGone)); err != nil {
+		return api.Command{}, err
 	}
-	added := command{h.newID("cmd"), c.session.ID, in, time.Now().UTC()}
+	added := api.Command{ID: h.newID("cmd"), SessionID: c.session.ID, CommandRequest: in, CreatedAt: time.Now().UTC()}
 	_, err := c.change(ctx, func(st *state, _ *writes) error {
 		if err := c.holderCanRun(ctx, st, &in); err != nil {
 			return err
@@ -96,7 +84,7 @@ func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (c
 			r.retryAfter = 10 * time.Second
 			return r
 		}
-		st.Commands = append(st.Commands, queuedCommand{command: added})
+		st.Commands = append(st.Commands, queuedCommand{Command: added})
 		slices.SortStableFunc(st.Commands, func(a, b queuedCommand) int { return cmp.Compare(a.Priority, b.Priority) })
 		return nil
 	})
@@ -104,7 +92,7 @@ func (h *Handler) addCommand(ctx context.Context, c *call, in commandRequest) (c
 }
 
 // holderCanRun refuses a command that the director would drop without a word. With nobody checked in, any may wait.
-func (b *scope) holderCanRun(ctx context.Context, st *state, in *commandRequest) error {
+func (b *scope) holderCanRun(ctx context.Context, st *state, in *api.CommandRequest) error {
 	holder := st.holder()
 	if holder == nil {
 		return nil

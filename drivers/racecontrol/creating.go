@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/text"
@@ -12,11 +13,6 @@ import (
 
 // repeatHeader names a request, so that sending it again makes nothing twice.
 const repeatHeader = "Idempotency-Key"
-
-type newSession struct {
-	sessionEdit
-	CopyOf string `json:"copyOf,omitempty" doc:"A session whose setup, Style and entry list fill whatever is not given. Its date and history are not copied."`
-}
 
 // A creation is what came of a request that had a repeatHeader.
 type creation struct {
@@ -31,7 +27,7 @@ func (b *scope) creations() docstore.Table[creation] {
 
 // createSession answers a repeated request with the session that the first made. If the
 // caller changed something before trying again, that is applied to the same session.
-func (h *Handler) createSession(ctx context.Context, c *call, in newSession) (sessionView, error) {
+func (h *Handler) createSession(ctx context.Context, c *call, in api.NewSession) (api.SessionView, error) {
 	key, request := c.Header.Get(repeatHeader), fingerprint(in)
 	name := fingerprint(c.user.UserID, key)
 	err := retrying(func() error {
@@ -56,24 +52,24 @@ func (h *Handler) createSession(ctx context.Context, c *call, in newSession) (se
 		case earlier.Request == request:
 			return nil
 		}
-		return c.edit(ctx, func(s *session, w *writes) error {
+		return c.edit(ctx, func(s *api.Session, w *writes) error {
 			write(w, c.creations(), name, store.AnyVersion, creation{s.ID, request})
-			edit := in.sessionEdit
+			edit := in.SessionEdit
 			edit.Version = s.Version
-			return edit.apply(s)
+			return applyEdit(&edit, s)
 		})
 	})
 	if err != nil {
-		return sessionView{}, err
+		return api.SessionView{}, err
 	}
 	return h.getSession(ctx, c, none{})
 }
 
 // makeSession adds the writes of a new session, which becomes the scope's.
-func (b *scope) makeSession(ctx context.Context, w *writes, in newSession) error {
+func (b *scope) makeSession(ctx context.Context, w *writes, in api.NewSession) error {
 	const suffix = " (copy)"
 	id := b.h.newID("ses")
-	var s session
+	var s api.Session
 	if in.CopyOf != "" {
 		if err := b.find(ctx, in.CopyOf); err != nil {
 			return err
@@ -91,7 +87,7 @@ func (b *scope) makeSession(ctx context.Context, w *writes, in newSession) error
 		// A new session has no words that could be replaced unread.
 		s.Summary = ""
 	}
-	if err := in.apply(&s); err != nil {
+	if err := applyEdit(&in.SessionEdit, &s); err != nil {
 		return err
 	}
 	b.session = s

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/sequence"
@@ -17,23 +18,11 @@ import (
 
 const maxDrivers = 100
 
-// A sessionDriver has the field names of the original client.
-type sessionDriver struct {
-	DriverID       string `json:"driverId,omitempty"`
-	CarNumber      string `json:"carNumber,omitempty"`
-	Account        string `json:"account,omitempty" doc:"The id in the simulator's service, which outlasts a change of number."`
-	RigID          string `json:"rigId,omitempty"`
-	OBSSceneID     string `json:"obsSceneId,omitempty" doc:"The onboard scene: an id of the centre's, or a name."`
-	DisplayName    string `json:"displayName,omitempty" doc:"Spoken in place of the simulator's."`
-	OnboardDelayed bool   `json:"onboardDelayed,omitempty" doc:"The scene runs as late as a delayed picture."`
-	Background     bool   `json:"background,omitempty" doc:"Keeps the name and the scene without featuring the driver."`
-}
-
-func (d *sessionDriver) id() string {
+func driverID(d *api.SessionDriver) string {
 	return cmp.Or(d.DriverID, d.Account, text.Squash(d.DisplayName), d.RigID, d.CarNumber)
 }
 
-func tidyDrivers(drivers []sessionDriver) error {
+func tidyDrivers(drivers []api.SessionDriver) error {
 	if err := atMost("drivers", len(drivers), maxDrivers); err != nil {
 		return err
 	}
@@ -49,7 +38,7 @@ func tidyDrivers(drivers []sessionDriver) error {
 		if d.CarNumber == "" && d.Account == "" && d.RigID == "" {
 			return fmt.Errorf("driver %d needs a car number, a rig or an account id", i+1)
 		}
-		if d.CarNumber != "" && slices.ContainsFunc(drivers[:i], func(o sessionDriver) bool { return o.CarNumber == d.CarNumber }) {
+		if d.CarNumber != "" && slices.ContainsFunc(drivers[:i], func(o api.SessionDriver) bool { return o.CarNumber == d.CarNumber }) {
 			return fmt.Errorf("two drivers have car %q; keep one", d.CarNumber)
 		}
 	}
@@ -63,7 +52,7 @@ func (b *scope) config() director.Config {
 		if c.Scenes == nil {
 			c.Scenes = map[string]string{}
 		}
-		if name := b.center.sceneName(scene); name != "" {
+		if name := sceneName(&b.center.Center, scene); name != "" {
 			c.Scenes[role] = name
 		}
 	}
@@ -71,7 +60,7 @@ func (b *scope) config() director.Config {
 		if d.CarNumber != "" || d.Account != "" {
 			c.Drivers = append(c.Drivers, sequence.Driver{
 				Number: d.CarNumber, Account: d.Account, Name: d.DisplayName, Rig: d.RigID,
-				Onboard: b.center.sceneName(d.OBSSceneID), OnboardDelayed: d.OnboardDelayed, Background: d.Background,
+				Onboard: sceneName(&b.center.Center, d.OBSSceneID), OnboardDelayed: d.OnboardDelayed, Background: d.Background,
 			})
 		}
 	}
@@ -89,7 +78,7 @@ func (h *Handler) listDrivers(ctx context.Context, c *call, _ none) ([]knownDriv
 	known, listed := []knownDriver{}, map[string]bool{}
 	for _, s := range sessions {
 		for _, d := range s.Drivers {
-			if id := d.id(); d.DisplayName != "" && !listed[id] {
+			if id := driverID(&d); d.DisplayName != "" && !listed[id] {
 				known, listed[id] = append(known, knownDriver{id, d.DisplayName, d.DisplayName}), true
 			}
 		}
@@ -104,8 +93,8 @@ type registration struct {
 }
 
 // registerDriver names the driver in a rig. A rig that has no car yet gets the one that the roster lists under that name.
-func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) (sessionDriver, error) {
-	var seated sessionDriver
+func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) (api.SessionDriver, error) {
+	var seated api.SessionDriver
 	rig, name := strings.TrimSpace(in.RigID), strings.TrimSpace(in.DriverName)
 	if err := cmp.Or(invalid(required("rigId", rig, maxName), required("driverName", name, maxName)), c.errOver(http.StatusConflict)); err != nil {
 		return seated, err
@@ -114,14 +103,14 @@ func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) 
 	if err != nil {
 		return seated, err
 	}
-	err = c.edit(ctx, func(s *session, _ *writes) error {
-		at := slices.IndexFunc(s.Drivers, func(d sessionDriver) bool { return strings.EqualFold(d.RigID, rig) })
+	err = c.edit(ctx, func(s *api.Session, _ *writes) error {
+		at := slices.IndexFunc(s.Drivers, func(d api.SessionDriver) bool { return strings.EqualFold(d.RigID, rig) })
 		if at < 0 {
-			at, s.Drivers = len(s.Drivers), append(s.Drivers, sessionDriver{RigID: rig})
+			at, s.Drivers = len(s.Drivers), append(s.Drivers, api.SessionDriver{RigID: rig})
 		}
 		d, before := &s.Drivers[at], s.Drivers[at]
 		for _, entry := range brief.Rig.Capabilities.Drivers {
-			taken := slices.ContainsFunc(s.Drivers, func(o sessionDriver) bool { return o.CarNumber == entry.CarNumber })
+			taken := slices.ContainsFunc(s.Drivers, func(o api.SessionDriver) bool { return o.CarNumber == entry.CarNumber })
 			if d.CarNumber == "" && !taken && strings.EqualFold(entry.UserName, name) {
 				d.CarNumber = entry.CarNumber
 			}

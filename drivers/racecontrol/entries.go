@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
 	"github.com/director/director/phase/league"
@@ -45,7 +46,7 @@ func (h *Handler) deleteEntries(ctx context.Context, c *call, _ none) (none, err
 
 // replaceEntries counts as an edit of the session, which is how a live rig hears of it.
 func (b *scope) replaceEntries(ctx context.Context, entries []league.Entry) error {
-	return b.edit(ctx, func(s *session, w *writes) error {
+	return b.edit(ctx, func(s *api.Session, w *writes) error {
 		s.Entries, s.Version = len(entries), s.Version+1
 		write(w, b.entryLists(), s.ID, store.AnyVersion, entries)
 		return nil

@@ -1,7 +1,7 @@
 // Package racecontrol is a racing centre's server and the client that a rig
 // directs through. [NewHandler] keeps all of its state in a store, so any number
 // of handlers can share one. It also serves Sim RaceCenter's own Director
-// client. The routes are listed at /openapi.json.
+// client. The routes are listed at /openapi.json, and package [api] has their bodies.
 package racecontrol
 
 import (
@@ -22,6 +22,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/speech"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/host"
@@ -39,6 +40,10 @@ type Options struct {
 	Voice  speech.Voice
 	// OIDCIssuer and OIDCAudience admit that issuer's tokens besides the server's own. Empty admits none.
 	OIDCIssuer, OIDCAudience string
+	// Authenticate admits the host program's own users, to the pages too. It is asked about each request
+	// without one of the server's tokens, and returns the zero User for a stranger. An empty CenterID
+	// means the first centre. Its error is logged, and fails the request. Nil admits nobody.
+	Authenticate func(*http.Request) (api.User, error)
 	// PublicURL is where rigs reach the handler. Empty means the host that each request names.
 	PublicURL string
 	// Retention is how long history and feedback are kept. Zero means for ever.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
@@ -25,16 +26,10 @@ func (b *scope) history(demo bool) docstore.History {
 	return h
 }
 
-// A record is a sequence of a history, with what the server knows besides.
-type record struct {
-	sequence.Aired
-	Broadcast string `json:"broadcast,omitempty" doc:"The id of the broadcast that it was part of."`
-}
-
 // records are the documents of a history's sequences.
-func (b *scope) records(demo bool) docstore.Table[record] {
+func (b *scope) records(demo bool) docstore.Table[api.Record] {
 	h := b.history(demo)
-	return docstore.Table[record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
+	return docstore.Table[api.Record]{Store: h.Store, Kind: kindAired, Center: h.Center, Session: h.Session, TTL: h.Retention}
 }
 
 // sequencesOf lists a report's sequences. The one on air comes first, so that a record of its end outranks it.
@@ -51,7 +46,7 @@ func (b *scope) keepReport(ctx context.Context, w *writes, broadcast string, dem
 	for _, a := range slices.Backward(sequencesOf(&r)) {
 		if id := a.Sequence.ID; !written[id] {
 			written[id] = true
-			write(w, b.records(demo), id, store.AnyVersion, record{a, broadcast})
+			write(w, b.records(demo), id, store.AnyVersion, api.Record{Aired: a, Broadcast: broadcast})
 		}
 	}
 	history := b.history(demo)
@@ -62,13 +57,13 @@ func (b *scope) keepReport(ctx context.Context, w *writes, broadcast string, dem
 // propose keeps a decision as unconfirmed, unless it has been reported already.
 func (b *scope) propose(ctx context.Context, l *lease, d sequence.Decision) error {
 	a := sequence.Aired{Decision: d, Start: d.Time, End: d.Time, Unconfirmed: true}
-	if err := b.records(l.Demo).Put(ctx, d.Sequence.ID, 0, record{a, l.Broadcast}); !errors.Is(err, store.ErrConflict) {
+	if err := b.records(l.Demo).Put(ctx, d.Sequence.ID, 0, api.Record{Aired: a, Broadcast: l.Broadcast}); !errors.Is(err, store.ErrConflict) {
 		return err
 	}
 	return nil
 }
 
-func (h *Handler) getHistory(ctx context.Context, c *call, _ none) ([]record, error) {
+func (h *Handler) getHistory(ctx context.Context, c *call, _ none) ([]api.Record, error) {
 	limit, err := c.limit()
 	if err != nil {
 		return nil, err
@@ -104,7 +99,7 @@ func (h *Handler) uploadHistory(ctx context.Context, c *call, in wire.Upload) (_
 	if err := invalid(checkReport(&in.Report)); err != nil {
 		return none{}, err
 	}
-	w, of := h.writes(), wire.Broadcast{}
+	w, of := h.writes(), api.Broadcast{}
 	if in.Broadcast.ID != "" {
 		if of, err = c.admitUpload(ctx, in.Broadcast); err != nil {
 			return none{}, err
@@ -134,14 +129,7 @@ func (h *Handler) getFeedback(ctx context.Context, c *call, _ none) ([]sequence.
 	return orEmpty(feedback), err
 }
 
-type feedbackRequest struct {
-	Kind       sequence.FeedbackKind `json:"kind" enum:"like,skip,override"`
-	SequenceID string                `json:"sequenceId,omitempty" doc:"A sequence of the history, which gives the template and the story."`
-	TemplateID string                `json:"templateId,omitempty"`
-	Wanted     string                `json:"wanted,omitempty" doc:"The car that should have been shown."`
-}
-
-func (h *Handler) addFeedback(ctx context.Context, c *call, in feedbackRequest) (sequence.Feedback, error) {
+func (h *Handler) addFeedback(ctx context.Context, c *call, in api.FeedbackRequest) (sequence.Feedback, error) {
 	f := sequence.Feedback{ID: h.newID("seq"), Kind: in.Kind, TemplateID: in.TemplateID, Wanted: carNumber(in.Wanted)}
 	if in.SequenceID != "" {
 		a, _, err := c.records(false).Get(ctx, in.SequenceID)

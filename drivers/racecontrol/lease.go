@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/text"
@@ -48,7 +49,7 @@ type state struct {
 
 // A lease that has lapsed still serves its holder, until another director checks in.
 type lease struct {
-	wire.Holder
+	api.Holder
 	ID       string `json:"id"`
 	Original bool   `json:"original,omitempty"`
 	// Broadcast is the id of the one that the holder is making.
@@ -56,7 +57,7 @@ type lease struct {
 }
 
 // holder returns who directs the session, or nil.
-func (st *state) holder() *wire.Holder {
+func (st *state) holder() *api.Holder {
 	if st.Lease.ID == "" || time.Now().After(st.Lease.ExpiresAt) {
 		return nil
 	}
@@ -100,7 +101,7 @@ func (h *Handler) leaseLife(original bool) time.Duration {
 	return min(h.opts.Lease, rigLease)
 }
 
-func taken(status int, holder *wire.Holder) error {
+func taken(status int, holder *api.Holder) error {
 	r := refusef(status, "%s is directing this session; stop it, or force the check-in (rig -force)", cmp.Or(holder.DisplayName, holder.DirectorID))
 	r.body.ExistingCheckin = holder
 	return r

@@ -13,6 +13,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/planner"
@@ -109,15 +110,8 @@ func (sequenceFiles) Schema(r huma.Registry) *huma.Schema {
 	return &huma.Schema{OneOf: []*huma.Schema{one, {Type: huma.TypeArray, Items: one}}}
 }
 
-type importReply struct {
-	Imported int      `json:"imported"`
-	Total    int      `json:"total"`
-	Replaced []string `json:"replaced,omitempty" doc:"The ids of sequences that were there already, and differed."`
-	Warnings []string `json:"warnings,omitempty" doc:"What may be a mistake."`
-}
-
 // importLibrary takes all or none. A dry run answers as an import would, and changes nothing.
-func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) (importReply, error) {
+func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) (api.ImportReply, error) {
 	var imported library
 	for i, data := range in {
 		s, err := readSequence(data, fmt.Sprint("sequence ", i+1))
@@ -125,18 +119,18 @@ func (h *Handler) importLibrary(ctx context.Context, c *call, in sequenceFiles) 
 			err = fmt.Errorf("two sequences have the id %q; give each its own", s.ID)
 		}
 		if err != nil {
-			return importReply{}, invalid(err)
+			return api.ImportReply{}, invalid(err)
 		}
 		imported = append(imported, s)
 	}
-	var reply importReply
+	var reply api.ImportReply
 	err := c.editLibrary(ctx, func(sequences library) (library, error) {
 		joined := joinLibraries(imported, sequences)
 		warnings, err := vet(imported, joined, c.flag("unchecked"))
 		if err != nil {
 			return nil, err
 		}
-		reply = importReply{Imported: len(imported), Total: len(joined), Warnings: warnings}
+		reply = api.ImportReply{Imported: len(imported), Total: len(joined), Warnings: warnings}
 		for _, old := range sequences {
 			if at := indexOf(imported, old.ID); at >= 0 && fingerprint(old) != fingerprint(imported[at]) {
 				reply.Replaced = append(reply.Replaced, old.ID)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/director/director/drivers/llm"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/text"
@@ -21,16 +22,7 @@ const (
 	draftWithin, speakWithin   = 2 * time.Minute, 30 * time.Second
 )
 
-type draftRequest struct {
-	Text  string   `json:"text,omitempty" doc:"A few points, or a pasted preview."`
-	Links []string `json:"links,omitempty" doc:"Pages or videos for the model's own service to read."`
-}
-
-type draft struct {
-	Summary string `json:"summary"`
-}
-
-func (in *draftRequest) check() error {
+func checkDraft(in *api.DraftRequest) error {
 	if strings.TrimSpace(in.Text) == "" && len(in.Links) == 0 {
 		return errors.New("a draft needs text or links")
 	}
@@ -48,20 +40,20 @@ func (in *draftRequest) check() error {
 	return atMost("links", len(in.Links), maxLinks)
 }
 
-func (h *Handler) draftSummary(ctx context.Context, c *call, in draftRequest) (draft, error) {
+func (h *Handler) draftSummary(ctx context.Context, c *call, in api.DraftRequest) (api.Draft, error) {
 	if h.opts.Drafts == nil {
-		return draft{}, refusef(http.StatusNotImplemented, "this server has no model to draft with; start it with one")
+		return api.Draft{}, refusef(http.StatusNotImplemented, "this server has no model to draft with; start it with one")
 	}
-	if err := invalid(in.check()); err != nil {
-		return draft{}, err
+	if err := invalid(checkDraft(&in)); err != nil {
+		return api.Draft{}, err
 	}
 	if err := h.spend(ctx, c.center.ID, "", "drafts", draftsPerMinute); err != nil {
-		return draft{}, err
+		return api.Draft{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, draftWithin)
 	defer cancel()
 	summary, err := planner.DraftSummary(ctx, h.opts.Drafts, planner.Material{Text: prose(in.Text), Links: in.Links})
-	return draft{summary}, upstream(err)
+	return api.Draft{Summary: summary}, upstream(err)
 }
 
 // upstream passes on why a model failed.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/sequence"
 )
 
@@ -64,14 +64,14 @@ func describe[In, Out any](spec *huma.OpenAPI, r route) {
 		Method: method, Path: path, Summary: r.does, OperationID: huma.GenerateOperationID(method, path, new(none)),
 		Responses: map[string]*huma.Response{
 			strconv.Itoa(r.status): {Description: http.StatusText(r.status), Content: content[Out](spec)},
-			"default":              {Description: "A refusal", Content: content[wire.Failure](spec)},
+			"default":              {Description: "A refusal", Content: content[api.Failure](spec)},
 		},
 	}
 	if body := content[In](spec); body != nil {
 		op.RequestBody = &huma.RequestBody{Required: true, Content: body}
 	}
 	if r.admin {
-		op.Security = []map[string][]string{{"bearer": {roleAdmin}}}
+		op.Security = []map[string][]string{{"bearer": {api.Admin}}}
 	} else if !r.public {
 		op.Security = []map[string][]string{{"bearer": {}}}
 	}

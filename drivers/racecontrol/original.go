@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
@@ -70,7 +71,7 @@ func (h *Handler) originalCheckIn(ctx context.Context, c *call, in checkinReques
 			brief.Library = append(brief.Library, s)
 		}
 	}
-	st, err := c.checkIn(ctx, lease{Holder: wire.Holder{DirectorID: in.DirectorID}, Original: true}, brief)
+	st, err := c.checkIn(ctx, lease{Holder: api.Holder{DirectorID: in.DirectorID}, Original: true}, brief)
 	if err != nil {
 		return reply, err
 	}
@@ -82,7 +83,7 @@ func (h *Handler) originalCheckIn(ctx context.Context, c *call, in checkinReques
 		OBSScenes: orEmpty(c.assumed(st.Stage).Scenes), TimingConfig: timingConfig{2000, 2000},
 	}
 	for _, d := range s.Drivers {
-		reply.SessionConfig.Drivers = append(reply.SessionConfig.Drivers, configuredDriver{d.id(), d.CarNumber, d.RigID, c.center.sceneName(d.OBSSceneID), d.DisplayName})
+		reply.SessionConfig.Drivers = append(reply.SessionConfig.Drivers, configuredDriver{driverID(&d), d.CarNumber, d.RigID, sceneName(&c.center.Center, d.OBSSceneID), d.DisplayName})
 	}
 	return reply, err
 }
@@ -159,7 +160,7 @@ func (h *Handler) originalNext(ctx context.Context, c *call, in nextRequest) (s 
 	}
 	s = original.Playable(s, st.Stage.Cameras)
 	for _, q := range slices.Backward(st.Commands) {
-		s.Steps = slices.Insert(s.Steps, 0, q.step())
+		s.Steps = slices.Insert(s.Steps, 0, stepOf(&q.Command))
 	}
 	s.Metadata.GeneratedAt = time.Now().UTC()
 	return s, nil

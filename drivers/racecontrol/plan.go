@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -109,32 +110,26 @@ func (c *planCache) put(hash string, p storedPlan, bytes int) {
 	c.plans[hash] = sizedPlan{p, bytes}
 }
 
-type planView struct {
-	sequence.Plan
-	Planning  bool      `json:"planning" doc:"A model's plan is being made, or is waiting its turn."`
-	Trouble   string    `json:"trouble,omitempty" doc:"Why the last attempt at one failed."`
-	ExpiresAt time.Time `json:"expiresAt,omitzero"`
-	Expired   bool      `json:"expired,omitempty" doc:"There was a plan, and its templates are no longer kept."`
-}
-
-func (b *scope) planView(ctx context.Context, st state) (planView, error) {
+func (b *scope) planView(ctx context.Context, st state) (api.PlanView, error) {
 	st, err := b.keepPlanned(ctx, st)
 	if err != nil {
-		return planView{}, err
+		return api.PlanView{}, err
 	}
 	p, err := b.plan(ctx, &st)
-	return planView{p.Plan, b.awaitsPlanner(&st), st.Planning.Trouble, st.Plan.ExpiresAt, st.Plan.Revision > 0 && !st.Plan.live()}, err
+	return api.PlanView{
+		Plan: p.Plan, Planning: b.awaitsPlanner(&st), Trouble: st.Planning.Trouble, ExpiresAt: st.Plan.ExpiresAt, Expired: st.Plan.Revision > 0 && !st.Plan.live(),
+	}, err
 }
 
-func (h *Handler) getPlan(ctx context.Context, c *call, _ none) (planView, error) {
+func (h *Handler) getPlan(ctx context.Context, c *call, _ none) (api.PlanView, error) {
 	st, _, err := getOrZero(ctx, c.states(), c.session.ID)
 	if err != nil {
-		return planView{}, err
+		return api.PlanView{}, err
 	}
 	return c.planView(ctx, st)
 }
 
-func (h *Handler) replan(ctx context.Context, c *call, _ none) (planView, error) {
+func (h *Handler) replan(ctx context.Context, c *call, _ none) (api.PlanView, error) {
 	st, err := c.change(ctx, func(st *state, _ *writes) error {
 		if st.Lease.ID == "" {
 			return refusef(http.StatusConflict, "there is no rig to plan for; check one in first")
@@ -148,7 +143,7 @@ func (h *Handler) replan(ctx context.Context, c *call, _ none) (planView, error)
 		return c.errOver(http.StatusConflict)
 	})
 	if err != nil {
-		return planView{}, err
+		return api.PlanView{}, err
 	}
 	return c.planView(ctx, st)
 }

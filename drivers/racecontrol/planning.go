@@ -48,7 +48,7 @@ func (b *scope) revisions(st *state) string {
 	return fingerprint(st.Brief, st.Session, st.RedFlag, st.Planning.AskedAt, b.center.Version, b.center.LibraryRevision, b.session.Version)
 }
 
-func (b *scope) directed(st *state) bool { return st.Lease.ID != "" && !b.session.over() }
+func (b *scope) directed(st *state) bool { return st.Lease.ID != "" && !over(&b.session) }
 
 func (b *scope) awaitsPlanner(st *state) bool {
 	return b.h.opts.Planner != nil && b.directed(st) && st.Planning.Wanted != st.Planning.Settled

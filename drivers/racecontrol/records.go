@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/original"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
@@ -31,7 +32,7 @@ const kindToken, kindCenter, kindSession, kindState, kindAired, kindFeedback = "
 type scope struct {
 	h       *Handler
 	center  storedCenter
-	session session
+	session api.Session
 }
 
 func (h *Handler) centers() docstore.Table[storedCenter] {
@@ -48,7 +49,7 @@ func sessionTable[T any](b *scope, kind string, life time.Duration) docstore.Tab
 	return docstore.Table[T]{Store: b.h.store, Kind: kind, Center: b.center.ID, Session: b.session.ID, TTL: life}
 }
 
-func (b *scope) sessions() docstore.Table[session]     { return table[session](b, kindSession, 0) }
+func (b *scope) sessions() docstore.Table[api.Session] { return table[api.Session](b, kindSession, 0) }
 func (b *scope) states() docstore.Table[state]         { return table[state](b, kindState, 0) }
 func (b *scope) briefs() docstore.Table[planner.Brief] { return table[planner.Brief](b, "brief", 0) }
 func (b *scope) plans() docstore.Table[storedPlan]     { return table[storedPlan](b, "plan", planLife) }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/executor"
@@ -19,7 +20,7 @@ import (
 const rigDecisionWithin = 12 * time.Second
 
 func (h *Handler) rigCheckIn(ctx context.Context, c *call, in wire.RigCheckin) (wire.Admission, error) {
-	who := wire.Holder{DirectorID: in.DirectorID, DisplayName: in.DisplayName, Demo: in.Demo}
+	who := api.Holder{DirectorID: in.DirectorID, DisplayName: in.DisplayName, Demo: in.Demo}
 	st, err := c.checkIn(ctx, lease{Holder: who, Broadcast: in.BroadcastID}, in.Brief)
 	if err != nil {
 		return wire.Admission{}, err
@@ -74,7 +75,7 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 	}
 	for _, q := range st.Commands {
 		news.Orders.Commands = append(news.Orders.Commands, sequence.PortableSequence{
-			ID: q.ID, Steps: []sequence.Step{q.step()}, Metadata: sequence.Metadata{Source: sequence.OriginCommands},
+			ID: q.ID, Steps: []sequence.Step{stepOf(&q.Command)}, Metadata: sequence.Metadata{Source: sequence.OriginCommands},
 		})
 	}
 	if st, err = c.keepPlanned(ctx, st); err != nil {

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/host"
 )
@@ -43,7 +44,9 @@ type (
 // A call is a request whose caller is known.
 type call struct {
 	*http.Request
-	user user
+	user api.User
+	// ownToken is set when one of the server's own tokens admitted the user.
+	ownToken bool
 	// The scope has a session when the path names one.
 	*scope
 	standing *standing
@@ -97,14 +100,14 @@ func (h *Handler) admit(req *http.Request, r route) (*call, error) {
 		return c, nil
 	}
 	var err error
-	if c.user, err = h.authenticate(ctx, req.Header.Get("Authorization")); err != nil {
+	if c.user, c.ownToken, err = h.authenticate(req); err != nil {
 		return nil, err
 	}
-	if r.admin && !c.user.has(roleAdmin) {
-		return nil, refusef(http.StatusForbidden, "this needs the %s role", roleAdmin)
+	if r.admin && !slices.Contains(c.user.Roles, api.Admin) {
+		return nil, refusef(http.StatusForbidden, "this needs the %s role", api.Admin)
 	}
 	if c.center, _, err = h.centers().Get(ctx, c.user.CenterID); errors.Is(err, store.ErrNotFound) {
-		return nil, refusef(http.StatusForbidden, "the token's centre is not on this server")
+		return nil, refusef(http.StatusForbidden, "the caller's centre is not on this server")
 	} else if err != nil {
 		return nil, err
 	}
@@ -122,14 +125,14 @@ func (h *Handler) admit(req *http.Request, r route) (*call, error) {
 // A refusal is an error that the caller may see. Any other is only logged.
 type refusal struct {
 	status     int
-	body       wire.Failure
+	body       api.Failure
 	retryAfter time.Duration
 }
 
 func (r *refusal) Error() string { return r.body.Error }
 
 func refusef(status int, format string, args ...any) *refusal {
-	return &refusal{status: status, body: wire.Failure{Error: fmt.Sprintf(format, args...)}}
+	return &refusal{status: status, body: api.Failure{Error: fmt.Sprintf(format, args...)}}
 }
 
 // invalid refuses a request for the faults that are not nil, if there are any.

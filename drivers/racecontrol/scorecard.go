@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/docstore"
@@ -25,28 +25,15 @@ func (b *scope) reportPages() docstore.Table[string] {
 	return sessionTable[string](b, "report", b.h.opts.Retention)
 }
 
-type scorecardView struct {
-	scorecard.Scorecard
-	Figures   []figure       `json:"figures" doc:"The same, worded for people."`
-	Broadcast wire.Broadcast `json:"broadcast,omitzero" doc:"Absent when the figures are of the session's whole history."`
-	HasReport bool           `json:"hasReport,omitempty" doc:"The rig's report page can be fetched."`
-}
-
-type figure struct {
-	Group string `json:"group"`
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
-
 // getScorecard prefers a rig's own scorecard, since only the rig saw the race.
-func (h *Handler) getScorecard(ctx context.Context, c *call, _ none) (view scorecardView, err error) {
+func (h *Handler) getScorecard(ctx context.Context, c *call, _ none) (view api.ScorecardView, err error) {
 	all, err := h.listBroadcasts(ctx, c, none{})
 	if err != nil {
 		return view, err
 	}
 	if id := c.URL.Query().Get("broadcast"); id == "" {
 		view.Broadcast, err = c.mainBroadcast(ctx, all)
-	} else if at := slices.IndexFunc(all, func(b wire.Broadcast) bool { return b.ID == id }); at >= 0 {
+	} else if at := slices.IndexFunc(all, func(b api.Broadcast) bool { return b.ID == id }); at >= 0 {
 		view.Broadcast = all[at]
 	} else {
 		err = refusef(http.StatusNotFound, "the session has no such broadcast")
@@ -58,7 +45,7 @@ func (h *Handler) getScorecard(ctx context.Context, c *call, _ none) (view score
 		view.Scorecard, err = c.scoreHistory(ctx, view.Broadcast)
 	}
 	for _, f := range view.Scorecard.Figures() {
-		view.Figures = append(view.Figures, figure(f))
+		view.Figures = append(view.Figures, api.Figure(f))
 	}
 	_, missing := h.store.Get(ctx, c.reportPages().Key(view.Broadcast.ID))
 	view.HasReport = missing == nil
@@ -66,7 +53,7 @@ func (h *Handler) getScorecard(ctx context.Context, c *call, _ none) (view score
 }
 
 // mainBroadcast is the real one with the most airtime among those that a rig scored, or none.
-func (b *scope) mainBroadcast(ctx context.Context, all []wire.Broadcast) (main wire.Broadcast, err error) {
+func (b *scope) mainBroadcast(ctx context.Context, all []api.Broadcast) (main api.Broadcast, err error) {
 	longest := -1.0
 	for _, candidate := range all {
 		card, version, err := getOrZero(ctx, b.scorecards(), candidate.ID)
@@ -81,7 +68,7 @@ func (b *scope) mainBroadcast(ctx context.Context, all []wire.Broadcast) (main w
 }
 
 // scoreHistory scores one broadcast's records, or with the zero Broadcast all that are real.
-func (b *scope) scoreHistory(ctx context.Context, of wire.Broadcast) (scorecard.Scorecard, error) {
+func (b *scope) scoreHistory(ctx context.Context, of api.Broadcast) (scorecard.Scorecard, error) {
 	records, err := b.records(of.Demo).List(ctx, store.Query{Descending: true, Limit: scoredSequences})
 	var history []sequence.Aired
 	for _, r := range slices.Backward(records) {
@@ -92,15 +79,10 @@ func (b *scope) scoreHistory(ctx context.Context, of wire.Broadcast) (scorecard.
 	return scorecard.Of(history), err
 }
 
-// A reportPage travels inside JSON, so that no browser runs a rig's markup as the server's own.
-type reportPage struct {
-	HTML string `json:"html"`
-}
-
-func (h *Handler) getReportPage(ctx context.Context, c *call, _ none) (reportPage, error) {
+func (h *Handler) getReportPage(ctx context.Context, c *call, _ none) (api.ReportPage, error) {
 	page, _, err := c.reportPages().Get(ctx, c.PathValue("broadcastId"))
 	if errors.Is(err, store.ErrNotFound) {
 		err = refusef(http.StatusNotFound, "there is no report of that broadcast; a rig sends one when it stops")
 	}
-	return reportPage{page}, err
+	return api.ReportPage{HTML: page}, err
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/phase/league"
-	"github.com/director/director/sequence"
 )
 
 // A session's statuses. A deleted one is kept for a day, to tell the original client to stop.
@@ -21,38 +20,10 @@ const statusPlanned, statusActive, statusCompleted, statusCanceled, statusDelete
 
 const simIRacing, simACC = "iracing", "acc"
 
-type session struct {
-	ID        string          `json:"raceSessionId"`
-	CenterID  string          `json:"centerId"`
-	Name      string          `json:"name"`
-	RaceDate  string          `json:"raceDate,omitempty" doc:"The day of the race, such as 2027-03-19."`
-	Simulator string          `json:"simulator,omitempty" enum:"iracing,acc" doc:"What the join command directs. iracing when absent."`
-	Summary   string          `json:"summary" doc:"Markdown, read only by models."`
-	Status    string          `json:"status" enum:"planned,active,completed,canceled" doc:"Reads active while a rig directs a race, and completed after it."`
-	Drivers   []sessionDriver `json:"drivers"`
-	Style     sequence.Style  `json:"style" doc:"Outranks the centre's, which outranks the rig's."`
-	Entries   int             `json:"entries,omitempty" doc:"How many drivers the entry list has."`
-	Points    []float64       `json:"points,omitempty" doc:"What each place scores, the winner first. It needs an entry list."`
-	CreatedAt time.Time       `json:"createdAt"`
-	Version   int             `json:"version" doc:"Rises with each edit."`
-}
-
 // over reports whether a person has closed the session, which then admits no rig.
-func (s *session) over() bool { return s.Status != statusPlanned && s.Status != statusActive }
+func over(s *api.Session) bool { return s.Status != statusPlanned && s.Status != statusActive }
 
-type sessionEdit struct {
-	Name      *string          `json:"name,omitempty" doc:"All that a new session needs."`
-	RaceDate  *string          `json:"raceDate,omitempty"`
-	Simulator *string          `json:"simulator,omitempty" enum:"iracing,acc"`
-	Summary   *string          `json:"summary,omitempty"`
-	Status    *string          `json:"status,omitempty" enum:"planned,active,completed,canceled" doc:"completed and canceled close the session to rigs."`
-	Points    *[]float64       `json:"points,omitempty"`
-	Drivers   *[]sessionDriver `json:"drivers,omitempty"`
-	Style     *sequence.Style  `json:"style,omitempty"`
-	Version   int              `json:"version,omitempty" doc:"The version that was read. Needed to replace a summary."`
-}
-
-func (in *sessionEdit) apply(s *session) error {
+func applyEdit(in *api.SessionEdit, s *api.Session) error {
 	before := s.Summary
 	set(&s.Name, in.Name)
 	set(&s.RaceDate, in.RaceDate)
@@ -78,19 +49,10 @@ func (in *sessionEdit) apply(s *session) error {
 	return cmp.Or(invalid(faults...), nextVersion(&s.Version, in.Version, "summary", before, s.Summary))
 }
 
-type sessionView struct {
-	session
-	Checkin      *wire.Holder `json:"checkin,omitempty" doc:"Who directs it now."`
-	Closed       bool         `json:"closed,omitempty" doc:"A person has ended it, so it admits no rig. One that is only completed can be joined again."`
-	PlanRevision int          `json:"planRevision"`
-	Warnings     []string     `json:"warnings,omitempty" doc:"Cameras, cars, scenes and roles that match nothing. Lists leave this out."`
-	RigCommand   string       `json:"rigCommand" doc:"Joins a rig from the folder of a release archive, with a token in DIRECTOR_TOKEN."`
-}
-
 // shellSafe matches a URL that needs no quoting in any shell, but for an IPv6 address's brackets.
 var shellSafe = regexp.MustCompile(`^[\w.:/\[\]-]+$`)
 
-func (c *call) view(s session, st *state) sessionView {
+func (c *call) view(s api.Session, st *state) api.SessionView {
 	base := "http://" + c.Host
 	if c.TLS != nil || c.Header.Get("X-Forwarded-Proto") == "https" {
 		base = "https://" + c.Host
@@ -101,12 +63,12 @@ func (c *call) view(s session, st *state) sessionView {
 		base = `"` + base + `"`
 	}
 	s.Drivers = orEmpty(s.Drivers)
-	view := sessionView{
-		session: s, Checkin: st.holder(), Closed: s.over(), PlanRevision: st.Plan.Revision,
+	view := api.SessionView{
+		Session: s, Checkin: st.holder(), Closed: over(&s), PlanRevision: st.Plan.Revision,
 		RigCommand: fmt.Sprintf("./rig -sim %s -server %s -session %s", cmp.Or(s.Simulator, simIRacing), base, s.ID),
 	}
 	// The status follows the lease, and is not stored, so that a rig that is killed leaves nothing to put right.
-	if st.Raced && !s.over() {
+	if st.Raced && !over(&s) {
 		if view.Status = statusCompleted; view.Checkin != nil && !view.Checkin.Demo {
 			view.Status = statusActive
 		}
@@ -114,10 +76,10 @@ func (c *call) view(s session, st *state) sessionView {
 	return view
 }
 
-func (h *Handler) getSession(ctx context.Context, c *call, _ none) (sessionView, error) {
+func (h *Handler) getSession(ctx context.Context, c *call, _ none) (api.SessionView, error) {
 	st, _, err := getOrZero(ctx, c.states(), c.session.ID)
 	if err != nil {
-		return sessionView{}, err
+		return api.SessionView{}, err
 	}
 	view := c.view(c.session, &st)
 	view.Warnings, err = c.sessionWarnings(ctx, &st)
@@ -125,7 +87,7 @@ func (h *Handler) getSession(ctx context.Context, c *call, _ none) (sessionView,
 }
 
 // matches reports whether each word is somewhere in the session's name, date, summary or drivers.
-func (s *session) matches(words []string) bool {
+func matches(s *api.Session, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
@@ -137,20 +99,20 @@ func (s *session) matches(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
 
-func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]sessionView, error) {
+func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]api.SessionView, error) {
 	limit, err := c.limit()
 	search := c.URL.Query().Get("q")
 	if err = cmp.Or(err, invalid(fits("the search", search, maxName))); err != nil {
 		return nil, err
 	}
-	views, words := []sessionView{}, strings.Fields(strings.ToLower(search))
+	views, words := []api.SessionView{}, strings.Fields(strings.ToLower(search))
 	for q := (store.Query{Descending: true, After: c.URL.Query().Get("before"), Limit: max(limit, 50)}); ; {
 		sessions, err := c.sessions().List(ctx, q)
 		if err != nil || len(sessions) == 0 {
 			return views, err
 		}
 		for _, s := range sessions {
-			if q.After = s.ID; s.Status == statusDeleted || !s.matches(words) {
+			if q.After = s.ID; s.Status == statusDeleted || !matches(&s, words) {
 				continue
 			}
 			st, _, err := getOrZero(ctx, c.states(), s.ID)
@@ -162,7 +124,7 @@ func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]sessionV
 }
 
 // edit changes the session, unless it has been deleted meanwhile, and writes it with whatever else change adds.
-func (b *scope) edit(ctx context.Context, change func(*session, *writes) error) error {
+func (b *scope) edit(ctx context.Context, change func(*api.Session, *writes) error) error {
 	return retrying(func() error {
 		s, version, err := getOrZero(ctx, b.sessions(), b.session.ID)
 		if err != nil {
@@ -182,10 +144,10 @@ func (b *scope) edit(ctx context.Context, change func(*session, *writes) error) 
 	})
 }
 
-func (h *Handler) editSession(ctx context.Context, c *call, in sessionEdit) (sessionView, error) {
-	wasOver := c.session.over()
-	err := c.edit(ctx, func(s *session, w *writes) error {
-		if err := in.apply(s); err != nil || in.Status == nil || s.Status != statusPlanned {
+func (h *Handler) editSession(ctx context.Context, c *call, in api.SessionEdit) (api.SessionView, error) {
+	wasOver := over(&c.session)
+	err := c.edit(ctx, func(s *api.Session, w *writes) error {
+		if err := applyEdit(&in, s); err != nil || in.Status == nil || s.Status != statusPlanned {
 			return err
 		}
 		// A session that was only tried out can be put back to planned.
@@ -197,9 +159,9 @@ func (h *Handler) editSession(ctx context.Context, c *call, in sessionEdit) (ses
 		return err
 	})
 	if err != nil {
-		return sessionView{}, err
+		return api.SessionView{}, err
 	}
-	if c.session.over() && !wasOver {
+	if over(&c.session) && !wasOver {
 		c.conclude(ctx)
 	}
 	return h.getSession(ctx, c, none{})
@@ -222,7 +184,7 @@ func (h *Handler) deleteSession(ctx context.Context, c *call, _ none) (none, err
 	}
 	w, graves := h.writes(), c.sessions()
 	graves.TTL = passingLife
-	write(w, graves, id, store.AnyVersion, session{ID: id, Status: statusDeleted})
+	write(w, graves, id, store.AnyVersion, api.Session{ID: id, Status: statusDeleted})
 	w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id), c.entryLists().Key(id))
 	h.released(h.executors.Release(c.executorKey()))
 	return none{}, w.commit(ctx)
@@ -247,7 +209,7 @@ func (h *Handler) eraseAll(ctx context.Context, page store.Query) error {
 
 // errOver refuses to direct a session that has ended.
 func (b *scope) errOver(status int) error {
-	if !b.session.over() {
+	if !over(&b.session) {
 		return nil
 	}
 	r := refusef(status, "the session is %s", b.session.Status)
@@ -266,7 +228,7 @@ func (h *Handler) listOpenSessions(ctx context.Context, c *call, _ none) ([]open
 	sessions, err := c.sessions().List(ctx, store.Query{Descending: true})
 	open := []openSession{}
 	for _, s := range sessions {
-		if !s.over() {
+		if !over(&s) {
 			open = append(open, openSession{s.ID, s.CenterID, s.Name, s.Status})
 		}
 	}

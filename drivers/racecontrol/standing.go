@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/sequence"
@@ -37,9 +38,9 @@ func (c counting) Put(ctx context.Context, docs ...store.Document) error {
 // A standing is all that was read to serve a lease holder. It is shared, and must not be modified.
 type standing struct {
 	changes int64
-	user    user
+	user    api.User
 	center  storedCenter
-	session session
+	session api.Session
 	state   state
 	// unasked holds the league and the wordings, which are too long to come with every question.
 	unasked sequence.Setup
@@ -87,7 +88,7 @@ func (h *Handler) admitRig(req *http.Request, r route) (*call, error) {
 		return nil, err
 	}
 	if s := h.standings.get(claimOf(req)); s != nil && s.changes == count.Version {
-		return &call{Request: req, user: s.user, scope: &scope{h, s.center, s.session}, standing: s}, nil
+		return &call{Request: req, user: s.user, ownToken: true, scope: &scope{h, s.center, s.session}, standing: s}, nil
 	}
 	c, err := h.admit(req, r)
 	if err != nil {
@@ -110,11 +111,11 @@ func (h *Handler) admitRig(req *http.Request, r route) (*call, error) {
 }
 
 // remember gives the call's standing a newer state. Only the lease holder's is kept
-// for later requests, and not if its token is an issuer's, which expires by itself.
+// for later requests, and only with a token of ours: an issuer or a host ends a user's access unseen.
 func (c *call) remember(st state) {
 	s := *c.standing
 	s.state, s.readAt = st, time.Now()
-	if c.standing = &s; c.holds(&st) == nil && !c.user.fromIssuer {
+	if c.standing = &s; c.holds(&st) == nil && c.ownToken {
 		c.h.standings.put(claimOf(c.Request), &s)
 	}
 }

@@ -11,33 +11,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
 )
 
-type token struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Role      string    `json:"role" enum:"Admin,RaceDirector"`
-	CreatedAt time.Time `json:"createdAt"`
-}
-
 // A storedToken is kept twice: by its hash, for signing in, and in its centre's list.
 type storedToken struct {
-	token
+	api.Token
 	Center  string `json:"center"`
 	Hash    string `json:"hash"`
 	Revoked bool   `json:"revoked,omitempty"`
-}
-
-type tokenRequest struct {
-	Name string `json:"name"`
-	Role string `json:"role,omitempty" enum:"Admin,RaceDirector" doc:"RaceDirector when absent."`
-}
-
-type newToken struct {
-	token
-	Token string `json:"token"`
 }
 
 func (h *Handler) tokensByHash() docstore.Table[storedToken] {
@@ -51,32 +35,32 @@ func (h *Handler) tokens(center string) docstore.Table[storedToken] {
 func newSecret() string { return "dir_" + rand.Text() }
 
 // issue adds the writes that make a token.
-func (h *Handler) issue(w *writes, center, name, role, secret string) token {
-	t := storedToken{token: token{ID: h.newID("tok"), Name: name, Role: role, CreatedAt: time.Now().UTC()}, Center: center, Hash: digest([]byte(secret))}
+func (h *Handler) issue(w *writes, center, name, role, secret string) api.Token {
+	t := storedToken{Token: api.Token{ID: h.newID("tok"), Name: name, Role: role, CreatedAt: time.Now().UTC()}, Center: center, Hash: digest([]byte(secret))}
 	write(w, h.tokensByHash(), t.Hash, 0, t)
 	write(w, h.tokens(center), t.ID, 0, t)
-	return t.token
+	return t.Token
 }
 
-func (h *Handler) createToken(ctx context.Context, c *call, in tokenRequest) (newToken, error) {
-	role := roleNamed(cmp.Or(in.Role, roleDirector))
+func (h *Handler) createToken(ctx context.Context, c *call, in api.TokenRequest) (api.NewToken, error) {
+	role := roleNamed(cmp.Or(in.Role, api.RaceDirector))
 	if role == "" {
-		return newToken{}, refusef(http.StatusBadRequest, "role must be %s or %s", roleAdmin, roleDirector)
+		return api.NewToken{}, refusef(http.StatusBadRequest, "role must be %s or %s", api.Admin, api.RaceDirector)
 	}
 	if err := invalid(required("name", in.Name, maxName)); err != nil {
-		return newToken{}, err
+		return api.NewToken{}, err
 	}
 	w, secret := h.writes(), newSecret()
 	t := h.issue(w, c.center.ID, strings.TrimSpace(in.Name), role, secret)
-	return newToken{t, secret}, w.commit(ctx)
+	return api.NewToken{Token: t, Secret: secret}, w.commit(ctx)
 }
 
-func (h *Handler) listTokens(ctx context.Context, c *call, _ none) ([]token, error) {
+func (h *Handler) listTokens(ctx context.Context, c *call, _ none) ([]api.Token, error) {
 	stored, err := h.tokens(c.center.ID).List(ctx, store.Query{})
-	list := []token{}
+	list := []api.Token{}
 	for _, t := range stored {
 		if !t.Revoked {
-			list = append(list, t.token)
+			list = append(list, t.Token)
 		}
 	}
 	return list, err
@@ -99,8 +83,8 @@ func (h *Handler) revokeToken(ctx context.Context, c *call, _ none) (none, error
 		}
 		t := &all[at]
 		t.Revoked = true
-		if !slices.ContainsFunc(all, func(t storedToken) bool { return t.Role == roleAdmin && !t.Revoked }) {
-			return refusef(http.StatusConflict, "this is the last %s token; make another first", roleAdmin)
+		if !slices.ContainsFunc(all, func(t storedToken) bool { return t.Role == api.Admin && !t.Revoked }) {
+			return refusef(http.StatusConflict, "this is the last %s token; make another first", api.Admin)
 		}
 		w := h.writes()
 		write(w, h.centers(), center.ID, version, center)
@@ -149,7 +133,7 @@ func (h *Handler) Bootstrap(ctx context.Context, adminToken string) (generated s
 		if _, err := h.store.Get(ctx, h.tokensByHash().Key(digest([]byte(secret)))); !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		h.issue(w, id, "First admin", roleAdmin, secret)
+		h.issue(w, id, "First admin", api.Admin, secret)
 		return w.commit(ctx)
 	})
 	if err != nil {
@@ -165,7 +149,7 @@ func (h *Handler) AddCenter(ctx context.Context, name string) (id, adminToken st
 	}
 	w, adminToken := h.writes(), newSecret()
 	id = h.found(w, strings.TrimSpace(name))
-	h.issue(w, id, "First admin", roleAdmin, adminToken)
+	h.issue(w, id, "First admin", api.Admin, adminToken)
 	if err := w.commit(ctx); err != nil {
 		return "", "", fmt.Errorf("adding a centre: %w", err)
 	}
@@ -174,6 +158,6 @@ func (h *Handler) AddCenter(ctx context.Context, name string) (id, adminToken st
 
 func (h *Handler) found(w *writes, name string) (id string) {
 	id = h.newID("ctr")
-	write(w, h.centers(), id, 0, storedCenter{center: center{ID: id, Name: name, Version: 1}})
+	write(w, h.centers(), id, 0, storedCenter{Center: api.Center{ID: id, Name: name, Version: 1}})
 	return id
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/sequence"
 )
@@ -15,13 +16,13 @@ import (
 const noScenesWarning = "the director sent no list of OBS scenes and the centre has none, so no scene is switched; list them under Centre, Name and scenes"
 
 // usualRig is what the centre's settings are checked against while no rig has said what it has.
-func (c *center) usualRig() sequence.Capabilities {
+func usualRig(c *api.Center) sequence.Capabilities {
 	return sequence.Capabilities{Scenes: slices.Sorted(maps.Values(c.OBSScenes)), CameraGroups: sim.UsualCameras()}
 }
 
-func (c *center) warnings() []string {
-	config := (&scope{center: storedCenter{center: *c}}).config()
-	return misfits(config, sequence.Rig{Capabilities: c.usualRig(), Setup: config.Setup}, false)
+func centerWarnings(c *api.Center) []string {
+	config := (&scope{center: storedCenter{Center: *c}}).config()
+	return misfits(config, sequence.Rig{Capabilities: usualRig(c), Setup: config.Setup}, false)
 }
 
 // sessionWarnings checks the session's settings, and the centre's, against the rig that is checked in.
@@ -36,7 +37,7 @@ func (b *scope) sessionWarnings(ctx context.Context, st *state) ([]string, error
 		return warnings, err
 	}
 	config := b.config()
-	rig := sequence.Rig{Capabilities: b.center.usualRig(), Setup: config.Setup}
+	rig := sequence.Rig{Capabilities: usualRig(&b.center.Center), Setup: config.Setup}
 	if b.session.Simulator == simACC {
 		rig.Capabilities.CameraGroups = nil
 	}

@@ -11,7 +11,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/director/director/drivers/racecontrol/internal/wire"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/internal/text"
 )
 
@@ -27,7 +27,7 @@ var errNotRaceControl = errors.New("the answer is not Race Control's; check the 
 // A refusal is an answer that is not a success.
 type refusal struct {
 	status int
-	wire.Failure
+	api.Failure
 	// foreign is set when something other than Race Control answered.
 	foreign bool
 }

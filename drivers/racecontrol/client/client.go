@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/executor"
 	"github.com/director/director/executor/scorecard"
@@ -62,7 +63,7 @@ type Client struct {
 	// ordered is the library that the server sent.
 	ordered []sequence.PortableSequence
 	// broadcast has no id before the first check-in is tried.
-	broadcast wire.Broadcast
+	broadcast api.Broadcast
 	outbox    outbox
 	// heard is set while the server answers heartbeats.
 	heard    bool
@@ -158,9 +159,9 @@ func (c *Client) checkIn(ctx context.Context) (sequence.Plan, error) {
 	// What a rig aired before it was shut out and what it airs after are different broadcasts.
 	if _, refused := c.checkin(); c.broadcast.ID == "" || shutOut(refused) {
 		now := time.Now().UTC()
-		c.broadcast = wire.Broadcast{ID: fmt.Sprintf("bct_%013d_%.8s", now.UnixMilli(), rand.Text()), Rig: c.opts.Name, Demo: c.opts.Demo, StartedAt: now}
+		c.broadcast = api.Broadcast{ID: fmt.Sprintf("bct_%013d_%.8s", now.UnixMilli(), rand.Text()), Rig: c.opts.Name, Demo: c.opts.Demo, StartedAt: now}
 	}
-	c.broadcast.Describe(c.brief.Session)
+	wire.Describe(&c.broadcast, c.brief.Session)
 	request := wire.RigCheckin{DirectorID: c.opts.DirectorID, DisplayName: c.opts.Name, Brief: *c.brief, BroadcastID: c.broadcast.ID, Demo: c.opts.Demo}
 	var admission wire.Admission
 	err := c.call(ctx, http.MethodPost, c.rigPath("checkin"), header, request, &admission)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/racecontrol/internal/wire"
 	"github.com/director/director/executor/scorecard"
 )
@@ -111,7 +112,7 @@ func (c *Client) Wrap(ctx context.Context) error {
 	if c.brief != nil && !shutOut(refused) {
 		err = c.sendOutcome(ctx)
 	}
-	if c.brief, c.broadcast = nil, (wire.Broadcast{}); id == "" {
+	if c.brief, c.broadcast = nil, (api.Broadcast{}); id == "" {
 		return err
 	}
 	if err := c.call(ctx, http.MethodDelete, "/api/director/v1/sessions/"+c.session+"/checkin", holding(id), nil, nil); err != nil && !lostLease(err) {

@@ -3,6 +3,7 @@ package pages_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/director/director/drivers/racecontrol"
+	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/internal/harness/browsertest"
 )
 
@@ -160,4 +163,14 @@ func TestTokensAndSigningIn(t *testing.T) {
 	booth.Click("#agree")
 	booth.signIn(adminToken)
 	booth.waitValue("[name=name]", "")
+}
+
+func TestAHostsUserNeedsNoToken(t *testing.T) {
+	s := newSite(t, &racecontrol.Options{Authenticate: func(*http.Request) (api.User, error) {
+		return api.User{UserID: "steward", Roles: []string{api.Admin}}, nil
+	}})
+	p := page{browsertest.Open(t, s.url+"/"), t}
+	p.ready()
+	p.WaitText("#who", "steward")
+	p.Wait(`document.querySelector("#sign-in").hidden && document.querySelector("#sign-out").hidden`)
 }

@@ -2,8 +2,6 @@ package pages_test
 
 import (
 	"net/http"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -62,7 +60,7 @@ func TestMarkdownPreviews(t *testing.T) {
 
 func TestThePageHasAStrictPolicy(t *testing.T) {
 	s := newSite(t, nil)
-	for _, path := range []string{"/", "/web/page.html"} {
+	for _, path := range []string{"/", "/web/page.html", "/web/dom.js", "/web/palette.css"} {
 		status, header, _ := s.send("GET "+path, nil)
 		if policy := header.Get("Content-Security-Policy"); status != http.StatusOK || !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: status %d with the policy %q", path, status, policy)
@@ -71,22 +69,6 @@ func TestThePageHasAStrictPolicy(t *testing.T) {
 	for _, path := range []string{"/web/", "/web/missing.js", "/api/missing"} {
 		if status, _, _ := s.send("GET "+path, nil); status != http.StatusNotFound {
 			t.Errorf("%s: status %d", path, status)
-		}
-	}
-}
-
-func TestTheColoursAreTheDesks(t *testing.T) {
-	ours, err := os.ReadFile("web/palette.css")
-	check(t, err)
-	desks, err := os.ReadFile("../../desk/web/palette.css")
-	check(t, err)
-	colours := regexp.MustCompile(`--\w+: #\w+;`).FindAllString(string(ours), -1)
-	if len(colours) == 0 {
-		t.Fatal("the palette has no colours")
-	}
-	for _, colour := range colours {
-		if !strings.Contains(string(desks), colour) {
-			t.Errorf("the desk has no %s", colour)
 		}
 	}
 }

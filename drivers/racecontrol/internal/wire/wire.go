@@ -2,8 +2,6 @@
 package wire
 
 import (
-	"time"
-
 	"github.com/director/director"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/planner"
@@ -15,25 +13,6 @@ const (
 	CheckinHeader = "X-Checkin-Id"
 	ForceHeader   = "X-Force-Checkin"
 )
-
-// A Failure is the body of every refusal.
-type Failure struct {
-	Error string `json:"error"`
-	// ExistingCheckin is who directs the session in place of the caller.
-	ExistingCheckin *Holder `json:"existingCheckin,omitempty"`
-	// Status is that of a session that is over.
-	Status string `json:"status,omitempty"`
-}
-
-// A Holder is the director that has a session's lease.
-type Holder struct {
-	DirectorID  string    `json:"directorId"`
-	DisplayName string    `json:"displayName,omitempty"`
-	CheckedInAt time.Time `json:"checkedInAt"`
-	ExpiresAt   time.Time `json:"expiresAt"`
-	// Demo is set while the director shows a made-up race.
-	Demo bool `json:"demo,omitempty"`
-}
 
 // A RigCheckin asks for a session's lease, or updates the holder's brief.
 type RigCheckin struct {

@@ -1,4 +1,4 @@
-// The server's API, called with the token of whoever signed in.
+// The server's API, called with the token of whoever signed in. A host's own user has none.
 import { sentence } from './words.js';
 
 // base is where the handler is mounted, with a final slash.
@@ -37,7 +37,7 @@ export async function request(method, path, body, { withinSec = 20, secret = tok
   try {
     response = await fetch(new URL(`api/${path}`, base), {
       method,
-      headers: { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json', ...(once && { 'Idempotency-Key': once }) },
+      headers: { ...(secret && { Authorization: `Bearer ${secret}` }), 'Content-Type': 'application/json', ...(once && { 'Idempotency-Key': once }) },
       body: body instanceof Blob ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(withinSec * 1000),
     });

@@ -5,6 +5,7 @@
 import { Refusal, forgetToken, get, token } from './api.js';
 import { centrePage } from './centre.js';
 import { attrs, byId, el, fill } from './dom.js';
+import { hostHasUsers } from './host.js'; // The server writes this one.
 import { libraryPage } from './library.js';
 import { confirmed, link, panel, tabs } from './parts.js';
 import { sessionPage } from './session.js';
@@ -92,7 +93,8 @@ async function keepFresh(mine) {
 }
 
 function go() {
-  if (!token()) return askForToken('');
+  if (!token() && !hostHasUsers) return askForToken('');
+  byId('sign-out').hidden = !token();
   // The last page stays in sight until the next is ready, but takes no more edits.
   main.inert = true;
   return keepFresh(visit = {});

@@ -2,12 +2,14 @@
 
 export const byId = id => document.getElementById(id);
 
-// el('b.wide.dim', 'text', child) makes an element with classes and children.
+const present = children => children.flat().filter(Boolean);
+
+// el('b.wide.dim', 'text', child) makes an element with classes and children. Children that are falsy are left out.
 export function el(name, ...children) {
   const [tag, ...classes] = name.split('.');
   const node = document.createElement(tag || 'span');
   node.classList.add(...classes);
-  node.append(...children);
+  node.append(...present(children));
   return node;
 }
 
@@ -20,6 +22,24 @@ export function text(node, value) {
 export function attr(node, name, value) {
   if (value === undefined || value === false) node.removeAttribute(name);
   else if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
+
+export function attrs(node, values) {
+  for (const [name, value] of Object.entries(values)) attr(node, name, value);
+  return node;
+}
+
+export const fill = (node, ...children) => node.replaceChildren(...present(children));
+
+// drawn returns a function that shows data in node. It leaves the page alone
+// while the data is the same, so that a press or a selection survives a refresh.
+export function drawn(node, draw) {
+  let last;
+  return (...data) => {
+    const key = JSON.stringify(data);
+    if (key !== last) fill(node, draw(...data));
+    last = key;
+  };
 }
 
 // list returns a function that shows items in parent. make() gives a row and its update function.
