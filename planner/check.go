@@ -112,6 +112,12 @@ func (c *check) step(i int, step sequence.Step, values sequence.Values) {
 			c.add(i, payload.Text("extensionId") == "", "%v", err)
 		}
 	}
+	// A template's cars may be entered later, but a segment airs as it is.
+	car, roster := payload.Text("carNum"), c.brief.Rig.Capabilities.Drivers
+	if car != "" && !strings.Contains(car, "$") && len(roster) > 0 && c.brief.isSegment(c.s.ID) &&
+		!slices.ContainsFunc(roster, func(d sequence.Competitor) bool { return d.CarNumber == car }) {
+		c.add(i, false, "no car has the number %q", car)
+	}
 	known := sequence.Variables()
 	for _, name := range unfilled {
 		_, castable := values[name]
