@@ -32,7 +32,7 @@ func TestAMistakeIsFoundOnEveryRigAndALackOnlyOnOne(t *testing.T) {
 			t.Errorf("on the rig, %s lacks %s", here, c.cause)
 		}
 		anywhere := planner.Check(s, nil, nil)
-		if (len(anywhere) > 0) != c.anyRig || c.anyRig && !(anywhere[0].Mistake && strings.Contains(anywhere[0].Cause, c.cause)) {
+		if (len(anywhere) > 0) != c.anyRig || c.anyRig && (!anywhere[0].Mistake || !strings.Contains(anywhere[0].Cause, c.cause)) {
 			t.Errorf("on any rig, %s gives %v", c.payload, anywhere)
 		}
 	}

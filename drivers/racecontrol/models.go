@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -18,33 +17,19 @@ import (
 )
 
 const (
-	maxLinks, maxLink, maxLine = 5, 2000, 500
-	draftWithin, speakWithin   = 2 * time.Minute, 30 * time.Second
+	maxLine                  = 500
+	draftWithin, speakWithin = 2 * time.Minute, 30 * time.Second
 )
 
-func checkDraft(in *api.DraftRequest) error {
-	if strings.TrimSpace(in.Text) == "" && len(in.Links) == 0 {
-		return errors.New("a draft needs text or links")
-	}
-	for i := range in.Links {
-		if in.Links[i] = strings.TrimSpace(in.Links[i]); !isWebURL(in.Links[i]) {
-			return errors.New("a link must start with http:// or https://, and hold no password")
-		}
-		if err := fits("a link", in.Links[i], maxLink); err != nil {
-			return err
-		}
-	}
-	if len(in.Text) > maxProse {
-		return fmt.Errorf("text has %d bytes; the limit is %d", len(in.Text), maxProse)
-	}
-	return atMost("links", len(in.Links), maxLinks)
-}
-
-func (h *Handler) draftSummary(ctx context.Context, c *call, in api.DraftRequest) (api.Draft, error) {
+func (h *Handler) draftSummary(ctx context.Context, c *call, in planner.Material) (api.Draft, error) {
 	if h.opts.Drafts == nil {
 		return api.Draft{}, refusef(http.StatusNotImplemented, "this server has no model to draft with; start it with one")
 	}
-	if err := invalid(checkDraft(&in)); err != nil {
+	in.Text = prose(in.Text)
+	for i := range in.Links {
+		in.Links[i] = strings.TrimSpace(in.Links[i])
+	}
+	if err := invalid(in.Validate()); err != nil {
 		return api.Draft{}, err
 	}
 	if err := h.spend(ctx, c.center.ID, "", "drafts", draftsPerMinute); err != nil {
@@ -52,7 +37,7 @@ func (h *Handler) draftSummary(ctx context.Context, c *call, in api.DraftRequest
 	}
 	ctx, cancel := context.WithTimeout(ctx, draftWithin)
 	defer cancel()
-	summary, err := planner.DraftSummary(ctx, h.opts.Drafts, planner.Material{Text: prose(in.Text), Links: in.Links})
+	summary, err := planner.DraftSummary(ctx, h.opts.Drafts, in)
 	return api.Draft{Summary: summary}, upstream(err)
 }
 

@@ -86,13 +86,7 @@ type ImportReply struct {
 	Warnings []string `json:"warnings,omitempty" doc:"What may be a mistake."`
 }
 
-// A DraftRequest is the body of POST /api/summary-drafts.
-type DraftRequest struct {
-	Text  string   `json:"text,omitempty" doc:"A few points, or a pasted preview."`
-	Links []string `json:"links,omitempty" doc:"Pages or videos for the model's own service to read."`
-}
-
-// A Draft answers it.
+// A Draft answers POST /api/summary-drafts, whose body is a planner.Material.
 type Draft struct {
 	Summary string `json:"summary"`
 }
