@@ -245,7 +245,8 @@ func (d *Director) drain(ctx context.Context) {
 }
 
 const (
-	tickEvery = 40 * time.Millisecond
+	// tickEvery is longer than the naps of sim.Paced and of the iRacing adapter, so that their frames leave no ticks.
+	tickEvery = 90 * time.Millisecond
 	// stopWithin bounds each part of a shutdown.
 	stopWithin = 3 * time.Second
 )

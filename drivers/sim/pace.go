@@ -24,12 +24,16 @@ func PacedFeed(src Source, speed float64) Source {
 	return p
 }
 
+// napSec is the least race time between two wakings. Waking costs more than a
+// frame does, so those of a fast source come a few at a time, and none early.
+const napSec = 0.075
+
 type paced struct {
-	src     Source
-	speed   float64
-	catchUp bool
-	last    float64
-	due     time.Time
+	src       Source
+	speed     float64
+	catchUp   bool
+	last      float64
+	due, woke time.Time
 	// pending is the update that a cancelled Next was waiting to deliver.
 	pending *Update
 }
@@ -50,14 +54,19 @@ func (p *paced) Next(ctx context.Context) (Update, error) {
 		}
 		p.last, p.pending = u.Frame.Time, &u
 	}
-	timer := time.NewTimer(time.Until(p.due))
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		u := *p.pending
-		p.pending = nil
-		return u, nil
-	case <-ctx.Done():
-		return Update{}, ctx.Err()
+	if p.due.After(time.Now()) {
+		rested := p.woke.Add(time.Duration(napSec / p.speed * float64(time.Second)))
+		timer := time.NewTimer(max(time.Until(p.due), time.Until(rested)))
+		defer timer.Stop()
+		select {
+		case p.woke = <-timer.C:
+		case <-ctx.Done():
+		}
 	}
+	if err := ctx.Err(); err != nil {
+		return Update{}, err
+	}
+	u := *p.pending
+	p.pending = nil
+	return u, nil
 }

@@ -94,3 +94,23 @@ func TestPacedStopsWaitingWhenCancelled(t *testing.T) {
 		}
 	})
 }
+
+func TestAFastSourceLosesNoFrameAndWakesItsReaderSeldom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var frames framesAt
+		for i := range 600 {
+			frames = append(frames, float64(i)/60)
+		}
+		src, start, wakings := sim.Paced(&frames, 1), time.Now(), map[time.Duration]bool{}
+		for i := range 600 {
+			u, err := src.Next(t.Context())
+			wakings[time.Since(start)] = true
+			if late := time.Since(start).Seconds() - float64(i)/60; err != nil || u.Frame.Time != float64(i)/60 || late < -1e-6 || late > 0.08 {
+				t.Fatalf("frame %d is of %v s and came %v s late (%v)", i, u.Frame.Time, late, err)
+			}
+		}
+		if len(wakings) > 140 {
+			t.Errorf("%d wakings in ten seconds", len(wakings))
+		}
+	})
+}

@@ -90,6 +90,8 @@ func (l *windowsLink) wait(timeout time.Duration) {
 	_, _ = windows.WaitForSingleObject(l.event, uint32(timeout.Milliseconds()))
 }
 
+func (*windowsLink) nap(d time.Duration) { time.Sleep(d) }
+
 func (l *windowsLink) post(m message) error {
 	ok, _, err := l.sendNotifyMessage.Call(allWindows, l.messageID, uintptr(m.wParam), uintptr(m.lParam))
 	// A broadcast is denied by any elevated window on the desktop; only telemetry tells whether iRacing is one.

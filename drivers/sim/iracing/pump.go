@@ -3,6 +3,8 @@ package iracing
 import (
 	"errors"
 	"time"
+
+	"github.com/director/director/phase"
 )
 
 const (
@@ -10,6 +12,8 @@ const (
 	lookEvery = 500 * time.Millisecond
 	// rowWait bounds a wait for the next row, and so the time that Close takes.
 	rowWait = 100 * time.Millisecond
+	// napFor passes over a few rows while none of them matters, since waking for a row costs more than reading it.
+	napFor = 75 * time.Millisecond
 	// silentFor without a row is a simulator that has gone: its memory can outlive it.
 	silentFor = 5 * time.Second
 )
@@ -23,6 +27,8 @@ type link interface {
 	release()
 	// wait returns when a row has been written, or after the timeout.
 	wait(timeout time.Duration)
+	// nap returns after the time, whatever is written meanwhile.
+	nap(time.Duration)
 	post(message) error
 }
 
@@ -70,7 +76,9 @@ func (s *Sim) readRows(l link, mem memory, r *reader) error {
 			return err
 		case fresh:
 			rowAt, idle = time.Now(), 0
-			s.takeRow(r, rowAt)
+			if s.takeRow(r, rowAt); s.mayNap() {
+				l.nap(napFor - time.Since(rowAt))
+			}
 			continue
 		case time.Since(rowAt) > silentFor:
 			return errSilent
@@ -117,6 +125,15 @@ func (s *Sim) takeRow(r *reader, now time.Time) {
 		default:
 		}
 	}
+}
+
+// mayNap is false while every row counts: in the read-back of a command, in a scan, and at the finish.
+func (s *Sim) mayNap() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p, frame := &s.picture, &s.race.frame
+	finishing := frame.Flags.White || frame.Flags.Checkered || frame.State == phase.Checkered
+	return s.down == nil && !s.race.info.saved && !finishing && !p.camera.pending && !p.tape.moving() && !p.tape.replaying && !p.busy()
 }
 
 func (s *Sim) disconnect(why error) {

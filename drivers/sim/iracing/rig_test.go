@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,6 +34,8 @@ type world struct {
 	frozen bool
 	rows   chan struct{}
 	mapped int
+	// everyRow does away with naps, for a test that follows the rows one by one.
+	everyRow atomic.Bool
 
 	session timing.Session
 	told    bool
@@ -135,6 +138,12 @@ func (w *world) wait(timeout time.Duration) {
 	select {
 	case <-w.rows:
 	case <-time.After(timeout):
+	}
+}
+
+func (w *world) nap(d time.Duration) {
+	if !w.everyRow.Load() {
+		time.Sleep(d)
 	}
 }
 
@@ -249,6 +258,9 @@ func live(delaySec float64) sequence.Step {
 
 // poll runs one row and returns its update, if it made one.
 func (r *rig) poll() (u sim.Update, ok bool) {
+	if !r.everyRow.Swap(true) {
+		r.free(func() { time.Sleep(napFor) })
+	}
 	r.run(0)
 	r.free(func() {
 		ctx, cancel := context.WithTimeout(r.t.Context(), time.Nanosecond)
