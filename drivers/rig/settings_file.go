@@ -151,8 +151,9 @@ func (s *Settings) encode() ([]byte, error) {
 	own, defaults := ownTables{Rig: map[string]any{}, Look: s.Look, Secrets: map[string]any{}}, NewSettings()
 	for _, k := range s.keys() {
 		value := s.value(k).Interface()
-		if length, ok := value.(time.Duration); ok {
-			value = length.String()
+		switch value.(type) {
+		case time.Duration, uint64: // TOML has neither
+			value = s.text(k)
 		}
 		switch {
 		case s.text(k) == defaults.text(k):

@@ -69,10 +69,10 @@ func (s *Settings) text(k key) string { return fmt.Sprint(s.value(k)) }
 
 // put stores a value as it was typed. Empty text stands for the default. An error never holds a webhook.
 func (s *Settings) put(k key, typed any) error {
+	if k.Variable == "" && strings.Contains(strings.ToLower(fmt.Sprint(typed)), "/webhooks/") {
+		return errors.New("a webhook is a secret; give it as discordWebhookUrl under [secrets], and set discord to true")
+	}
 	if written, isText := typed.(string); isText && k.Variable == "" {
-		if strings.Contains(strings.ToLower(written), "/webhooks/") {
-			return errors.New("a webhook is a secret; give it as discordWebhookUrl under [secrets], and set discord to true")
-		}
 		typed = strings.TrimSpace(written)
 	}
 	value := NewSettings().value(k)

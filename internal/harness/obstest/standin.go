@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gorilla/websocket"
@@ -12,6 +13,8 @@ import (
 
 // A StandIn plays an OBS that has browser sources, which Debian's lacks. It knows scenes and their sources, and little else.
 type StandIn struct {
+	// Streaming is what it says of its stream.
+	Streaming atomic.Bool
 	// Addr is its WebSocket server's, which asks for no password.
 	Addr string
 
@@ -124,6 +127,8 @@ func (s *StandIn) answer(request standInRequest) (data Fields, code int) {
 		return s.itemList(args.SceneName), codeSuccess
 	case "GetInputKindList":
 		return Fields{"inputKinds": []string{"browser_source", "ffmpeg_source"}}, codeSuccess
+	case "GetStreamStatus":
+		return Fields{"outputActive": s.Streaming.Load()}, codeSuccess
 	case "GetVideoSettings":
 		return Fields{"baseWidth": 1920, "baseHeight": 1080}, codeSuccess
 	case "GetInputSettings", "SetInputSettings":
