@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-viper/mapstructure/v2"
+
 	"github.com/director/director/internal/text"
 )
 
@@ -43,15 +45,25 @@ func Under(key string, err error) error {
 // loose:"strict" for its own. A named string type is an
 // enumeration, and is put in lower case.
 func Decode(value, target any, strict bool) error {
-	fitted, err := fitter{strict}.fit(value, reflect.TypeOf(target), nil)
-	if err != nil {
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
+		Result: target, TagName: "json", Squash: true, IgnoreUntaggedFields: true, WeaklyTypedInput: true,
+		DecodeHook: func(from, to reflect.Value) (any, error) { return fit(from.Interface(), to, strict) },
+	})
+	if err == nil {
+		err = decoder.Decode(value)
+	}
+	misfit, ok := errors.AsType[*mapstructure.DecodeError](err)
+	if !ok {
 		return err
 	}
-	data, err := json.Marshal(fitted)
-	if err != nil {
-		return err
+	err = misfit.Unwrap()
+	for _, part := range slices.Backward(strings.FieldsFunc(misfit.Name(), func(r rune) bool { return strings.ContainsRune(".[]", r) })) {
+		if index, notIndex := strconv.Atoi(part); notIndex == nil {
+			part = strconv.Itoa(index + 1)
+		}
+		err = Under(part, err)
 	}
-	return json.Unmarshal(data, target)
+	return err
 }
 
 // DecodeJSON is [Decode] for JSON text.
@@ -63,41 +75,63 @@ func DecodeJSON[T any](data []byte, target *T, strict bool) error {
 	return Decode(value, target, strict)
 }
 
-type fitter struct{ strict bool }
-
-func (f fitter) fit(value any, t reflect.Type, path []string) (any, error) {
-	if value == nil || t.Kind() == reflect.Interface {
-		return value, nil
-	}
+// fit refuses what mapstructure would guess at, such as "" for a number, and words the refusal for the person who typed it.
+func fit(value any, to reflect.Value, strict bool) (any, error) {
+	t := to.Type()
 	switch t.Kind() {
-	case reflect.Pointer:
-		return f.fit(value, t.Elem(), path)
-	case reflect.Struct, reflect.Map:
-		if object, ok := value.(map[string]any); ok {
-			return f.object(object, t, path)
-		}
-		if _, ok := value.(string); ok && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-			return value, nil
-		}
-		return nil, &Error{path, "must be a table of keys and values"}
+	case reflect.Interface, reflect.Pointer:
+		return value, nil
 	case reflect.Slice:
-		list, ok := value.([]any)
-		if !ok {
-			list = []any{value}
+		if _, isList := value.([]any); !isList {
+			return []any{value}, nil
 		}
-		for i := range list {
-			var err error
-			if list[i], err = f.fit(list[i], t.Elem(), append(slices.Clip(path), strconv.Itoa(i+1))); err != nil {
-				return nil, err
-			}
+		return value, nil
+	case reflect.Struct, reflect.Map:
+		object, isObject := value.(map[string]any)
+		_, isText := value.(string)
+		switch {
+		case isObject && t.Kind() == reflect.Map:
+			return withTypedKeys(object, t.Key()), nil
+		case isObject:
+			return fitKeys(object, to, strict)
+		case isText && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+			return nil, unmarshalOwn(value, to)
 		}
-		return list, nil
+		return nil, errors.New("must be a table of keys and values")
+	}
+	if reflect.TypeOf(value) == t && t.PkgPath() != "" {
+		return value, nil
 	}
 	fitted, wanted := scalar(value, t)
 	if fitted == nil {
-		return nil, &Error{path, "must be " + wanted}
+		return nil, errors.New("must be " + wanted)
 	}
 	return fitted, nil
+}
+
+// withTypedKeys keeps keys of a named string type from being taken for an enumeration.
+func withTypedKeys(object map[string]any, key reflect.Type) any {
+	if key.Kind() != reflect.String {
+		return object
+	}
+	typed := make(map[any]any, len(object))
+	for name, value := range object {
+		typed[reflect.ValueOf(name).Convert(key).Interface()] = value
+	}
+	return typed
+}
+
+// unmarshalOwn gives a value to a type that reads JSON by itself, if this is one.
+func unmarshalOwn(value any, to reflect.Value) error {
+	own, ok := to.Addr().Interface().(json.Unmarshaler)
+	if !ok {
+		return nil
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return own.UnmarshalJSON(data)
 }
 
 func scalar(value any, t reflect.Type) (fitted any, wanted string) {
@@ -146,35 +180,32 @@ func scalar(value any, t reflect.Type) (fitted any, wanted string) {
 	return n, ""
 }
 
-func (f fitter) object(object map[string]any, t reflect.Type, path []string) (any, error) {
-	fitted := make(map[string]any, len(object))
+// fitKeys spells a table's keys as a struct does. Those that it lacks are refused, or left to its UnmarshalJSON.
+func fitKeys(object map[string]any, to reflect.Value, strict bool) (any, error) {
+	known, unknown := make(map[string]any, len(object)), map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		at := append(slices.Clip(path), key)
-		name, inner, names := field(t, key)
-		if _, twice := fitted[name]; twice {
-			return nil, &Error{at, fmt.Sprintf("%s is given twice; keep one", name)}
-		}
+		name, inner, names := field(to.Type(), key)
 		var err error
-		switch {
-		case inner.Type != nil:
-			fitted[name], err = fitter{f.strict || inner.Tag.Get("loose") == "strict"}.fit(object[key], inner.Type, at)
-		case f.strict:
-			err = &Error{at, "unknown key" + text.Suggest(key, names)}
-		default:
-			fitted[key] = object[key]
+		switch _, twice := known[name]; {
+		case twice:
+			err = fmt.Errorf("%s is given twice; keep one", name)
+		case inner.Type == nil && strict:
+			err = errors.New("unknown key" + text.Suggest(key, names))
+		case inner.Type == nil:
+			unknown[key] = object[key]
+			continue
+		case inner.Tag.Get("loose") == "strict" && !strict:
+			err = Decode(object[key], reflect.New(inner.Type).Interface(), true)
 		}
-		if err != nil {
-			return nil, err
+		if known[name] = object[key]; err != nil {
+			return nil, Under(key, err)
 		}
 	}
-	return fitted, nil
+	return known, unmarshalOwn(unknown, to)
 }
 
-// field finds what a key means in a struct or a map. When it means nothing, it lists the keys that do.
+// field finds what a key means in a struct. When it means nothing, it lists the keys that do.
 func field(t reflect.Type, key string) (name string, inner reflect.StructField, names []string) {
-	if t.Kind() == reflect.Map {
-		return key, reflect.StructField{Type: t.Elem()}, nil
-	}
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if name == "" || name == "-" {
