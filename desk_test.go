@@ -69,6 +69,9 @@ func TestAReplayHasATrueCountdown(t *testing.T) {
 	onAir(t, nil, func(t *testing.T, n night) {
 		var due, first float64
 		for v := n.View(); !v.Shot.Replay(); v = n.View() {
+			if v.Race.Time > 300 {
+				t.Fatal("the spin was not replayed")
+			}
 			if v.NextInSec > 0 && v.Next.Story.Kind == sequence.StoryReplay && due == 0 {
 				due, first = v.Race.Time+v.NextInSec, v.NextInSec
 			}

@@ -37,16 +37,20 @@ func rehearse(t testing.TB, src sim.Source, opts director.Options) *show {
 	opts.OnAired = recorder.Aired
 	opts.OnRace = func(r phase.RaceContext) {
 		recorder.Race(r)
-		s.races = append(s.races, r)
-		for _, e := range r.Events[max(0, len(r.Events)-8):] {
-			if !slices.Contains(s.events[max(0, len(s.events)-8):], e) {
-				s.events = append(s.events, e)
-			}
-		}
+		s.races, s.events = append(s.races, r), r.Events
 	}
 	s.history = racetest.Must(director.Rehearse(t.Context(), src, &opts))(t)
 	s.cuts, s.card = sequence.Cuts(s.history), recorder.Scorecard()
 	return s
+}
+
+// rehearseBriefly keeps only the scorecard, for a race that is too long to hold.
+func rehearseBriefly(t testing.TB, src sim.Source, opts director.Options) scorecard.Scorecard {
+	t.Helper()
+	var recorder scorecard.Recorder
+	opts.OnRace, opts.OnAired = recorder.Race, recorder.Aired
+	racetest.Must(director.Rehearse(t.Context(), src, &opts))(t)
+	return recorder.Scorecard()
 }
 
 // skipIfShort leaves out a test that rehearses whole races, which is slow under the race detector and has nothing for it to find.

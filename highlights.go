@@ -4,15 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/edit"
-	"github.com/director/director/internal/feed"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
@@ -39,51 +38,23 @@ func Highlights(ctx context.Context, src sim.Source, length time.Duration, opts 
 	if err := errors.Join(checkHighlights(length), c.Validate()); err != nil {
 		return sequence.Edit{}, err
 	}
-	logs, err := logSessions(ctx, src, c)
-	if err != nil {
-		return sequence.Edit{}, err
-	}
-	for _, log := range slices.Backward(logs) {
-		if e := log.Edit(length); len(e.Clips) > 0 {
-			return e, nil
-		}
-	}
-	return sequence.Edit{}, ErrNoHighlights
-}
-
-// logSessions returns a log of each session, in order, with the races after the others.
-func logSessions(ctx context.Context, src sim.Source, c Config) ([]*edit.Log, error) {
-	var others, races []*edit.Log
-	var log *edit.Log
-	f, rig := feed.Feed{League: c.League}, sequence.Rig{Setup: c.Setup}
-	for ctx.Err() == nil {
-		u, err := src.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return append(others, races...), nil
-		}
-		if err == nil {
-			err = f.Push(u, 0, &c.Style)
-		}
-		if err != nil {
-			return nil, err
-		}
-		change, err := f.Release(&c.Style)
-		if err != nil {
-			return nil, err
-		}
-		if log == nil || change.NewSession {
-			if log = new(edit.Log); f.Session().Type.IsRace() {
-				races = append(races, log)
-			} else {
-				others = append(others, log)
+	var best sequence.Edit
+	var raced bool
+	err := follow(ctx, src, c, func(race *phase.RaceContext, over bool) bool {
+		if isRace := race.Session.Type.IsRace(); over && (isRace || !raced) {
+			if e := edit.Highlights(words.Speaker{Race: race, Rig: &sequence.Rig{Setup: c.Setup}, Style: &c.Style}, length); len(e.Clips) > 0 {
+				best, raced = e, isRace
 			}
 		}
-		if log.Reach(f.Time()); len(change.Events) > 0 {
-			race := f.Snapshot()
-			log.Add(change.Events, words.Speaker{Race: &race, Rig: &rig, Style: &c.Style})
-		}
+		return true
+	})
+	switch {
+	case err != nil:
+		return sequence.Edit{}, err
+	case len(best.Clips) == 0:
+		return best, ErrNoHighlights
 	}
-	return nil, ctx.Err()
+	return best, nil
 }
 
 // PlayEdit plays an edit from the simulator's tape, in real time and with no Director.

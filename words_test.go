@@ -93,14 +93,16 @@ func TestEachRaceNamesItsWinnerOnce(t *testing.T) {
 
 func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
 	for name, c := range map[string]struct {
-		gain    func(float64) float64
-		changes int
+		gain               func(float64) float64
+		backAt             float64
+		inherited, changes int
 	}{
-		"and comes back in front":           {nil, 0},
-		"and comes back to retake the lead": {racetest.Sum(racetest.Ramp(60, 140, -200), racetest.Ramp(200, 220, 100)), 1},
+		"and comes back in front":           {nil, 140, 0, 0},
+		"for good":                          {nil, 999, 1, 0},
+		"and comes back to retake the lead": {racetest.Sum(racetest.Ramp(60, 140, -200), racetest.Ramp(200, 220, 100)), 140, 0, 2},
 	} {
 		s := racetest.NewScript(6, 260)
-		s.Gain["1"], s.Edit = c.gain, between(60, 140, func(f *timing.Frame) { f.Cars[0].Present = false })
+		s.Gain["1"], s.Edit = c.gain, between(60, c.backAt, func(f *timing.Frame) { f.Cars[0].Present = false })
 		grammar, heard := newGrammar(t), map[string]int{}
 		for _, a := range rehearse(t, s, director.Options{}).history {
 			for _, line := range a.Spoken {
@@ -109,7 +111,7 @@ func TestALeaderWhoDropsOutOfTheTimingIsNotSaidToBePassed(t *testing.T) {
 				}
 			}
 		}
-		if heard["lead-inherited"] != 1 || heard["lead-change"] != c.changes {
+		if heard["lead-inherited"] != c.inherited || heard["lead-change"] != c.changes {
 			t.Errorf("%s: %v", name, heard)
 		}
 	}

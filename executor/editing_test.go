@@ -201,7 +201,10 @@ func TestWhatLowersAStorysScore(t *testing.T) {
 		}},
 		"a harmless spin at the back": {sequence.StoryReplay, "12",
 			func(in *instant) { spin(in); in.Race.Cars[11].Status = phase.Parked }, func(in *instant) { in.Race.Cars[11].Status = phase.Running }},
-		"a pass that was seen, growing old": {sequence.StoryReplay, "1", missed(pass(now-20, 1)), func(in *instant) { in.Race.Events[0].Time = now - 90 }},
+		"a pass that was seen, growing old": {sequence.StoryReplay, "1", func(in *instant) {
+			missed(pass(now-20, 1))(in)
+			in.History[0].Saw = in.Race.Events
+		}, func(in *instant) { in.Race.Events[0].Time = now - 90 }},
 	} {
 		before, after := newInstant(t, c.usual).score(c.kind, c.car), newInstant(t, c.usual, c.change).score(c.kind, c.car)
 		if before == 0 || after > 0.8*before {

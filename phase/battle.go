@@ -18,6 +18,8 @@ type Battle struct {
 	Zone float64 `json:"zone,omitempty"`
 	// Pack is the number of cars in the chain of battles that this one belongs to.
 	Pack int `json:"pack,omitempty"`
+	// Laps is how many the two have been fighting for.
+	Laps float64 `json:"laps,omitempty"`
 	// Swapped is set while the two have changed places too lately to call it a pass.
 	Swapped bool `json:"swapped,omitempty"`
 }

@@ -5,12 +5,16 @@ type Car struct {
 	// Number identifies the car: "7", "07" and "007" are three cars.
 	Number string `json:"number"`
 	Driver string `json:"driver,omitempty"`
-	Team   string `json:"team,omitempty"`
-	Class  string `json:"class,omitempty"`
+	// Account is the driver's id in the simulator's service.
+	Account string `json:"account,omitempty"`
+	Team    string `json:"team,omitempty"`
+	Class   string `json:"class,omitempty"`
 	// Position and ClassPosition count from 1.
 	Position      int    `json:"position,omitempty"`
 	ClassPosition int    `json:"classPosition,omitempty"`
 	Status        Status `json:"status,omitempty"`
+	// Unsure is set while its place is a guess, because telemetry has lost the car.
+	Unsure bool `json:"unsure,omitempty"`
 	// StatusSec is how long the car has had its Status.
 	StatusSec float64 `json:"statusSec,omitempty"`
 	// OffTrack is set while the car is off the racing surface, often harmlessly.
@@ -28,6 +32,8 @@ type Car struct {
 	// Gained is the class places won since the start, or since the car was first seen.
 	Gained     int     `json:"gained,omitempty"`
 	Stops      int     `json:"stops,omitempty"`
+	Tyres      string  `json:"tyres,omitempty"`
+	Penalty    Penalty `json:"penalty,omitempty"`
 	LastLapSec float64 `json:"lastLapSec,omitempty"`
 	BestLapSec float64 `json:"bestLapSec,omitempty"`
 	// Flying is set on a lap begun at speed that has not been abandoned.
@@ -42,7 +48,9 @@ type Car struct {
 	LapsDown int `json:"lapsDown,omitempty"`
 	// Out is set for a car that will not come back. One that is only Gone may.
 	Out bool `json:"out,omitempty"`
-	// Provisional is set on a Finished car while another could still change its place.
+	// NonStarter is set while a race is under way that the car has not driven in.
+	NonStarter bool `json:"nonStarter,omitempty"`
+	// Provisional is set on a Finished car while another could still change its place, or the simulator has yet to agree.
 	Provisional bool `json:"provisional,omitempty"`
 	// Away is set on a Finished car that has parked or left the world.
 	Away bool `json:"away,omitempty"`
@@ -84,7 +92,7 @@ func (s Status) InPits() bool { return s == PitLane || s == PitStop }
 // Watchable reports whether a camera on the car would show something happening.
 func (s Status) Watchable() bool { return s != Parked && s != Gone }
 
-// A Penalty is a simulator's ruling against one car.
+// A Penalty is a ruling against one car.
 type Penalty string
 
 // The penalties.
@@ -92,6 +100,10 @@ const (
 	// BlackFlag stands until the car has served it in the pits.
 	BlackFlag Penalty = "black"
 	// Meatball calls a damaged car in for repairs.
-	Meatball     Penalty = "meatball"
+	Meatball Penalty = "meatball"
+	// LapDeleted takes a car's best lap away. Only events have it.
+	LapDeleted Penalty = "lap-deleted"
+	// Demoted is a finisher that is classified behind a car that it beat to the line.
+	Demoted      Penalty = "demoted"
 	Disqualified Penalty = "disqualified"
 )

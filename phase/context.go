@@ -7,11 +7,20 @@ package phase
 // their slices. The smallest useful one is a leaderboard of Cars with numbers
 // and gaps.
 type RaceContext struct {
-	// Time is the session time of the snapshot.
+	// Time is the session time of the snapshot, and Began that of the first that was taken of this session.
 	Time    float64 `json:"time,omitempty"`
+	Began   float64 `json:"began,omitempty"`
 	Session Session `json:"session,omitzero"`
 	State   State   `json:"state,omitempty"`
 	Flags   Flags   `json:"flags,omitzero"`
+	// Stage says how far the order can be trusted as a result.
+	Stage Stage `json:"stage,omitempty"`
+	// Settling is set in the first seconds of timing, when a simulator may still give the values of the session before.
+	Settling bool `json:"settling,omitempty"`
+	// Frozen is set while frames arrive in which no car moves from where it was at speed. The timing is lost.
+	Frozen bool `json:"frozen,omitempty"`
+	// Overtime is set once a race has been extended past its laps. Session.TotalLaps is then the new distance.
+	Overtime bool `json:"overtime,omitempty"`
 	// LeaderLap is the lap that the leader is on, from 1.
 	LeaderLap int `json:"leaderLap,omitempty"`
 	// LapsRemain counts the leader's current lap. In a timed race it is an estimate.
@@ -23,15 +32,18 @@ type RaceContext struct {
 	Slowed bool `json:"slowed,omitempty"`
 	// Bunched is set once a neutralised field has closed up behind its leader.
 	Bunched bool `json:"bunched,omitempty"`
-	Rain    bool `json:"rain,omitempty"`
+	// Rain is set while it falls, and Wet while the track needs wet tyres.
+	Rain bool `json:"rain,omitempty"`
+	Wet  bool `json:"wet,omitempty"`
 	// OnCamera is the car that the simulator shows.
 	OnCamera string `json:"onCamera,omitempty"`
 	// Cars are in running order; in practice and qualifying, by best lap.
 	Cars []Car `json:"cars,omitempty"`
 	// Battles is nil when nobody has looked for them: see [RaceContext.Fights].
 	Battles []Battle `json:"battles,omitzero"`
-	// Events are those of the last few minutes, oldest first.
+	// Events and Laps are the session's journal, oldest first. A request to a server carries only the latest events.
 	Events []Event `json:"events,omitempty"`
+	Laps   []Lap   `json:"-"`
 	// CarData holds a program's own facts about cars, by car number and then by name.
 	// A template reads the fact "tyres" of its subject as ${target.tyres}.
 	CarData map[string]map[string]string `json:"carData,omitempty"`
@@ -145,14 +157,7 @@ func (r *RaceContext) Multiclass() bool {
 	return false
 }
 
-// Last returns the latest event of any of these kinds, or nil.
-func (r *RaceContext) Last(kinds ...EventKind) *Event {
-	for i := len(r.Events) - 1; i >= 0; i-- {
-		for _, kind := range kinds {
-			if r.Events[i].Kind == kind {
-				return &r.Events[i]
-			}
-		}
-	}
-	return nil
+// OnLastLap reports whether the leader is certainly on its last lap, or past it. While a clock decides, LapsRemain is only an estimate.
+func (r *RaceContext) OnLastLap() bool {
+	return r.Flags.White || r.Flags.Checkered || r.State == Checkered || r.Session.TotalLaps > 0 && r.LeaderLap >= r.Session.TotalLaps
 }

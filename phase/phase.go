@@ -57,8 +57,8 @@ func Derive(r RaceContext) Phase {
 // A lone car in for repairs does not open the window.
 func PitWindow(r RaceContext) bool {
 	stops := r.Pitting()
-	for _, e := range r.Events {
-		if e.Kind == EventPitExit && r.Time-e.Time <= pitWindowSec {
+	for e := range r.Recent(pitWindowSec) {
+		if e.Kind == EventPitExit {
 			stops++
 		}
 	}

@@ -103,7 +103,7 @@ type Aired struct {
 	Spoken []string `json:"spoken,omitempty"`
 	// SpokenAt holds the time at which each of them began.
 	SpokenAt []float64 `json:"spokenAt,omitempty"`
-	// Saw lists the passes that happened in the live picture, whichever cars the story was about.
+	// Saw lists the passes and incidents that the viewer came to have seen while it was on air, live or in its replay.
 	Saw []phase.Event `json:"saw,omitempty"`
 	// Failed describes the steps that failed, or that the gate refused.
 	Failed []string `json:"failed,omitempty"`

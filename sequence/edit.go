@@ -8,6 +8,9 @@ import (
 	"github.com/director/director/phase"
 )
 
+// CategoryHighlights is the Category of a clip that airs after the race. It is no part of the racing's coverage.
+const CategoryHighlights = "highlights"
+
 // An Edit is the highlights of a race.
 type Edit struct {
 	// Clips are in the order of the race.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/director/director"
+	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
@@ -77,7 +78,7 @@ func airOf(v *director.View) air {
 		Mode: v.Mode, Timing: hasTiming(v), Over: isOver(v), Ended: v.Ended, Highlights: v.Highlights, Shot: shotOf(v.Program),
 		HeldSec: round(v.HeldSec, 1), YieldSec: round(v.YieldSec, 1), DelaySec: v.Rig.DelaySec, NextInSec: round(v.NextInSec, 1),
 	}
-	a.Provisional = a.Over && isProvisional(&v.Race)
+	a.Provisional = a.Over && v.Race.Stage != phase.Final
 	if v.OnAir == nil {
 		return a
 	}

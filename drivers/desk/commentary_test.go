@@ -36,23 +36,18 @@ func TestUnderADelayOnlyTheOperatorLearnsOfTheFuture(t *testing.T) {
 }
 
 func TestTheCauseOfACautionOutlastsARoundOfStops(t *testing.T) {
-	crash := phase.Event{Kind: phase.EventIncident, Car: "4", Time: 100}
+	crash := phase.Event{ID: 2, Kind: phase.EventIncident, Car: "4", Time: 100}
 	r := phase.RaceContext{Time: 200, Flags: phase.Flags{Caution: true}, Events: []phase.Event{
-		{Kind: phase.EventPass, Car: "2", Time: 90}, crash, {Kind: phase.EventCaution, Time: 104},
+		{ID: 1, Kind: phase.EventPass, Car: "2", Time: 90}, crash, {ID: 3, Kind: phase.EventCaution, Time: 104, Cause: 2},
 	}}
 	for i := range 60 {
-		r.Events = append(r.Events, phase.Event{Kind: phase.EventPitStop, Car: "5", Time: 120 + float64(i)})
+		r.Events = append(r.Events, phase.Event{ID: 4 + i, Kind: phase.EventPitStop, Car: "5", Time: 120 + float64(i)})
 	}
-	var list eventList
-	if got := list.of(&r); got[0] != (event{crash, true}) || got[len(got)-1].Kind != phase.EventPass {
+	if got := eventsOf(&r); got[0].ID != crash.ID || !got[0].IsCause || got[len(got)-1].Kind != phase.EventPass {
 		t.Errorf("the events are %+v", got)
 	}
-	r.Events = r.Events[3:]
-	if got := list.of(&r); got[0] != (event{crash, true}) {
-		t.Errorf("once the race has forgotten the crash, the events are %+v", got)
-	}
 	r.Flags.Caution = false
-	if got := list.of(&r); got[0].Cause {
+	if got := eventsOf(&r); got[0].IsCause {
 		t.Errorf("under green the events are %+v", got)
 	}
 }

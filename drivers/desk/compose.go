@@ -14,9 +14,8 @@ type composer struct {
 	view, glance func() director.View
 	opts         Options
 
-	names  shortNames
-	events eventList
-	order  runningOrder
+	names shortNames
+	order runningOrder
 
 	last     frame
 	watching map[audience]bool
@@ -64,7 +63,7 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 	}
 	if staffed && thorough {
 		o := outlookOf(&v)
-		f["roster"], f["events"] = encode(roster), encode(c.events.of(&v.Race))
+		f["roster"], f["events"] = encode(roster), encode(eventsOf(&v.Race))
 		f["outlook"], f["commentary/outlook"] = encode(o), encode(o.forCommentators(v.Rig.DelaySec > 0, v.Race.Time))
 	}
 	if watching[operator] && thorough {

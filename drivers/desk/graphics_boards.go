@@ -74,7 +74,7 @@ func (m *moment) results() *board {
 	}
 	var pages []boardPage
 	if due(overlayResults) {
-		pages = pagesOf(m.plates, boardRows, boardPage{Kind: overlayResults, Type: m.Race.Session.Type, Provisional: isProvisional(&m.Race)})
+		pages = pagesOf(m.plates, boardRows, boardPage{Kind: overlayResults, Type: m.Race.Session.Type, Provisional: m.Race.Stage != phase.Final})
 	}
 	if due(overlayChampionship) {
 		pages = append(pages, m.championship()...)
@@ -83,13 +83,6 @@ func (m *moment) results() *board {
 		return nil
 	}
 	return &board{m.Race.Session.Track, boardPageLasts.Milliseconds(), pages}
-}
-
-// isProvisional reports whether the order could still change on the track.
-func isProvisional(r *phase.RaceContext) bool {
-	return !flagHasFallen(r) || slices.ContainsFunc(r.Cars, func(c phase.Car) bool {
-		return c.Provisional || r.State != phase.Cooldown && stillRacing(c)
-	})
 }
 
 // championship gives each class one page: the top of its table as it stands.
@@ -102,7 +95,7 @@ func (m *moment) championship() []boardPage {
 			continue
 		}
 		if i == 0 || s.Class != table[i-1].Class {
-			pages = append(pages, boardPage{Kind: overlayChampionship, Provisional: m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() && isProvisional(&m.Race)})
+			pages = append(pages, boardPage{Kind: overlayChampionship, Provisional: m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() && m.Race.Stage != phase.Final})
 		}
 		row := boardRow{plate: plate{Number: s.Number, standing: standing{Place: s.Place}}, Points: s.Points, Scored: round(s.Points-s.PointsBefore, 2)}
 		row.Driver, row.Class, row.Colour = s.Name, max(0, slices.Index(m.roster.Classes, s.Class)), m.classColours[text.Squash(s.Class)]

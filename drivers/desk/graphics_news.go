@@ -40,8 +40,8 @@ func (o *runningOrder) bestLap(m *moment) *bestLap {
 			return m.bestLapOf(holder, asked)
 		}
 	}
-	for _, e := range slices.Backward(m.Race.Events) {
-		if e.Kind != phase.EventFastestLap || m.Race.Time-e.Time > newsSec || m.off[id] {
+	for e := range m.Race.Recent(newsSec) {
+		if e.Kind != phase.EventFastestLap || m.off[id] {
 			continue
 		}
 		// Everyone's first lap of a race is their best, and a lap that has been beaten is no longer news.
@@ -57,7 +57,7 @@ func (o *runningOrder) bestLap(m *moment) *bestLap {
 }
 
 func (m *moment) bestLapOf(holder *plate, id string) *bestLap {
-	return &bestLap{Car: *holder, Pole: id == overlayPole, Provisional: id == overlayPole && !isOver(m.View)}
+	return &bestLap{Car: *holder, Pole: id == overlayPole, Provisional: id == overlayPole && m.Race.Stage != phase.Final}
 }
 
 // classOf returns the plates of a car's class or, for no such car, of the leader's.
@@ -80,7 +80,7 @@ func (o *runningOrder) winner(m *moment) *plate {
 	if m.off[overlayWinner] || !m.Race.Session.Type.IsRace() || m.Ended {
 		return nil
 	}
-	hasWon := func(p plate) bool { return p.Place == 1 && p.Status == phase.Finished }
+	hasWon := func(p plate) bool { return p.Place == 1 && p.Status == phase.Finished && !p.Provisional }
 	if m.wants(overlayWinner) {
 		if leader := m.classOf(m.asked[overlayWinner].car)[0]; hasWon(leader) {
 			return &leader

@@ -123,10 +123,11 @@ func (m *moment) battle(subject int, other string) *battle {
 	}
 	ahead, behind := min(subject, rival), max(subject, rival)
 	b := &battle{Ahead: m.plates[ahead], Behind: m.plates[behind]}
-	if b.GapSec = b.Behind.Gap - b.Ahead.Gap; b.Ahead.Class != b.Behind.Class {
-		b.GapSec = 0
-		for _, c := range m.Race.Cars[ahead+1 : behind+1] {
-			b.GapSec += c.GapSec
+	for i := ahead + 1; i <= behind; i++ {
+		if b.Ahead.Class != b.Behind.Class {
+			b.GapSec += m.Race.Cars[i].GapSec
+		} else if m.plates[i].Class == b.Ahead.Class {
+			b.GapSec += m.plates[i].Interval
 		}
 	}
 	b.GapSec = round(max(0, b.GapSec), 2)
@@ -140,12 +141,13 @@ func (m *moment) battle(subject int, other string) *battle {
 
 // pitStopOf times the car's latest visit to the pits.
 func pitStopOf(r *phase.RaceContext, p plate) *pitStop {
+	const longestSec = 600
 	var entered, left, stood float64
-	for _, e := range r.Events {
+	for e := range r.Recent(longestSec) {
 		switch {
-		case e.Car != p.Number:
+		case e.Car != p.Number || entered > 0:
 		case e.Kind == phase.EventPitEntry:
-			entered, left, stood = e.Time, 0, 0
+			entered = e.Time
 		case e.Kind == phase.EventPitStop:
 			stood += e.Seconds
 		case e.Kind == phase.EventPitExit:

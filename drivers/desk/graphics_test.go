@@ -84,7 +84,7 @@ func TestStandingsAreByClass(t *testing.T) {
 		got = append(got, row.standing)
 	}
 	want := []standing{
-		{Place: 1}, {Place: 2, Status: phase.PitStop, Interval: 129.6, Gap: 129.6, LapsDown: 1},
+		{Place: 1}, {Place: 2, Status: phase.PitStop, Interval: 129.6, LapsDown: 1},
 		{Place: 1}, {Place: 2, Interval: 0.6, Gap: 0.6}, {Place: 3, Interval: 9, Gap: 9.6},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -141,7 +141,7 @@ func TestPitStopTimesTheLatestVisit(t *testing.T) {
 // finished is twoClasses once every car has taken the flag.
 func finished() director.View {
 	v := twoClasses()
-	v.Race.State, v.Race.Flags.Checkered = phase.Checkered, true
+	v.Race.State, v.Race.Flags.Checkered, v.Race.Stage = phase.Checkered, true, phase.Final
 	for i := range v.Race.Cars {
 		v.Race.Cars[i].Status = phase.Finished
 	}
@@ -289,7 +289,7 @@ func TestWinnersThenResultsByClassThenTheChampionship(t *testing.T) {
 	if diff := cmp.Diff(want, tell(s.watch(v, winnerLasts).Results)); diff != "" {
 		t.Error(diff)
 	}
-	v.Race.Cars[2].Provisional = true
+	v.Race.Cars[2].Provisional, v.Race.Stage = true, phase.Provisional
 	if got := tell(s.watch(v, 0).Results); strings.Count(strings.Join(got, ""), "true") != 3 {
 		t.Errorf("with a place unsettled the pages are %q", got)
 	}

@@ -81,7 +81,7 @@ func flagOf(r *phase.RaceContext) string {
 		return "one-to-green"
 	case f.Caution || r.Slowed:
 		return "caution"
-	case f.White || onFinalLap(r):
+	case f.White || r.Session.Type.IsRace() && r.OnLastLap():
 		return "white"
 	case f.Yellow:
 		return "yellow"
@@ -93,20 +93,11 @@ func flagHasFallen(r *phase.RaceContext) bool {
 	return r.Flags.Checkered || r.State == phase.Checkered || r.State == phase.Cooldown
 }
 
-// onFinalLap serves simulators that show no white flag. While a clock runs, the laps that remain are only a guess.
-func onFinalLap(r *phase.RaceContext) bool {
-	return r.Session.Type.IsRace() && r.LapsRemain == 1 && (r.TimeRemainSec <= 0 || r.LeaderLap == r.Session.TotalLaps)
-}
-
-// stillRacing reports whether a car could yet change the result.
-func stillRacing(c phase.Car) bool {
-	return c.Status != phase.Finished && c.Status.Watchable() && !c.Out
-}
-
 // isOver reports whether the session has a result to show.
 func isOver(v *director.View) bool {
 	r := &v.Race
-	return len(r.Cars) > 0 && flagHasFallen(r) && (v.Ended || r.State == phase.Cooldown || !slices.ContainsFunc(r.Cars, stillRacing))
+	racing := func(c phase.Car) bool { return c.Status != phase.Finished && c.Status.Watchable() && !c.Out }
+	return r.Stage == phase.Final || r.Stage.Flagged() && (v.Ended || r.State == phase.Cooldown || !slices.ContainsFunc(r.Cars, racing))
 }
 
 func hasTiming(v *director.View) bool {

@@ -12,6 +12,10 @@ type standing struct {
 	Out bool `json:"out,omitempty"`
 	// Provisional is set on a finisher whose place could still change.
 	Provisional bool `json:"provisional,omitempty"`
+	// Unsure is set while telemetry has lost the car, and its place is a guess.
+	Unsure     bool          `json:"unsure,omitempty"`
+	NonStarter bool          `json:"nonStarter,omitempty"`
+	Penalty    phase.Penalty `json:"penalty,omitempty"`
 	// Interval is to the car ahead and Gap to the leader. Outside a race they compare best laps.
 	Interval float64 `json:"interval,omitempty"`
 	Gap      float64 `json:"gap,omitempty"`
@@ -20,36 +24,28 @@ type standing struct {
 
 // standingsOf returns the standing of each of r.Cars, in their order.
 func standingsOf(r *phase.RaceContext) []standing {
-	type class struct {
-		leader, last *phase.Car
-		count        int
-		gap          float64
+	all, started := make([]standing, len(r.Cars)), *r
+	// On the grid the order is all that is wanted of the result.
+	if started.State = phase.Racing; len(r.Cars) == 0 {
+		return all
 	}
-	classes := map[string]class{}
-	all := make([]standing, len(r.Cars))
-	for i := range r.Cars {
+	gapAhead := map[string]float64{}
+	for i, p := range started.Result().Cars {
 		c, s := &r.Cars[i], &all[i]
-		k := classes[c.Class]
-		k.count++
-		switch {
-		case k.leader == nil:
-			k.leader = c
-		case !r.Session.Type.IsRace():
-			if c.BestLapSec > 0 && k.last.BestLapSec > 0 {
-				s.Interval, s.Gap = round(c.BestLapSec-k.last.BestLapSec, 3), round(c.BestLapSec-k.leader.BestLapSec, 3)
-			}
-		case !r.State.BeforeStart():
-			k.gap += c.ClassGapSec
-			s.Interval, s.Gap, s.LapsDown = round(c.ClassGapSec, 3), round(k.gap, 3), c.LapsDown
-		}
+		*s = standing{Out: p.Out, Provisional: p.Provisional, Unsure: c.Unsure, NonStarter: p.NonStarter, Penalty: c.Penalty}
 		if r.Session.Type.IsRace() || c.BestLapSec > 0 {
-			s.Place = k.count
+			s.Place = p.ClassPosition
 		}
-		if s.Out, s.Provisional = c.Out, c.Provisional; !c.Status.Running() {
+		if !c.Status.Running() {
 			s.Status = c.Status
 		}
-		k.last = c
-		classes[c.Class] = k
+		switch {
+		case s.Place <= 1:
+		case !r.Session.Type.IsRace():
+			s.Interval, s.Gap, gapAhead[c.Class] = round(p.GapSec-gapAhead[c.Class], 3), round(p.GapSec, 3), p.GapSec
+		case !r.State.BeforeStart():
+			s.Interval, s.Gap, s.LapsDown = round(c.ClassGapSec, 3), round(p.GapSec, 3), p.LapsDown
+		}
 	}
 	return all
 }

@@ -12,9 +12,9 @@ import (
 )
 
 // edit is -highlights. It prints the edit and writes its cut list.
-func (s *settings) edit(ctx context.Context, h *rig.Rehearsal, out io.Writer) error {
+func (s *settings) edit(ctx context.Context, h *rig.Rehearsal, read func(error) error, out io.Writer) error {
 	edit, err := director.Highlights(ctx, h.Race, s.highlights, h.Options)
-	if errors.Is(err, director.ErrNoHighlights) {
+	if err = read(err); errors.Is(err, director.ErrNoHighlights) {
 		err = fmt.Errorf("%s: %w", s.race, err)
 	}
 	if err == nil {

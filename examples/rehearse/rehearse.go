@@ -2,18 +2,16 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/director/director"
 	"github.com/director/director/drivers/rig"
 	"github.com/director/director/drivers/sim"
-	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/sequence"
 )
@@ -25,8 +23,12 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 		return err
 	}
 	defer h.Close()
+	read, err := s.keepJournal(ctx, h)
+	if err != nil {
+		return err
+	}
 	if s.highlights != 0 {
-		return s.edit(ctx, h, out)
+		return s.edit(ctx, h, read, out)
 	}
 
 	opts := h.Options
@@ -53,6 +55,7 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 	}
 	rules, err := s.direct(ctx, h.Race, *opts, ours)
 	waiting.stop()
+	err = read(err)
 	// What was rehearsed before a Ctrl-C is worth having, but not what came of a race that cannot be read.
 	if err = errors.Join(err, finish(err == nil || ctx.Err() != nil), h.Close()); err != nil {
 		return err
@@ -85,24 +88,11 @@ func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Op
 		return nil, s.score(ctx, race, opts, ours)
 	}
 	rules = &scorecard.Recorder{Drivers: opts.Config.Drivers}
-	// Standard input can be read only once, so the rules follow a copy as it is made.
-	reader, writer := io.Pipe()
 	byRules := opts
 	byRules.Control, byRules.OnPlan, byRules.OnAired, byRules.Logger = nil, nil, nil, nil
-	var second errgroup.Group
-	second.Go(func() error {
-		defer reader.Close()
-		copied := recording.NewReader(reader, "the copy of the race", nil)
-		defer copied.Close()
-		return s.score(ctx, copied, byRules, rules)
-	})
-	copier := recording.NewWriter(writer)
-	err = s.score(ctx, recording.Tee(race, copier), opts, ours)
-	copyErr := errors.Join(copier.Close(), writer.Close())
-	if rulesErr := second.Wait(); err == nil {
-		err = errors.Join(rulesErr, copyErr)
-	}
-	return rules, err
+	race, wait := alongside(race, func(copied sim.Source) error { return s.score(ctx, copied, byRules, rules) })
+	err = s.score(ctx, race, opts, ours)
+	return rules, cmp.Or(err, wait())
 }
 
 // score rehearses once. The scorecard, like the cut list, has the shots as the lags let them land.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -126,11 +127,11 @@ func (r *recordingReport) add(b *broadcast, shots []airedShot) {
 	for i := range b.moments {
 		m := &b.moments[i]
 		at, _ := slices.BinarySearchFunc(shots, m.airedAt, func(s airedShot, t float64) int { return cmp.Compare(s.to, t) })
-		if m.verdict == missed || at > last || shots[at].from > m.airedAt {
+		if m.verdict == sight.Missed || at > last || shots[at].from > m.airedAt {
 			continue
 		}
-		highlight := cue{math.Floor(max(0, recordedAt(shots, at, m.airedAt)-leadInSec)), b.describe(m), m.interest()}
-		if m.verdict == replayed {
+		highlight := cue{math.Floor(max(0, recordedAt(shots, at, m.airedAt)-leadInSec)), b.describe(m), b.about.Worth(&m.Event)}
+		if m.verdict == sight.Replayed {
 			highlight.Title += " (replay)"
 		}
 		r.Highlights = append(r.Highlights, highlight)

@@ -201,11 +201,11 @@ func (c *chart) drawCamera(b *broadcast, columns []column, shots []airedShot) {
 func (c *chart) drawMoments(b *broadcast) {
 	for i := range b.moments {
 		m := &b.moments[i]
-		if m.position == 0 || m.Time < c.from || m.Time >= c.to {
+		if m.Position == 0 || m.Time < c.from || m.Time >= c.to {
 			continue
 		}
 		// A pass is marked where the two lines cross.
-		position, incident := float64(m.position), m.Kind == phase.EventIncident
+		position, incident := float64(m.Position), m.Kind == phase.EventIncident
 		if !incident {
 			position += 0.5
 		}

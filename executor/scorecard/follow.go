@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/phase"
 )
 
@@ -124,7 +125,7 @@ func (s *session) followReplay(shown *stretch, begins bool, sums *followSums) {
 	}
 	v.replay = append(v.replay, *shown)
 	holds := func(m moment) bool { return s.replayHolds(v.replay, &m) }
-	if slices.ContainsFunc(s.open, holds) || slices.ContainsFunc(s.fresh, holds) {
+	if slices.ContainsFunc(s.open, holds) {
 		sums.worth.part++
 		v.replay = nil
 	}
@@ -147,7 +148,7 @@ func (s *session) replayHolds(replay []stretch, m *moment) bool {
 
 // judged returns a moment with its verdict, and for a pass seen live whether the camera stayed.
 func (s *session) judged(m moment) moment {
-	if m = m.judged(s.stretches); m.Kind != phase.EventPass || m.verdict != live {
+	if m = m.judged(s.stretches); m.Kind != phase.EventPass || m.verdict != sight.Live {
 		return m
 	}
 	after := span{m.Time, m.Time + payoffSec}

@@ -3,7 +3,6 @@ package scorecard
 import (
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/director/director/phase"
@@ -54,8 +53,18 @@ func (s script) at(time float64) phase.RaceContext {
 			ClassGapSec: []float64{0, 0.2, 1.2, 0, 6}[i],
 		})
 	}
-	// An event is reported two seconds late, and for five minutes.
-	r.Events = slices.DeleteFunc(slices.Clone(s.events), func(e phase.Event) bool { return time < e.Time+2 || time > e.Time+300 })
+	// An event is reported two seconds late.
+	for i, e := range s.events {
+		if e.ID = i + 1; e.Kind == phase.EventPass && e.Involves("2") {
+			e.Near = []string{"3"}
+		}
+		if car := r.Car(e.Car); car != nil {
+			e.Position = car.Position
+		}
+		if time >= e.Time+2 {
+			r.Events = append(r.Events, e)
+		}
+	}
 	if s.change != nil {
 		s.change(&r)
 	}

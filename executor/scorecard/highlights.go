@@ -8,54 +8,42 @@ import (
 	"github.com/director/director/phase"
 )
 
-const (
-	// listedMoments are the passes and incidents among a session's highlights.
-	listedMoments = 15
-	maxLandmarks  = 200
-)
+// listedMoments are the passes and incidents among a session's highlights.
+const listedMoments = 15
 
 // isLandmark reports whether an event belongs among the highlights whatever else happens.
-func isLandmark(e phase.Event, session phase.SessionType) bool {
+func isLandmark(e *phase.Event, session phase.SessionType) bool {
 	switch e.Kind {
 	case phase.EventStart, phase.EventCaution, phase.EventRestart:
 		return session.IsRace()
 	case phase.EventFinish:
 		return e.Place == 1
 	case phase.EventFastestLap:
-		return !session.IsRace()
+		return !session.IsRace() && !e.Struck
 	}
 	return false
-}
-
-// interest ranks a moment as a highlight. A pass for a lead comes before any incident.
-func (m *moment) interest() float64 {
-	switch {
-	case m.Kind == phase.EventIncident:
-		return 1.5 * m.weight()
-	case m.Place == 1:
-		return 2
-	}
-	return m.weight()
 }
 
 // highlights lists a session's landmarks and biggest moments in order, whether or not they were shown.
 func (b *broadcast) highlights() []momentRow {
 	biggest := slices.Clone(b.moments)
-	slices.SortStableFunc(biggest, func(x, y moment) int { return cmp.Compare(y.interest(), x.interest()) })
+	slices.SortStableFunc(biggest, func(x, y moment) int { return cmp.Compare(b.about.Worth(&y.Event), b.about.Worth(&x.Event)) })
 	var rows []momentRow
 	for _, m := range biggest[:min(listedMoments, len(biggest))] {
-		rows = append(rows, momentRow{Time: m.Time, Lap: m.lap, What: b.describe(&m), Verdict: m.verdict.String()})
+		rows = append(rows, momentRow{Time: m.Time, Lap: b.laps.lapAt(m.Time), What: b.describe(&m), Verdict: m.verdict.String()})
 	}
-	for _, e := range b.landmarks {
+	for i := range b.events {
 		// A winner has just begun another lap.
-		rows = append(rows, momentRow{Time: e.Time, Lap: b.laps.lapAt(e.Time - 1), What: b.describeLandmark(e)})
+		if e := &b.events[i]; isLandmark(e, b.about.Type) {
+			rows = append(rows, momentRow{Time: e.Time, Lap: b.laps.lapAt(e.Time - 1), What: b.describeLandmark(e)})
+		}
 	}
 	slices.SortStableFunc(rows, func(x, y momentRow) int { return cmp.Compare(x.Time, y.Time) })
 	return rows
 }
 
-func (b *broadcast) describeLandmark(e phase.Event) string {
-	car, inClass := b.entry(e.Car), ""
+func (b *broadcast) describeLandmark(e *phase.Event) string {
+	car, inClass := b.entryThen(e.Car, e.Driver), ""
 	if b.multiclass() && car.class != "" {
 		inClass = " in " + car.class
 	}
@@ -69,5 +57,5 @@ func (b *broadcast) describeLandmark(e phase.Event) string {
 	case phase.EventFinish:
 		return fmt.Sprintf("%s wins%s", car, inClass)
 	}
-	return fmt.Sprintf("%s goes fastest%s: %s", car, inClass, lapTime(e.Seconds))
+	return fmt.Sprintf("%s goes fastest%s: %s", car, inClass, phase.LapTime(e.Seconds))
 }

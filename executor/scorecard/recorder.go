@@ -110,10 +110,10 @@ func (r *Recorder) scorecard() Scorecard {
 	return s
 }
 
-func (r *Recorder) result() *Result {
-	var last *Result
+func (r *Recorder) result() *phase.Result {
+	var last *phase.Result
 	for _, s := range slices.Backward(r.sessions) {
-		result := resultOf(&s.latest)
+		result := s.latest.Result()
 		if result != nil && result.Type.IsRace() {
 			return result
 		}

@@ -154,6 +154,7 @@ func endure(r *Recorder, from, to, step float64, cars int) {
 		race.Time, race.LeaderLap = float64(tick)*step, 1+int(float64(tick)*step/90)
 		if tick%int(20/step) == 0 {
 			race.Events = append(race.Events[max(0, len(race.Events)-15):], pass(race.Time-2, "1", "2", 1))
+			race.Events[len(race.Events)-1].ID = tick
 		}
 		r.Race(race)
 		if tick%int(10/step) == 0 {

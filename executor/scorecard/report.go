@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -23,7 +24,7 @@ var reportHTML string
 // recording's clock.
 func (r *Recorder) WriteReport(w io.Writer) error {
 	card, sessions := r.snapshot()
-	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent, "counted": counted, "lapTime": lapTime}).Parse(reportHTML)
+	page, err := template.New("report").Funcs(template.FuncMap{"clock": clock, "percent": percent, "counted": counted, "lapTime": phase.LapTime}).Parse(reportHTML)
 	if err != nil {
 		return err
 	}
@@ -32,12 +33,13 @@ func (r *Recorder) WriteReport(w io.Writer) error {
 
 // A broadcast is a copy of one session, which the Recorder will not change.
 type broadcast struct {
-	about     phase.Session
-	laps      lapChart
-	moments   []moment
-	landmarks []phase.Event
-	history   []sequence.Aired
-	shots     []airedShot
+	about   phase.Session
+	laps    lapChart
+	moments []moment
+	events  []phase.Event
+	history []sequence.Aired
+	swaps   []*phase.Event
+	shots   []airedShot
 }
 
 // An airedShot is a stretch and the sequence that it belongs to.
@@ -58,7 +60,7 @@ func (r *Recorder) snapshot() (Scorecard, []*broadcast) {
 		if history = history[max(0, s.first-r.forgotten):]; len(history) > 0 {
 			sessions = append(sessions, &broadcast{
 				about: s.about, laps: s.laps.clone(), moments: slices.Concat(s.settled, s.pending()), history: slices.Clone(history),
-				landmarks: slices.Clone(s.landmarks),
+				events: s.latest.Events,
 			})
 		}
 	}
@@ -75,6 +77,11 @@ func (b *broadcast) develop() {
 			} else {
 				b.shots = append(b.shots, airedShot{s, &b.history[i]})
 			}
+		}
+	}
+	for i := range b.events {
+		if b.events[i].Kind == phase.EventDriverSwap {
+			b.swaps = append(b.swaps, &b.events[i])
 		}
 	}
 	slices.SortStableFunc(b.moments, func(x, y moment) int { return cmp.Compare(x.Time, y.Time) })
@@ -106,6 +113,13 @@ func (b *broadcast) entry(number string) entry {
 	return entry{number: number}
 }
 
+// entryThen is a car with the driver that an event names.
+func (b *broadcast) entryThen(number, driver string) entry {
+	e := b.entry(number)
+	e.driver = cmp.Or(driver, e.driver)
+	return e
+}
+
 func (b *broadcast) multiclass() bool {
 	return slices.ContainsFunc(b.laps.entries, func(e entry) bool { return e.class != b.laps.entries[0].class })
 }
@@ -114,7 +128,7 @@ func (e entry) String() string { return strings.TrimSpace("#" + e.number + " " +
 
 // describe words a moment, as in "#7 Ana Reis passes #12 Tom Vale for P3".
 func (b *broadcast) describe(m *moment) string {
-	car, place := b.entry(m.Car), ""
+	car, place := b.entryThen(m.Car, m.Driver), ""
 	if m.Place > 0 {
 		place = fmt.Sprintf("P%d", m.Place)
 		if b.multiclass() && car.class != "" {
@@ -123,18 +137,28 @@ func (b *broadcast) describe(m *moment) string {
 	}
 	switch {
 	case m.Kind == phase.EventPass:
-		return fmt.Sprintf("%s passes %s for %s", car, b.entry(m.Other), cmp.Or(place, "a place"))
+		return fmt.Sprintf("%s passes %s for %s", car, b.entryThen(m.Other, m.OtherDriver), cmp.Or(place, "a place"))
 	case place == "":
 		return fmt.Sprintf("Trouble for %s", car)
 	}
 	return fmt.Sprintf("Trouble for %s, running %s", car, place)
 }
 
+// driverAt returns who drove a car at a time, if that is not its last driver.
+func (b *broadcast) driverAt(number string, time float64) string {
+	for _, e := range b.swaps {
+		if e.Car == number && e.Time > time {
+			return e.OtherDriver
+		}
+	}
+	return ""
+}
+
 // subjectOf words what a shot shows.
 func (b *broadcast) subjectOf(s *airedShot) string {
 	subject := "no car"
 	if s.Car != "" {
-		subject = b.entry(s.Car).String()
+		subject = b.entryThen(s.Car, b.driverAt(s.Car, s.showing().from)).String()
 	}
 	if s.Replay() {
 		subject += ", replay of " + clock(s.ReplayOf)
@@ -164,15 +188,15 @@ type classResult struct {
 	// Name is empty in a session of one class.
 	Name string
 	// Top is shown in the open, and Rest on request.
-	Top, Rest []Placing
+	Top, Rest []phase.Placing
 }
 
 // topPlaces of each class open the report.
 const topPlaces = 10
 
-func newResultReport(result *Result) *resultReport {
+func newResultReport(result *phase.Result) *resultReport {
 	r := &resultReport{}
-	r.Heading = map[Stage]string{Unfinished: "The order when the broadcast ended", Provisional: "Provisional result", Final: "Result"}[result.Stage]
+	r.Heading = map[phase.Stage]string{phase.Unfinished: "The order when the broadcast ended", phase.Provisional: "Provisional result", phase.Final: "Result"}[result.Stage]
 	for _, p := range result.Cars {
 		at := slices.IndexFunc(r.Classes, func(k classResult) bool { return k.Top[0].Class == p.Class })
 		if at < 0 {
@@ -274,17 +298,17 @@ func (b *broadcast) report(classes []string) sessionReport {
 	}
 	for i := range b.moments {
 		m := &b.moments[i]
-		row := momentRow{Time: m.Time, Lap: m.lap, What: b.describe(m), Verdict: m.verdict.String(), weight: m.weight()}
-		if shot := b.shotAt(m.Time); shot != nil && m.verdict != live {
+		row := momentRow{Time: m.Time, Lap: b.laps.lapAt(m.Time), What: b.describe(m), Verdict: m.verdict.String(), weight: b.about.Worth(&m.Event)}
+		if shot := b.shotAt(m.Time); shot != nil && m.verdict != sight.Live {
 			row.Instead = templateName(shot.of) + ": " + b.subjectOf(shot)
 		}
 		s.Moments = append(s.Moments, row)
 		switch m.verdict {
-		case missed:
+		case sight.Missed:
 			s.Misses = append(s.Misses, row)
-		case replayed:
+		case sight.Replayed:
 			s.Replays++
-		case live:
+		case sight.Live:
 			s.Seen++
 		}
 	}

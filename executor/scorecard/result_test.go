@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
 )
 
 // flagged is a race that car 1 wins at 50 s. Car 3 retires, car 5 is lapped, and the rest are home at 60 s.
@@ -23,19 +24,22 @@ var flagged = script{
 				r.Cars[i].Status = phase.Finished
 			}
 		}
+		if r.Time >= 50 {
+			r.Stage = map[bool]phase.Stage{false: phase.Provisional, true: phase.Final}[r.Time >= 60]
+		}
 		r.Cars[2].Status, r.Cars[2].Out, r.Cars[4].LapsDown = phase.Gone, true, 1
 	},
 }
 
-func linesOf(r *Result) (lines []string) {
+func linesOf(r *phase.Result) (lines []string) {
 	for _, p := range r.Cars {
 		lines = append(lines, fmt.Sprintf("%d %d #%s %s", p.Position, p.ClassPosition, p.Number, p.Summary))
 	}
 	return lines
 }
 
-func TestAResultIsFinalOnceTheFieldIsHome(t *testing.T) {
-	for end, want := range map[float64]Stage{40: Unfinished, 55: Provisional, 70: Final} {
+func TestTheResultIsAsTheRaceLastStood(t *testing.T) {
+	for end, want := range map[float64]phase.Stage{40: phase.Unfinished, 55: phase.Provisional, 70: phase.Final} {
 		if got := flagged.record(new(Recorder), aired("a", end, on(0, "1"))).Scorecard().Result; got.Stage != want {
 			t.Errorf("at %g s the result is %s, want %s", end, got.Stage, want)
 		}
@@ -76,6 +80,7 @@ func TestAirtimeGoesToTheDriverInThePicture(t *testing.T) {
 	race := script{change: func(r *phase.RaceContext) {
 		if r.Time >= 30 {
 			r.Cars[0].Driver = "Eli Sand"
+			r.Events = []phase.Event{{ID: 1, Kind: phase.EventDriverSwap, Time: 30, Car: "1", Driver: "Eli Sand", OtherDriver: "Ana Reis"}}
 		}
 	}}
 	got := race.coverage(aired("a", 100, on(0, "1"), replayOn(50, "1", 10), on(60, "4"), on(95, "1"))).Drivers
@@ -87,4 +92,17 @@ func TestAirtimeGoesToTheDriverInThePicture(t *testing.T) {
 
 func TestAUnixTimeReadsAsTheTimeOfDay(t *testing.T) {
 	reportOf(t, script{}.record(new(Recorder), aired("Late", 1.8e9+5, on(1.8e9, "1")))).want(t, "rect", "field", "8:00:00 #1 Ana Reis, TV1, 5.0 s (Late)")
+}
+
+func TestTheReportCreditsAPassToTheDriverWhoMadeIt(t *testing.T) {
+	early := pass(10, "1", "2", 1)
+	early.Driver = "Eli Sand"
+	reportOf(t, script{events: []phase.Event{early}}.record(new(Recorder), aired("a", 70, on(0, "1")))).
+		want(t, "td", "highlight", "#1 Eli Sand passes #2 Tom Vale for P1 in GT3")
+}
+
+func TestHighlightsAreNoReplaysOfTheRacing(t *testing.T) {
+	clip := aired("Highlights", 200, replayOn(100, "1", 0))
+	clip.Category = sequence.CategoryHighlights
+	wantPercent(t, "replays", script{}.coverage(aired("a", 100, on(0, "1"), replayOn(50, "1", 10), on(60, "1")), clip).ReplayShare, 10)
 }

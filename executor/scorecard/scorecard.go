@@ -63,7 +63,7 @@ type Scorecard struct {
 	// Race is nil unless a [Recorder] has seen the race.
 	Race *Coverage `json:"race,omitempty"`
 	// Result is that of the last race that a [Recorder] saw start or, with none, of its last session.
-	Result *Result `json:"result,omitempty"`
+	Result *phase.Result `json:"result,omitempty"`
 }
 
 // Deciders counts sequences by who chose them.

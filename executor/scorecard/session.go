@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -13,8 +14,8 @@ const (
 	scenicSec, goneSec, parkedSec, pitStopSec = 6, 2, 20, 45
 	// standingSpeed is in metres a second.
 	standingSpeed = 1
-	// framesSec of the race are kept, frameGapSec apart at least, to place an event that is reported late.
-	framesSec, frameGapSec = 20, 0.1
+	// lateSec more of the picture is kept, to judge an event that is reported late.
+	lateSec = 20
 	// outageSec without a frame is not racing time.
 	outageSec = 5
 	// A moment can be replayed for replaySec, and a sequence is awaited for patienceSec.
@@ -29,11 +30,11 @@ type session struct {
 	// first is the index of its first sequence among all that were recorded.
 	first int
 	// raced is set by its first frame, and aired by its first sequence.
-	raced, aired bool
-	now, sweptAt float64
-	lastEvent    phase.Event
+	raced, aired        bool
+	began, now, sweptAt float64
+	// lastEvent is the ID of the latest that has been read.
+	lastEvent int
 
-	frames                []frame
 	trace                 trace
 	racing, green, battle spans
 	cars                  map[string]*carLog
@@ -44,27 +45,20 @@ type session struct {
 	stretches  []stretch
 	blankSince float64
 	viewer     viewer
-	// Moments are fresh until their window has passed, and open until no replay can come.
-	fresh, open, settled []moment
+	// Moments are open until no replay can come.
+	open, settled []moment
 
-	laps      lapChart
-	landmarks []phase.Event
-	// latest is the last frame.
+	laps lapChart
+	// latest is the last frame, with the journal.
 	latest phase.RaceContext
 }
 
 type carLog struct {
 	// atFront counts only under green.
 	fighting, dead, atFront, byLeader spans
-	// stints hold its drivers in order, from the one in the oldest picture that may yet be shown.
-	stints  []stint
-	movedAt float64
-	inPits  bool
-}
-
-type stint struct {
-	from   float64
-	driver string
+	driver                            string
+	movedAt                           float64
+	inPits                            bool
 }
 
 func newSession(first int) *session {
@@ -73,24 +67,20 @@ func newSession(first int) *session {
 
 // goesOn reports whether a frame belongs to the session.
 func (s *session) goesOn(r *phase.RaceContext) bool {
-	same := r.Session.ID == s.about.ID && r.Session.Type == s.about.Type && r.Session.Track == s.about.Track
+	same := r.Session.ID == s.about.ID && r.Session.Type == s.about.Type && r.Session.Track == s.about.Track && r.Began == s.latest.Began
 	return !s.raced || same && r.Time >= s.now-rewindSec
 }
 
 func (s *session) watch(r *phase.RaceContext, sums *sums) {
 	if !s.raced {
-		s.raced, s.now, s.sweptAt = true, r.Time, r.Time
+		s.raced, s.began, s.now, s.sweptAt = true, r.Time, r.Time, r.Time
 	}
 	elapsed := span{s.now, max(s.now, r.Time)}
 	s.about, s.now, s.latest = r.Session, elapsed.to, *r
-	if n := len(s.frames); n == 0 || s.now-s.frames[n-1].time >= frameGapSec {
-		s.frames = append(s.frames, frame{s.now, r.Cars})
-	}
 	s.trace.watch(r, s.now)
 	s.watchCars(r, elapsed, sums)
 	s.watchEvents(r)
 	s.laps.watch(r, elapsed)
-	s.frames = slices.DeleteFunc(s.frames, func(f frame) bool { return f.time < s.now-framesSec })
 	if s.now-s.sweptAt > replaySec {
 		s.sweptAt = s.now
 		s.sweep(s.now-patienceSec, sums)
@@ -118,9 +108,10 @@ func (s *session) watchCars(r *phase.RaceContext, elapsed span, sums *sums) {
 			}
 			log = &carLog{movedAt: s.now}
 			s.cars[c.Number] = log
+			sums.meetDriver(c)
 		}
-		if n := len(log.stints); n == 0 || log.stints[n-1].driver != c.Driver {
-			log.stints = append(log.stints, stint{s.now, c.Driver})
+		if log.driver != c.Driver {
+			log.driver = c.Driver
 			sums.meetDriver(c)
 		}
 		if green && c.Status != phase.Gone && c.Place() <= frontPlaces {
@@ -158,49 +149,29 @@ func (l *carLog) isDead(c *phase.Car, now float64, othersMove bool) bool {
 
 func (s *session) watchEvents(r *phase.RaceContext) {
 	news := len(r.Events)
-	for news > 0 && r.Events[news-1] != s.lastEvent {
+	for news > 0 && r.Events[news-1].ID > s.lastEvent {
 		news--
 	}
-	for _, e := range r.Events[news:] {
-		s.lastEvent = e
-		if isLandmark(e, r.Session.Type) {
-			s.landmarks = append(s.landmarks[max(0, len(s.landmarks)-maxLandmarks+1):], e)
-		}
+	for i := news; i < len(r.Events); i++ {
 		// What happened before the first frame cannot be judged.
-		if (e.Kind == phase.EventPass || e.Kind == phase.EventIncident) && e.Time >= s.frames[0].time {
-			m := moment{Event: e, lap: r.LeaderLap}
-			if car := r.Car(e.Car); car != nil {
-				m.position = car.Position
-			}
-			s.fresh = append(s.fresh, m)
+		if e := &r.Events[i]; sight.Counts(e) && e.Time >= s.began {
+			s.open = append(s.open, moment{Event: *e})
 		}
+		s.lastEvent = r.Events[i].ID
 	}
-	s.openMoments(s.frames[len(s.frames)-1].time)
-}
-
-// openMoments finds the witnesses of each fresh moment whose window has passed by a time.
-func (s *session) openMoments(by float64) {
-	s.fresh = slices.DeleteFunc(s.fresh, func(m moment) bool {
-		if m.window().to > by {
-			return false
-		}
-		m.witness(s.frames, s.about.TrackLengthM)
-		s.open = append(s.open, m)
-		return true
-	})
 }
 
 func (s *session) air(a *sequence.Aired, sums *sums) {
 	s.aired = true
 	for _, shown := range s.reel.play(a) {
+		if a.Category == sequence.CategoryHighlights {
+			continue
+		}
 		s.stretches = append(s.stretches, shown)
 		s.measure(&shown, sums)
 		if s.raced && s.about.Type.IsRace() {
 			s.follow(&shown, &sums.following)
 		}
-	}
-	if a.Ending == sequence.Stopped {
-		s.openMoments(math.Inf(1))
 	}
 	s.sweep(a.End-replaySec, sums)
 }
@@ -208,7 +179,7 @@ func (s *session) air(a *sequence.Aired, sums *sums) {
 func (s *session) measure(shown *stretch, sums *sums) {
 	sums.credit(shown.Car, shown.seconds())
 	if log := s.cars[shown.Car]; log != nil {
-		log.creditDrivers(shown, sums)
+		s.creditDrivers(shown, log.driver, sums)
 	}
 	if shown.Car != "" {
 		s.blankSince = math.Inf(1)
@@ -234,21 +205,21 @@ func (s *session) measure(shown *stretch, sums *sums) {
 	sums.battle.add(fighting, s.battle.overlap(shown.span))
 }
 
-// creditDrivers gives a stretch to whoever was driving in its picture.
-func (l *carLog) creditDrivers(shown *stretch, sums *sums) {
-	picture := shown.showing()
-	for i, s := range l.stints {
-		driving := span{s.from, math.Inf(1)}
-		if i == 0 {
-			driving.from = math.Inf(-1)
-		}
-		if i+1 < len(l.stints) {
-			driving.to = l.stints[i+1].from
-		}
-		if driver := sums.drivers[seat{shown.Car, s.driver}]; driver != nil {
-			driver.Seconds += shown.seconds() * ratio{driving.within(picture).seconds(), picture.seconds()}.value()
+// creditDrivers gives a stretch to whoever was driving in its picture. It goes back through the swaps from the present driver.
+func (s *session) creditDrivers(shown *stretch, driver string, sums *sums) {
+	picture, until := shown.showing(), math.Inf(1)
+	credit := func(from float64) {
+		if d := sums.drivers[seat{shown.Car, driver}]; d != nil {
+			d.Seconds += shown.seconds() * ratio{span{from, until}.within(picture).seconds(), picture.seconds()}.value()
 		}
 	}
+	for e := range s.latest.Recent(s.now - picture.from) {
+		if e.Kind == phase.EventDriverSwap && e.Car == shown.Car {
+			credit(e.Time)
+			driver, until = e.OtherDriver, e.Time
+		}
+	}
+	credit(math.Inf(-1))
 }
 
 func (l *carLog) forget(before float64) {
@@ -256,9 +227,6 @@ func (l *carLog) forget(before float64) {
 	l.dead.forget(before)
 	l.atFront.forget(before)
 	l.byLeader.forget(before)
-	for len(l.stints) > 1 && l.stints[1].from < before {
-		l.stints = l.stints[1:]
-	}
 }
 
 // sweep gives the moments before a time their final verdict, and forgets the race until then.
@@ -272,11 +240,11 @@ func (s *session) sweep(before float64, sums *sums) {
 		s.settled = append(s.settled[max(0, len(s.settled)-maxMoments+1):], m)
 		return true
 	})
-	s.stretches = slices.DeleteFunc(s.stretches, func(shown stretch) bool { return shown.to < before-framesSec })
+	s.stretches = slices.DeleteFunc(s.stretches, func(shown stretch) bool { return shown.to < before-lateSec })
 	s.racing.forget(before)
 	s.battle.forget(before)
 	s.green.forget(before)
-	s.trace.forget(before - framesSec)
+	s.trace.forget(before - lateSec)
 	for _, log := range s.cars {
 		log.forget(before)
 	}
@@ -284,16 +252,15 @@ func (s *session) sweep(before float64, sums *sums) {
 
 // finish keeps only what the report needs.
 func (s *session) finish(sums *sums) {
-	s.openMoments(math.Inf(1))
 	s.sweep(math.Inf(1), sums)
-	s.frames, s.cars, s.classTails, s.stretches, s.trace = nil, nil, nil, nil, trace{}
+	s.cars, s.classTails, s.stretches, s.trace = nil, nil, nil, trace{}
 }
 
 // pending judges the open moments that the aired sequences cover, as things stand.
 func (s *session) pending() []moment {
 	var moments []moment
 	for _, m := range s.open {
-		if s.aired && (m.window().to <= s.reel.until || !s.reel.rolling && m.Time <= s.reel.until) {
+		if _, closes := sight.Window(&m.Event); s.aired && (closes <= s.reel.until || !s.reel.rolling && m.Time <= s.reel.until) {
 			moments = append(moments, s.judged(m))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/phase"
 )
 
@@ -52,16 +53,16 @@ func (s *sums) credit(number string, seconds float64) {
 
 func (s *sums) addMoment(m *moment) {
 	if m.Kind == phase.EventIncident {
-		s.incidents.count(m.verdict != missed)
+		s.incidents.count(m.verdict != sight.Missed)
 		return
 	}
 	s.passes++
-	s.passLive.weigh(m.verdict == live, m.weight())
-	s.passShown.weigh(m.verdict != missed, m.weight())
+	s.passLive.weigh(m.verdict == sight.Live, m.weight())
+	s.passShown.weigh(m.verdict != sight.Missed, m.weight())
 	if m.Place <= podiumPlaces {
-		s.following.podium.count(m.verdict != missed)
+		s.following.podium.count(m.verdict != sight.Missed)
 	}
-	if m.verdict == live {
+	if m.verdict == sight.Live {
 		s.following.payoff.count(m.paidOff)
 	}
 }

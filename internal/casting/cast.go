@@ -41,7 +41,7 @@ func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
 	}
 	if story.Kind == sequence.StoryReplay {
-		d.Caption = m.Speaker().Caption(stories.Event(story))
+		d.Caption = m.Speaker().Caption(m.EventOf(&story))
 	}
 	m.Account(&d)
 	return d, faults, nil

@@ -3,7 +3,6 @@ package edit
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -18,13 +17,15 @@ const (
 	Longest  = time.Hour
 )
 
-// A Log keeps the moments of one session. The zero Log is empty.
-type Log struct {
-	moments []moment
-	// The tape runs from first to last.
-	first, last float64
-	begun       bool
-}
+const (
+	// An event that is worth essential is in every edit.
+	essential = 3
+	// shortestClipSec is the least in which a viewer can take a moment in.
+	shortestClipSec = 6
+)
+
+// A tape is the part of a session that was recorded.
+type tape struct{ first, last float64 }
 
 // A moment is a clip that could be used, and what it is worth.
 type moment struct {
@@ -32,94 +33,70 @@ type moment struct {
 	worth float64
 }
 
-// Reach notes that the tape has come to a session time.
-func (l *Log) Reach(now float64) {
-	if !l.begun {
-		l.first, l.begun = now, true
-	}
-	l.last = now
-}
-
-// Add notes events that have just happened in the speaker's race, and captions them with the names of that time.
-func (l *Log) Add(events []phase.Event, s words.Speaker) {
-	for _, e := range events {
-		if e.Car == "" && len(s.Race.Cars) > 0 {
-			e.Car = s.Race.Cars[0].Number
-		}
-		car := s.Race.Car(e.Car)
-		if car == nil {
-			continue
-		}
-		worth, before, after := rate(e, car, s.Race)
-		if slices.Contains(s.Rig.Featured(s.Style), e.Car) {
-			worth *= 2
+// Highlights picks the best moments of the speaker's race that fit a length. It is shorter only when the race has too few.
+func Highlights(s words.Speaker, length time.Duration) sequence.Edit {
+	race, featured := s.Race, s.Rig.Featured(s.Style)
+	var moments []moment
+	for i := range race.Events {
+		e := &race.Events[i]
+		worth := race.Session.Worth(e)
+		if slices.Contains(featured, e.Car) && worth < essential {
+			worth = min(2*worth, essential-1)
 		}
 		if worth > 0 {
-			clip := sequence.Clip{Event: e.Kind, Time: e.Time, From: e.Time - before, To: e.Time + after, Car: e.Car, Other: e.Other, Camera: sequence.CameraTrackside}
-			clip.Caption = s.Caption(e)
-			l.moments = append(l.moments, moment{clip, worth})
+			moments = append(moments, moment{clipOf(e, s), worth})
 		}
 	}
+	return tape{race.Began, race.Time}.edit(moments, length)
 }
 
-// essential is the worth of what every edit holds.
-const essential = 1000
-
-// rate returns what an event is worth beside a pass for the lead at 100, and the seconds that it needs on each side.
-func rate(e phase.Event, car *phase.Car, race *phase.RaceContext) (worth, before, after float64) {
-	stake := 1 / math.Sqrt(float64(max(1, e.Place)))
-	isRace := race.Session.Type.IsRace()
-	switch {
-	case e.Kind == phase.EventStart:
-		return essential, 3, 12
-	case e.Kind == phase.EventFinish && e.Place == 1 && isRace && car.Position == 1:
-		return essential, 8, 4
-	case e.Kind == phase.EventFinish && e.Place == 1 && isRace:
-		return 90, 5, 3
-	case e.Kind == phase.EventFinish && e.Place <= 3 && isRace:
-		return 12, 4, 2.5
-	case e.Kind == phase.EventPass && e.Place <= 3 && car.Laps > 0:
-		return 100 * stake, 4, 3
-	case e.Kind == phase.EventPass:
-		// Places change all through the first lap, and few of those changes decide a race.
-		return 30 * stake * min(1, 0.5+float64(car.Laps)), 4, 3
-	case e.Kind == phase.EventIncident:
-		return 15 + 35*stake, 6, 3
-	case e.Kind == phase.EventRestart:
-		return 14, 3, 7
-	case e.Kind == phase.EventFastestLap && !isRace:
-		// The later a best time is set, the more likely it stands.
-		return 20 + e.Time/100, 8, 3
-	case e.Kind == phase.EventFastestLap && car.Laps > 2, e.Kind == phase.EventPitStop && e.Place <= 3:
-		return 3, 5, 2
+// clipOf frames an event with the seconds that it needs on each side.
+func clipOf(e *phase.Event, s words.Speaker) sequence.Clip {
+	before, after := 4.0, 3.0
+	switch e.Kind {
+	case phase.EventStart:
+		before, after = 3, 12
+	case phase.EventRestart:
+		before, after = 3, 7
+	case phase.EventIncident, phase.EventPitStop:
+		before = 6
+	case phase.EventFastestLap:
+		before = 8
+	case phase.EventFinish:
+		if e.Position == 1 {
+			before, after = 8, 4
+		}
 	}
-	return 0, 0, 0
+	car := e.Car
+	if car == "" && len(e.Near) > 0 {
+		car = e.Near[0]
+	}
+	return sequence.Clip{
+		Event: e.Kind, Time: e.Time, From: e.Time - before, To: e.Time + after, Car: car, Other: e.Other,
+		Camera: sequence.CameraTrackside, Caption: s.Caption(e),
+	}
 }
 
-// Edit picks the best moments that fit a length. It is shorter only when the race has too few.
-func (l *Log) Edit(length time.Duration) sequence.Edit {
-	best := slices.Clone(l.moments)
-	slices.SortStableFunc(best, func(a, b moment) int { return cmp.Compare(b.worth, a.worth) })
+// edit takes the best moments that fit. Of two that are worth the same, the later did more to decide the result.
+func (t tape) edit(moments []moment, length time.Duration) sequence.Edit {
+	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(b.Time, a.Time)) })
 	var edit sequence.Edit
-	for _, m := range best {
-		clip, usable := l.onTape(m.Clip)
+	for _, m := range moments {
+		clip, usable := t.trim(m.Clip)
 		if longer := (sequence.Edit{Clips: joined(edit.Clips, clip)}); usable && (longer.Duration() <= length || m.worth >= essential) {
 			edit = longer
 		}
 	}
 	slices.SortStableFunc(edit.Clips, func(a, b sequence.Clip) int { return cmp.Compare(a.Time, b.Time) })
-	l.lengthen(edit, length)
+	t.lengthen(edit, length)
 	return edit
 }
 
-// shortestClipSec is the least in which a viewer can take a moment in.
-const shortestClipSec = 6
-
-// onTape trims a clip to what was recorded.
-func (l *Log) onTape(c sequence.Clip) (clip sequence.Clip, usable bool) {
-	c.To = min(c.To, l.last)
-	c.From = max(l.first, min(c.From, c.To-shortestClipSec))
-	return c, c.To-c.From >= shortestClipSec
+// trim cuts a clip to what was recorded.
+func (t tape) trim(c sequence.Clip) (clip sequence.Clip, usable bool) {
+	c.To = min(c.To, t.last)
+	c.From = max(t.first, min(c.From, c.To-shortestClipSec))
+	return c, c.To-c.From >= shortestClipSec && c.Car != ""
 }
 
 // joined returns the clips with one more. Moments that overlap, and have the camera's car in common, become one clip.
@@ -135,12 +112,12 @@ func joined(clips []sequence.Clip, c sequence.Clip) []sequence.Clip {
 }
 
 // lengthen spends the time that is left on longer build-ups, a little on each clip in turn.
-func (l *Log) lengthen(edit sequence.Edit, length time.Duration) {
+func (t tape) lengthen(edit sequence.Edit, length time.Duration) {
 	const stepSec, mostSec = 0.25, 20
 	left := (length - edit.Duration()).Seconds()
 	for added := 0.0; added < mostSec; added += stepSec {
 		for i := range edit.Clips {
-			c, floor := &edit.Clips[i], l.first
+			c, floor := &edit.Clips[i], t.first
 			if i > 0 {
 				floor = edit.Clips[i-1].To
 			}
@@ -149,7 +126,7 @@ func (l *Log) lengthen(edit sequence.Edit, length time.Duration) {
 				return
 			case c.Event != phase.EventStart && c.From-stepSec >= floor:
 				c.From -= stepSec
-			case c.To+stepSec <= l.last && (i+1 == len(edit.Clips) || c.To+stepSec <= edit.Clips[i+1].From):
+			case c.To+stepSec <= t.last && (i+1 == len(edit.Clips) || c.To+stepSec <= edit.Clips[i+1].From):
 				c.To += stepSec
 			default:
 				continue

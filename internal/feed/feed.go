@@ -3,7 +3,6 @@
 package feed
 
 import (
-	"slices"
 	"time"
 
 	"github.com/director/director/drivers/sim"
@@ -20,16 +19,21 @@ type Feed struct {
 	League *league.League
 
 	picture, lead view
-	queue         []queued
+	queue         []input
 	spare         [][]timing.Sample
 	ahead         []phase.Event
 	frame         timing.Frame
 	diagnosis     diagnosis
 }
 
-type queued struct {
+// An input is an update with the settings that were in force when it arrived. Both
+// views take the same inputs, so they find the same events and give them the same IDs.
+type input struct {
 	sim.Update
-	due time.Duration
+	league         *league.League
+	practiceAsRace bool
+	battleGapSec   float64
+	due            time.Duration
 }
 
 // A view is a tracker and the session that it was given.
@@ -46,57 +50,75 @@ type view struct {
 type Change struct {
 	// NewSession implies Roster.
 	NewSession, Roster bool
+	// Ended is the session before as it last stood. It is nil if there was none, or if it was only a few frames that the simulator took back.
+	Ended *phase.RaceContext
 	// Urgent is set by a change of flag or state, or an event.
 	Urgent bool
 	Events []phase.Event
 }
 
-func (v *view) take(u sim.Update, style *sequence.Style, entries *league.League) (c Change, err error) {
-	if u.Session != nil {
-		v.given = *u.Session
+func (v *view) take(in *input) (c Change, err error) {
+	if in.Session != nil {
+		v.given = *in.Session
 	}
 	session := v.given
-	if style.PracticeAsRace && session.Type == phase.Practice {
+	if in.practiceAsRace && session.Type == phase.Practice {
 		session.Type = phase.Race
 	}
-	if u.Session != nil || session.Type != v.session.Type || entries != v.league && v.sessions > 0 {
-		session, v.league = entries.Apply(session), entries
-		if err := v.tracker.SetSession(session); err != nil {
-			return c, err
+	if in.Session != nil || session.Type != v.session.Type || in.league != v.league && v.sessions > 0 {
+		set := v.tracker.SetSession
+		if in.league != v.league {
+			set = v.tracker.Rename
 		}
-		c.Roster, c.NewSession = true, v.sessions == 0 || !session.Continues(v.session)
-		v.session = session
+		session, c.Roster = in.league.Apply(session), true
+		if v.sessions == 0 || !session.Continues(v.session) {
+			v.begin(&c, 0)
+		}
+		if err := set(session); err != nil {
+			return Change{}, err
+		}
+		v.session, v.league = session, in.league
 	}
-	if c.NewSession = c.NewSession || v.tracker.Rewinds(u.Frame.Time); c.NewSession {
+	if v.tracker.Restarts(in.Frame) {
+		const takenBackSec = 10
+		v.begin(&c, takenBackSec)
+	}
+	if c.NewSession {
 		v.sessions++
-		c.Roster = true
 	}
-	v.tracker.BattleGapSec = style.BattleGapSec
-	c.Events, err = v.tracker.Update(u.Frame)
+	v.tracker.BattleGapSec = in.battleGapSec
+	c.Events, err = v.tracker.Update(in.Frame)
 	return c, err
+}
+
+// begin notes a new session, and the one that it ends if that lasted for some seconds.
+func (v *view) begin(c *Change, leastSec float64) {
+	c.NewSession, c.Roster = true, true
+	if race := v.tracker.Snapshot(); len(race.Cars) > 0 && race.Time-race.Began >= leastSec {
+		c.Ended = &race
+	}
 }
 
 // Push takes an update as it arrives. Without a delay it must be released before the source is read again.
 func (f *Feed) Push(u sim.Update, now time.Duration, style *sequence.Style) error {
 	f.diagnosis.check(&u.Frame)
+	in := input{u, f.League, style.PracticeAsRace, style.BattleGapSec, now + f.Delay}
 	if f.Delay > 0 {
-		c, err := f.lead.take(u, style, f.League)
+		c, err := f.lead.take(&in)
 		if err != nil {
 			return err
 		}
 		if c.NewSession {
 			f.ahead = nil
 		}
-		if len(c.Events) > 0 {
-			f.ahead = slices.Concat(f.ahead, c.Events)
-		}
+		f.ahead = append(f.ahead, c.Events...)
 		var buffer []timing.Sample
 		if n := len(f.spare); n > 0 {
 			buffer, f.spare = f.spare[n-1], f.spare[:n-1]
 		}
-		u.Frame.Cars = append(buffer[:0], u.Frame.Cars...)
+		in.Frame.Cars = append(buffer[:0], u.Frame.Cars...)
 	}
-	f.queue = append(f.queue, queued{u, now + f.Delay})
+	f.queue = append(f.queue, in)
 	return nil
 }
 
@@ -117,31 +139,30 @@ func (f *Feed) Due() (time.Duration, bool) {
 }
 
 // Release gives the next update to the picture.
-func (f *Feed) Release(style *sequence.Style) (Change, error) {
-	u := f.queue[0].Update
+func (f *Feed) Release() (Change, error) {
+	in := f.queue[0]
 	if len(f.queue) == 1 {
 		f.queue = f.queue[:0]
 	} else {
 		f.queue = f.queue[1:]
 	}
-	c, err := f.picture.take(u, style, f.League)
+	c, err := f.picture.take(&in)
 	if f.Delay > 0 {
-		f.spare = append(f.spare, u.Frame.Cars)
+		f.spare = append(f.spare, in.Frame.Cars)
 	}
 	if err != nil {
 		return c, err
 	}
-	c.Urgent = len(c.Events) > 0 || c.Roster || u.Frame.Flags != f.frame.Flags || u.Frame.State != f.frame.State
-	f.frame = u.Frame
-	// Both trackers see the same frames, so they find the same events in the same order.
-	if f.lead.sessions == f.picture.sessions {
-		f.ahead = f.ahead[min(len(f.ahead), len(c.Events)):]
+	c.Urgent = len(c.Events) > 0 || c.Roster || in.Frame.Flags != f.frame.Flags || in.Frame.State != f.frame.State
+	f.frame = in.Frame
+	for n := len(c.Events); n > 0 && f.lead.sessions == f.picture.sessions && len(f.ahead) > 0 && f.ahead[0].ID <= c.Events[n-1].ID; {
+		f.ahead = f.ahead[1:]
 	}
 	return c, nil
 }
 
 // Time is the session time of the picture's last frame.
-func (f *Feed) Time() float64 { return f.frame.Time }
+func (f *Feed) Time() float64 { return f.picture.tracker.Time() }
 
 // Session is the picture's session, as it is directed.
 func (f *Feed) Session() timing.Session { return f.picture.session }
@@ -160,5 +181,5 @@ func (f *Feed) Ahead() (events []phase.Event, seconds float64) {
 	if seconds = f.Delay.Seconds() - certainSec; seconds < foresightSec {
 		seconds = 0
 	}
-	return f.ahead, seconds
+	return f.ahead[:len(f.ahead):len(f.ahead)], seconds
 }

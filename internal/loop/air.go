@@ -2,7 +2,6 @@ package loop
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -52,21 +51,6 @@ func (a *air) newSession(delayed bool) {
 func (a *air) noteFailure(intent string, err error) {
 	if failure, aired := fmt.Sprintf("%s: %v", intent, err), a.onAir(); !slices.Contains(aired.Failed, failure) {
 		aired.Failed = append(aired.Failed, failure)
-	}
-}
-
-// noteSeen records in the history which of the passes that have just become certain happened in the live picture.
-func (a *air) noteSeen(events []phase.Event, race *phase.RaceContext, style *sequence.Style) {
-	// The picture must have been the same for leadSec before the pass.
-	const leadSec = 1
-	for _, e := range events {
-		shown, passer := race.Car(a.shot.Car), race.Car(e.Car)
-		if e.Kind != phase.EventPass || a.current == nil || a.shot.Replay() || a.shot.Time > e.Time-leadSec || shown == nil || passer == nil {
-			continue
-		}
-		if math.Abs(math.Remainder(shown.Pct-passer.Pct, 1))*race.Session.TrackLengthM < stories.ParamsFor(style).InFrameM || shown.Number == e.Other {
-			a.onAir().Saw = append(a.onAir().Saw, e)
-		}
 	}
 }
 
@@ -146,6 +130,7 @@ func (m *Machine) end(ending sequence.Ending) {
 	if r == nil {
 		return
 	}
+	m.noteSeen()
 	a.current = nil
 	m.emit(Cancel{r})
 	aired := a.onAir()

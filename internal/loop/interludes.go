@@ -16,28 +16,18 @@ import (
 type interludes struct {
 	// airedAt is when each segment last left the air, and dueAt since when it has been waiting for a lull.
 	airedAt, dueAt map[sequence.Segment]float64
-	// beganAt is when the session was first seen or, later, started. cautionAt is when the last caution came.
-	beganAt, cautionAt float64
-	begun              bool
+	// beganAt is when the session was first seen or, later, started.
+	beganAt float64
 
-	log edit.Log
 	// clips are the highlights that have yet to play, once edited is set.
 	clips  []sequence.Clip
 	edited bool
 }
 
-// note follows the session, and the events that have just happened in it.
-func (in *interludes) note(events []phase.Event, s words.Speaker) {
-	if race := s.Race; !in.begun || race.State.BeforeStart() {
-		in.begun, in.beganAt = len(race.Cars) > 0, race.Time
+func (in *interludes) note(race *phase.RaceContext) {
+	if in.beganAt = max(in.beganAt, race.Began); race.State.BeforeStart() {
+		in.beganAt = race.Time
 	}
-	for _, e := range events {
-		if e.Kind == phase.EventCaution {
-			in.cautionAt = e.Time
-		}
-	}
-	in.log.Reach(s.Race.Time)
-	in.log.Add(events, s)
 }
 
 // SetHighlights replaces Options.Highlights.
@@ -55,13 +45,13 @@ func (m *Machine) playInterlude() bool {
 func (m *Machine) playHighlight(now *stories.Ranking) bool {
 	in := &m.interludes
 	if !in.edited && m.opts.Highlights > 0 && now.RaceIsTold() && m.set.rig.Serves(sequence.IntentReplay) {
-		in.clips, in.edited = in.log.Edit(m.opts.Highlights).Clips, true
+		in.clips, in.edited = edit.Highlights(m.speaker(), m.opts.Highlights).Clips, true
 	}
 	for len(in.clips) > 0 {
 		clip := in.clips[0]
 		in.clips = in.clips[1:]
 		if m.playProtected(now, sequence.Decision{Sequence: clip.Sequence(), Story: clip.Story(), Reason: "Highlights: " + clip.Caption, Caption: clip.Caption}) {
-			m.air.current.highlight = true
+			m.air.current.highlight, m.air.onAir().Category = true, sequence.CategoryHighlights
 			return true
 		}
 	}
@@ -98,7 +88,8 @@ func (in *interludes) isDue(s sequence.Segment, now *stories.Ranking) bool {
 	case s.When == sequence.BeforeStart:
 		return !aired && now.Phase == phase.PreGreen
 	case s.When == sequence.UnderCaution:
-		return now.Phase == phase.Caution && (!aired || last < in.cautionAt)
+		caution, _ := race.Caution()
+		return now.Phase == phase.Caution && (!aired || caution != nil && last < caution.Time)
 	case s.When == sequence.AfterRace:
 		return (!aired || s.EveryMin > 0 && now.Now-last > race.Cars[0].StatusSec) && now.RaceIsTold()
 	}

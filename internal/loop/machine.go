@@ -53,8 +53,6 @@ type Machine struct {
 	troubles   Troubles
 	// custom are the program's stories as of the last look, and told those that this session has had.
 	custom, told []sequence.Story
-	// happened are the events since the last look.
-	happened []phase.Event
 
 	// delayPossibleAt is when the simulator could last hold its picture back.
 	delayPossibleAt time.Duration
@@ -121,7 +119,7 @@ func (m *Machine) Advance(to time.Duration) (look bool, err error) {
 	m.air.elapse(next - c.now)
 	c.now = next
 	for c.frameIsDue() {
-		change, failed := c.release(&m.set.plan.Style)
+		change, failed := c.release()
 		if failed != nil {
 			err = failed
 			continue
@@ -151,13 +149,12 @@ func (m *Machine) follow(change feed.Change) {
 	if change.NewSession {
 		m.end(sequence.Stopped)
 		m.editor.forget()
-		m.clock.latest, m.voice, m.interludes, m.happened = m.clock.feed.Time(), voice{freeAt: m.clock.feed.Time()}, interludes{}, nil
+		m.clock.latest, m.voice, m.interludes = m.clock.feed.Time(), voice{freeAt: m.clock.feed.Time()}, interludes{}
 		m.told = nil
 		m.air.newSession(m.opts.Delay > 0)
 	}
 	if len(change.Events) > 0 {
-		m.happened = append(m.happened, change.Events...)
-		m.emit(Happened{slices.Clone(change.Events)})
+		m.emit(Happened{change.Events})
 	}
 	if change.Roster {
 		m.clock.race = m.clock.feed.Snapshot()
@@ -170,11 +167,10 @@ func (m *Machine) follow(change feed.Change) {
 func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	if before, fresh := m.clock.look(); fresh {
 		race := &m.clock.race
-		m.planning.due = m.planning.due || race.Rain != before.Rain || race.Flags.Red && !before.Flags.Red
+		m.planning.due = m.planning.due || (race.Rain || race.Wet) != (before.Rain || before.Wet) || race.Flags.Red && !before.Flags.Red
 		m.addOwn(race)
-		m.air.noteSeen(m.happened, race, &m.set.plan.Style)
-		m.interludes.note(m.happened, m.speaker())
-		m.happened = m.happened[:0]
+		m.noteSeen()
+		m.interludes.note(race)
 		m.emit(Looked{race})
 	}
 	m.watchTape()

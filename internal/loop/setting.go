@@ -67,7 +67,7 @@ func (m *Machine) Refit() {
 func (m *Machine) brief() planner.Brief {
 	race := &m.clock.race
 	return planner.Brief{
-		Session: m.clock.feed.Session(), Rig: m.set.full, Library: m.set.library, Style: m.ownStyle(), Rain: race.Rain, RedFlag: race.Flags.Red,
+		Session: m.clock.feed.Session(), Rig: m.set.full, Library: m.set.library, Style: m.ownStyle(), Rain: race.Rain || race.Wet, RedFlag: race.Flags.Red,
 	}
 }
 

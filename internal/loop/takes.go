@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/director/director/executor"
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -139,15 +140,12 @@ func (m *Machine) Skip() error {
 
 // Replay replays the latest pass or incident.
 func (m *Machine) Replay() error {
-	e := m.clock.race.Last(phase.EventPass, phase.EventIncident)
-	if e == nil || m.clock.pictureTime()-e.Time > recentSec {
-		return fmt.Errorf("there has been no pass or incident in the last %d seconds; pick an event from the list", recentSec)
+	for e := range m.clock.race.Recent(recentSec) {
+		if sight.Counts(e) {
+			return m.TakeStory(sequence.Story{Kind: sequence.StoryReplay, Cars: e.Cars(), Event: e.Kind, Time: e.Time, Place: e.Place})
+		}
 	}
-	story := sequence.Story{Kind: sequence.StoryReplay, Cars: []string{e.Car}, Event: e.Kind, Time: e.Time, Place: e.Place}
-	if e.Other != "" {
-		story.Cars = append(story.Cars, e.Other)
-	}
-	return m.TakeStory(story)
+	return fmt.Errorf("there has been no pass or incident in the last %d seconds; pick an event from the list", recentSec)
 }
 
 // Fire plays a sequence of the library, or a template of the plan, cast from the story on air.

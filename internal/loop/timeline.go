@@ -5,7 +5,6 @@ import (
 
 	"github.com/director/director/internal/feed"
 	"github.com/director/director/phase"
-	"github.com/director/director/sequence"
 )
 
 const (
@@ -50,9 +49,9 @@ func (c *timeline) frameIsDue() bool {
 }
 
 // release gives the next frame to the picture.
-func (c *timeline) release(style *sequence.Style) (feed.Change, error) {
+func (c *timeline) release() (feed.Change, error) {
 	due, _ := c.feed.Due()
-	change, err := c.feed.Release(style)
+	change, err := c.feed.Release()
 	if err == nil {
 		c.shownAt, c.outdated = due, true
 	}
@@ -79,4 +78,6 @@ func (c *timeline) pictureTime() float64 {
 }
 
 // fresh reports whether timing is arriving.
-func (c *timeline) fresh() bool { return len(c.race.Cars) > 0 && c.now-c.shownAt < staleAfter }
+func (c *timeline) fresh() bool {
+	return len(c.race.Cars) > 0 && !c.race.Frozen && c.now-c.shownAt < staleAfter
+}

@@ -34,9 +34,8 @@ func (m *Machine) speaker() words.Speaker {
 // speak uses a free voice: for a headline, else for the line that is waiting, else for lesser news.
 func (m *Machine) speak() {
 	v, r, now := &m.voice, m.air.current, m.clock.pictureTime()
-	v.announcer.Watch(&m.clock.race)
 	// A line that began as the camera left would be heard over the next story.
-	if r == nil || r.silent || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
+	if r == nil || r.silent || m.clock.race.Settling || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
 	if m.call(words.Headline) {
@@ -91,7 +90,7 @@ func (m *Machine) admitLine(r *Run, line sequence.Step, status sequence.Status) 
 	switch {
 	case !m.stillTrue(r):
 		return Refused
-	case status.Speaking || now < v.freeAt || m.call(words.Headline):
+	case status.Speaking || now < v.freeAt || m.clock.race.Settling && !r.protected || m.call(words.Headline):
 		v.waiting, v.waitingSince = line, now
 		return Refused
 	}
@@ -122,7 +121,7 @@ func (m *Machine) stillTrue(r *Run) bool {
 	}
 	for _, number := range cars {
 		then, now := r.cast.Car(number), race.Car(number)
-		if then == nil || now == nil || then.Place() != now.Place() || then.Driver != now.Driver ||
+		if then == nil || now == nil || then.Place() != now.Place() || then.Driver != now.Driver || now.Unsure ||
 			then.Status != now.Status && (!then.Status.InPits() || !now.Status.InPits()) {
 			return false
 		}

@@ -12,12 +12,11 @@ type caution struct{}
 func (caution) traits() Traits { return Traits{Kind: sequence.StoryCaution, Quiet: true, AnyCar: true} }
 
 func (caution) find(m *Ranking) {
-	const causeSec = 20
 	if m.Phase != phase.Caution {
 		return
 	}
 	if m.CautionIsNews() {
-		if e := m.lastWithin(phase.EventIncident, causeSec); e != nil && m.Car(e.Car) != nil && m.Car(e.Car).Status == phase.Stricken {
+		if _, e := m.Race.Caution(); e != nil && m.Car(e.Car) != nil && m.Car(e.Car).Status == phase.Stricken {
 			m.addEvent(sequence.StoryIncident, m.P.OverdueScore, *e).Must = true
 		} else if front := m.FirstRunning(); front != nil {
 			m.add(sequence.StoryCaution, m.P.OverdueScore, m.WithFollower(front)...).Must = true

@@ -53,7 +53,7 @@ func (m *Ranking) raiseLastLapFight(s *sequence.Story) {
 }
 
 func (f finalLap) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
-	if !words.LastLapIsSure(&m.Race) {
+	if !m.Race.OnLastLap() {
 		return f.battle.explain(m, s, car)
 	}
 	return "Last lap: " + f.battle.explain(m, s, car)
@@ -65,7 +65,7 @@ func (f finalLap) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
 	case car.ToLineSec > 0 && car.ToLineSec < 2*m.P.RunInSec:
 		// The voice is kept for the flag.
 		return words.Cue{}
-	case !words.LastLapIsSure(&m.Race):
+	case !m.Race.OnLastLap():
 	case cue.Topic != "":
 		cue.Topic = "fight-last-lap"
 	case car.Position <= 1 && len(s.Cars) == 1:
@@ -93,7 +93,7 @@ func (victory) find(m *Ranking) {
 			m.add(sequence.StoryVictory, max(m.P.MajorScore, atLineScore-70-130*car.StatusSec), car.Number).Must = true
 		case car.Status.Running() && car.FinalLap && car.ToLineSec < m.P.RunInSec:
 			story := m.add(sequence.StoryVictory, atLineScore-10*car.ToLineSec, car.Number)
-			if story.Must = true; !words.LastLapIsSure(&m.Race) {
+			if story.Must = true; !m.Race.OnLastLap() {
 				story.Kind = sequence.StoryFinalLap
 			}
 		case car.Status.Running() && i == 0 && car.ToLineSec == 0 && m.Race.Flags.Checkered && !m.AiredWithin(sequence.StoryVictory, 600):

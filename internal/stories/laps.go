@@ -94,7 +94,7 @@ func (pole) find(m *Ranking) {
 	case best.Status == phase.Gone || best.Away:
 	case e != nil && e.Car == best.Number && !m.heldSince(e):
 		m.addEvent(sequence.StoryPole, 1.5*m.P.NewsScore, *e).News = true
-	case words.QualifyingIsOver(&m.Race):
+	case m.Race.Stage == phase.Final:
 		m.add(sequence.StoryPole, m.P.NewsScore, best.Number)
 	}
 }
@@ -118,7 +118,7 @@ func (pole) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
 
 func (pole) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
 	cue := words.Cue{Topic: "provisional-pole", Cars: []string{car.Number}, Sec: car.BestLapSec}
-	if words.QualifyingIsOver(&m.Race) {
+	if m.Race.Stage == phase.Final {
 		cue.Topic = "pole"
 	}
 	return cue

@@ -65,12 +65,7 @@ func (m *Ranking) wasWatchedPitting(car *phase.Car) bool {
 }
 
 func (m *Ranking) lastOf(kind phase.EventKind, number string) *phase.Event {
-	for i := len(m.Race.Events) - 1; i >= 0; i-- {
-		if e := &m.Race.Events[i]; e.Kind == kind && e.Car == number {
-			return e
-		}
-	}
-	return nil
+	return m.Race.Last(kind, number, 300)
 }
 
 func (pit) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -48,8 +49,8 @@ func (replay) find(m *Ranking) {
 	first, waiting := len(m.Stories), 0.0
 	// A reel goes forward in time. After the flag there may be time for only one replay, so the best comes first.
 	inOrder := !m.Race.Flags.Checkered
-	for i := range m.Race.Events {
-		e := m.Race.Events[i]
+	for entry := range m.Race.Recent(300) {
+		e := *entry
 		if intoSec := e.Time - m.History[0].Start; m.Now-e.Time < settledSec || intoSec < 0 || e.Kind == phase.EventIncident && intoSec < learningSec {
 			continue
 		}
@@ -60,7 +61,7 @@ func (replay) find(m *Ranking) {
 		if score <= 1 || m.wasReplayed(&e) {
 			continue
 		}
-		if m.wasSeen(&e) {
+		if e.Kind != phase.EventIncident && sight.Recorded(m.History, &e) {
 			score = m.secondLookWorth(&e)
 		}
 		if score > 1 {
@@ -179,17 +180,22 @@ func (m *Ranking) FlagWithin(seconds float64) bool {
 	return false
 }
 
-// Event returns the event that a story tells of.
-func Event(s sequence.Story) phase.Event {
+// EventOf returns the journal's entry for the event that a story tells of, or as much of it as the story holds.
+func (m *Ranking) EventOf(s *sequence.Story) *phase.Event {
 	e := phase.Event{Kind: s.Event, Time: s.Time, Car: s.Subject(), Place: s.Place}
+	for entry := range m.Race.Recent(m.Now - s.Time + 1) {
+		if entry.Kind == e.Kind && entry.Time == e.Time && entry.Car == e.Car {
+			e = *entry
+		}
+	}
 	if len(s.Cars) > 1 {
 		e.Other = s.Cars[1]
 	}
-	return e
+	return &e
 }
 
 func (replay) explain(m *Ranking, s *sequence.Story, _ *phase.Car) string {
-	return "Replay: " + m.Speaker().Caption(Event(*s))
+	return "Replay: " + m.Speaker().Caption(m.EventOf(s))
 }
 
 func (replay) cue(_ *Ranking, s *sequence.Story, _ *phase.Car) words.Cue {

@@ -59,8 +59,7 @@ func (m *Ranking) wasHarmless(incident *phase.Event, car *phase.Car) bool {
 // For a podium place only the first of two such passes is left out, so that the answer is replayed.
 func (m *Ranking) wasNoFight(pass *phase.Event) bool {
 	const nearSec = 8
-	for i := range m.Race.Events {
-		e := &m.Race.Events[i]
+	for e := range m.Race.Recent(300) {
 		switch later := e.Time - pass.Time; {
 		case math.Abs(later) > nearSec:
 		case e.Kind == phase.EventPitEntry || e.Kind == phase.EventPitExit:
@@ -76,7 +75,7 @@ func (m *Ranking) wasNoFight(pass *phase.Event) bool {
 
 // collectedBy names a car that ran into an incident just after it began.
 func (m *Ranking) collectedBy(incident *phase.Event) string {
-	for _, e := range m.Race.Events {
+	for e := range m.Race.Recent(300) {
 		if e.Kind == phase.EventIncident && e.Other == incident.Car && math.Abs(e.Time-incident.Time) < sameMomentSec {
 			return e.Car
 		}
@@ -102,28 +101,6 @@ func (m *Ranking) wasReplayed(e *phase.Event) bool {
 		s := &m.History[i].Story
 		if s.Kind == sequence.StoryReplay && math.Abs(s.Time-e.Time) < sameMomentSec && (slices.Contains(s.Cars, e.Car) || slices.Contains(s.Cars, e.Other)) {
 			return true
-		}
-	}
-	return false
-}
-
-// wasSeen reports whether the live picture held an event from its cause to its end.
-func (m *Ranking) wasSeen(e *phase.Event) bool {
-	from, to := e.Time-1, e.Time+1
-	if e.Kind == phase.EventIncident {
-		from = e.Time - 2.5
-	}
-	live := true
-	for i := len(m.History) - 1; i >= 0; i-- {
-		a := &m.History[i]
-		if slices.Contains(a.Saw, *e) {
-			return true
-		}
-		for j := len(a.Shots) - 1; j >= 0; j-- {
-			shot := &a.Shots[j]
-			if live = live && (shot.Time >= to || !shot.Replay() && shot.Car != "" && (shot.Car == e.Car || shot.Car == e.Other)); shot.Time <= from {
-				return live
-			}
 		}
 	}
 	return false

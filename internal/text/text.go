@@ -59,3 +59,11 @@ func Squash(s string) string {
 		return -1
 	}, s)
 }
+
+// Cell makes s one line that a spreadsheet shows as text. An apostrophe goes before anything that it would run as a formula.
+func Cell(s string) string {
+	if s = Line(s, len(s)); strings.IndexAny(s, "=+-@＝＋－＠") == 0 {
+		return "'" + s
+	}
+	return s
+}

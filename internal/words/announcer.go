@@ -11,10 +11,11 @@ import (
 // at the instant that the voice is free, so each line is true as it is spoken. The
 // zero Announcer is ready to use.
 type Announcer struct {
-	memory
 	// called holds the news that has been spoken, and lastAt when each topic last was.
 	called map[item]bool
 	lastAt map[string]float64
+	// champions holds the car that was last said to lead each class's championship.
+	champions map[string]string
 }
 
 // An item tells one piece of news from another.
@@ -48,10 +49,10 @@ type finder func(*newsroom) Cue
 func finders(u Urgency) []finder {
 	switch u {
 	case Headline:
-		return []finder{(*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
+		return []finder{(*newsroom).overruled, (*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
 	case Minor:
 		return []finder{
-			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
+			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).penalty, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
 			(*newsroom).pitStop, (*newsroom).fastestLap,
 		}
 	}
@@ -72,7 +73,7 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 		return Call{}, false
 	}
 	if a.called == nil {
-		a.called, a.lastAt = map[item]bool{}, map[string]float64{}
+		a.called, a.lastAt, a.champions = map[item]bool{}, map[string]float64{}, map[string]string{}
 	}
 	// News may be put in the same words as earlier news.
 	s.History = nil
@@ -108,20 +109,6 @@ func (n *newsroom) rested(topic string, seconds float64) bool {
 	return !ever || n.Race.Time-last >= seconds
 }
 
-// recent returns the events of the last few seconds, oldest first.
-func (n *newsroom) recent(seconds float64) []phase.Event {
-	events := n.Race.Events
-	from := len(events)
-	// Events are dated a little out of order, so the search goes on past the first old one.
-	for from > 0 && n.Race.Time-events[from-1].Time < seconds+10 {
-		from--
-	}
-	for from < len(events) && n.Race.Time-events[from].Time >= seconds {
-		from++
-	}
-	return events[from:]
-}
-
 func (n *newsroom) featured(number string) bool {
 	return slices.Contains(n.Rig.Featured(n.Style), number)
 }
@@ -129,7 +116,7 @@ func (n *newsroom) featured(number string) bool {
 // underWay reports whether a race has started, and nobody has finished it.
 func (n *newsroom) underWay() bool {
 	r := n.Race
-	return r.Session.Type.IsRace() && !r.State.BeforeStart() && r.State != phase.Cooldown && r.Cars[0].Status != phase.Finished
+	return r.Session.Type.IsRace() && !r.State.BeforeStart() && r.State != phase.Cooldown && !r.Stage.Flagged() && r.Cars[0].Status != phase.Finished
 }
 
 // IsNews reports whether a topic is one that an Announcer calls, so that a sequence need not.

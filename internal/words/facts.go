@@ -79,7 +79,12 @@ func (s Speaker) cast(who string, cue Cue) *phase.Car {
 		return &s.Race.Cars[0]
 	}
 	if at := slices.Index([]string{"target", "second", "third"}, who); at >= 0 && at < len(cue.Cars) {
-		return s.Race.Car(cue.Cars[at])
+		car := s.Race.Car(cue.Cars[at])
+		if car != nil && at < len(cue.Drivers) && cue.Drivers[at] != "" {
+			car = new(*car)
+			car.Driver = cue.Drivers[at]
+		}
+		return car
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ const movingSpeed = 3
 func (n *newsroom) winner() Cue {
 	for i := range n.Race.Cars {
 		car := &n.Race.Cars[i]
-		if n.Race.Session.Type.IsRace() && car.Status == phase.Finished && car.Place() == 1 && !car.Provisional && n.fresh("winner", car.Class, 0) {
+		if n.Race.Session.Type.IsRace() && car.Status == phase.Finished && car.Place() == 1 && !car.Provisional && n.fresh("winner", car.Number, 0) {
 			if i == 0 {
 				return About("winner", car.Number)
 			}
@@ -26,21 +26,53 @@ func (n *newsroom) winner() Cue {
 	return Cue{}
 }
 
+// overruled takes back a win that has been called.
+func (n *newsroom) overruled() Cue {
+	for i := 0; i < len(n.Race.Cars) && n.Race.Stage.Flagged(); i++ {
+		if car := &n.Race.Cars[i]; n.called[item{"winner", car.Number, 0}] && car.Place() != 1 {
+			delete(n.called, item{"winner", car.Number, 0})
+			if car.Penalty == phase.Disqualified {
+				n.fresh("penalty", car.Number+string(car.Penalty), 0)
+				return About("disqualified", car.Number)
+			}
+			return About("win-lost", car.Number)
+		}
+	}
+	return Cue{}
+}
+
+func (n *newsroom) penalty() Cue {
+	topics := map[phase.Penalty]string{phase.BlackFlag: "black-flag", phase.Meatball: "meatball", phase.Disqualified: "disqualified", phase.LapDeleted: "lap-deleted"}
+	for e := range n.Race.Recent(30) {
+		if e.Kind != phase.EventPenalty {
+			continue
+		}
+		penalty, car, when := phase.Penalty(e.Detail), n.Race.Car(e.Car), e.Time
+		if penalty == phase.Disqualified {
+			when = 0
+		}
+		holds := car != nil && (car.Penalty == penalty || penalty == phase.LapDeleted && n.Race.Session.Type == phase.Qualify)
+		if holds && topics[penalty] != "" && (e.Place <= 10 || penalty == phase.Disqualified || n.featured(e.Car)) && n.fresh("penalty", e.Car+e.Detail, when) {
+			return About(topics[penalty], e.Car)
+		}
+	}
+	return Cue{}
+}
+
 func (n *newsroom) podium() Cue {
 	class := n.Race.Cars[0].Class
 	second, third := n.inPlace(class, 2), n.inPlace(class, 3)
 	home := func(car *phase.Car) bool { return car != nil && car.Status == phase.Finished && !car.Provisional }
-	if n.Race.Session.Type.IsRace() && home(second) && home(third) && !n.Race.Multiclass() && n.fresh("podium", "", 0) {
+	if n.Race.Session.Type.IsRace() && home(second) && home(third) && !n.Race.Multiclass() && n.fresh("podium", second.Number+" "+third.Number, 0) {
 		return About("podium", second.Number, third.Number)
 	}
 	return Cue{}
 }
 
 func (n *newsroom) caution() Cue {
-	const causeSec = 40
 	r := n.Race
-	e := r.Last(phase.EventCaution)
-	if !r.Neutralised() || !n.underWay() || e == nil || r.Time-e.Time > 30 && !r.Flags.Red {
+	e, cause := r.Caution()
+	if e == nil || !n.underWay() || r.Time-e.Time > 30 && !r.Flags.Red {
 		return Cue{}
 	}
 	cue := About("slowed")
@@ -53,7 +85,7 @@ func (n *newsroom) caution() Cue {
 	if !n.fresh(cue.Topic, "", e.Time) {
 		return Cue{}
 	}
-	if cause := r.Last(phase.EventIncident); cause != nil && !r.Flags.Red && cause.Time <= e.Time && e.Time-cause.Time < causeSec {
+	if cause != nil && !r.Flags.Red {
 		cue = About(cue.Topic+"-cause", cause.Car)
 	}
 	return cue
@@ -61,11 +93,9 @@ func (n *newsroom) caution() Cue {
 
 func (n *newsroom) greenFlag() Cue {
 	front := &n.Race.Cars[0]
-	for _, e := range n.recent(10) {
+	for e := range n.Race.Recent(10) {
 		if (e.Kind == phase.EventStart || e.Kind == phase.EventRestart) && n.underWay() && !n.Race.Neutralised() && front.Speed > movingSpeed && n.fresh("green", "", e.Time) {
-			if l := n.leads[front.Class]; l != nil {
-				l.known = front.Number
-			}
+			n.lastAt["leader "+front.Number] = n.Race.Time
 			return About(string(e.Kind), front.Number)
 		}
 	}
@@ -73,44 +103,36 @@ func (n *newsroom) greenFlag() Cue {
 }
 
 func (n *newsroom) leadChange() Cue {
-	// A change that could not be told this soon, as in a round of stops, is told without saying that it has just happened.
-	const staleSec = 30
-	for i := range n.Race.Cars {
-		car := &n.Race.Cars[i]
-		l := n.leads[car.Class]
-		if car.Place() != 1 || !n.underWay() || !car.Status.Running() || car.Speed < movingSpeed || l == nil || l.car != car.Number || l.known == l.car {
+	// A change that could not be told within staleSec, as in a round of stops, is told without saying that it has just happened.
+	const staleSec, newsSec = 30, 300
+	var classes []string
+	for e := range n.Race.Recent(newsSec) {
+		if e.Kind != phase.EventLead {
 			continue
 		}
-		former := n.Race.Car(l.known)
-		vanished := former != nil && former.Status == phase.Gone
-		// A lead must stand for a moment, since two cars side by side trade it with every frame.
-		standSec := 2.2
-		if n.Race.Neutralised() {
-			// It may change hands several times as the field goes through the pits.
-			standSec = 20
-		}
-		if n.Race.Time-l.since < standSec {
+		car, former := n.Race.Car(e.Car), n.Race.Car(e.Other)
+		if car == nil || slices.Contains(classes, car.Class) {
 			continue
 		}
-		passed := slices.ContainsFunc(n.recent(standSec+10), func(e phase.Event) bool { return e.Kind == phase.EventPass && e.Car == car.Number })
-		cue, back := About(n.ByClass("lead-change"), car.Number, l.known), l.missing == car.Number && !passed
-		l.known, l.missing = l.car, ""
+		classes = append(classes, car.Class)
+		told, ever := n.lastAt["leader "+e.Car]
+		if car.Place() != 1 || !n.underWay() || !car.Status.Running() || car.Speed < movingSpeed || ever && told >= e.Time || !n.fresh("lead", e.Car, e.Time) {
+			continue
+		}
 		switch {
-		case vanished:
+		case former != nil && former.Status == phase.Gone:
 			// Nobody was passed, and the car may only have lost its connection.
-			cue.Topic, l.missing = n.ByClass("lead-inherited"), former.Number
-		case back:
-			return n.Solo(car)
-		case n.Race.Time-l.lostAt > staleSec:
-			cue = About(n.ByClass("leads-now"), car.Number)
+			return About(n.ByClass("lead-inherited"), e.Car, e.Other)
+		case former == nil || n.Race.Time-e.Time > staleSec:
+			return About(n.ByClass("leads-now"), e.Car)
 		}
-		return cue
+		return About(n.ByClass("lead-change"), e.Car, e.Other)
 	}
 	return Cue{}
 }
 
 func (n *newsroom) passOnAir() Cue {
-	for _, e := range slices.Backward(n.recent(7)) {
+	for e := range n.Race.Recent(7) {
 		if e.Kind != phase.EventPass || e.Place == 1 || !slices.Contains(n.onAir, e.Car) && !slices.Contains(n.onAir, e.Other) {
 			continue
 		}
@@ -122,16 +144,11 @@ func (n *newsroom) passOnAir() Cue {
 	return Cue{}
 }
 
-// LastLapIsSure is false while the last lap of a timed race is only an estimate.
-func LastLapIsSure(r *phase.RaceContext) bool {
-	return r.Flags.White || r.Flags.Checkered || r.State == phase.Checkered || r.Session.TotalLaps > 0 && r.LeaderLap >= r.Session.TotalLaps
-}
-
 func (n *newsroom) lastLap() Cue {
 	// Nearer the line than this, the voice is kept for the winner.
 	const clearSec = 12
 	front := &n.Race.Cars[0]
-	if n.underWay() && front.FinalLap && front.Laps > 0 && front.ToLineSec > clearSec && LastLapIsSure(n.Race) && n.fresh("last-lap", "", 0) {
+	if n.underWay() && front.FinalLap && front.Laps > 0 && front.ToLineSec > clearSec && n.Race.OnLastLap() && n.fresh("last-lap", "", 0) {
 		return About("last-lap", front.Number)
 	}
 	return Cue{}
@@ -141,7 +158,7 @@ func (n *newsroom) toGo() Cue {
 	r, front := n.Race, &n.Race.Cars[0]
 	cue := About("laps-to-go", front.Number)
 	switch minutes := int(math.Ceil(r.TimeRemainSec / 60)); {
-	case !n.underWay() || r.LeaderLap < 3:
+	case !n.underWay() || r.LeaderLap < 3 || front.Unsure:
 	case r.Session.TotalLaps > 0:
 		if slices.Contains([]int{50, 20, 10, 5, 2}, r.LapsRemain) && r.LeaderLap+r.LapsRemain-1 == r.Session.TotalLaps && front.Pct < 0.7 {
 			cue.Count = r.LapsRemain
@@ -166,25 +183,21 @@ func (n *newsroom) pole() Cue {
 	r, best := n.Race, &n.Race.Cars[0]
 	cue := Cue{Topic: "provisional-pole", Cars: []string{best.Number}, Sec: best.BestLapSec}
 	switch {
-	case r.Session.Type != phase.Qualify || best.BestLapSec == 0 || n.called[item{topic: "pole"}]:
-	case QualifyingIsOver(r) && n.fresh("pole", "", 0):
+	case r.Session.Type != phase.Qualify || best.BestLapSec == 0 || n.called[item{"pole", best.Number, 0}]:
+	case r.Stage == phase.Final && n.fresh("pole", best.Number, 0):
 		cue.Topic = "pole"
 		return cue
-	case n.fresh(cue.Topic, best.Number, best.BestLapSec):
+	case n.lastAt[cue.Topic+" time"] != best.BestLapSec:
+		// After a deleted lap, an earlier time is the best again.
+		n.lastAt[cue.Topic+" time"] = best.BestLapSec
 		return cue
 	}
 	return Cue{}
 }
 
-// QualifyingIsOver reports whether the flag is out and no lap that counts is still under way.
-func QualifyingIsOver(r *phase.RaceContext) bool {
-	flag := r.Flags.Checkered || r.State == phase.Checkered
-	return r.State == phase.Cooldown || flag && !slices.ContainsFunc(r.Cars, func(c phase.Car) bool { return c.Flying })
-}
-
 func (n *newsroom) fastestLap() Cue {
-	e := n.Race.Last(phase.EventFastestLap)
-	if e == nil || n.Race.Time-e.Time > 25 || n.Race.Session.Type == phase.Qualify || !n.rested("fastest-lap", 60) {
+	e := n.Race.Last(phase.EventFastestLap, "", 25)
+	if e == nil || n.Race.Session.Type == phase.Qualify || !n.rested("fastest-lap", 60) {
 		return Cue{}
 	}
 	car := n.Race.Car(e.Car)
@@ -201,7 +214,7 @@ func (n *newsroom) pitStop() Cue {
 		// The whole field may come in at once, and the order is changing as it does.
 		return Cue{}
 	}
-	for _, e := range n.recent(15) {
+	for e := range n.Race.Recent(15) {
 		if e.Kind != phase.EventPitEntry || !n.underWay() || e.Place > 3 && !n.featured(e.Car) || slices.Contains(n.onAir, e.Car) {
 			continue
 		}
@@ -214,12 +227,12 @@ func (n *newsroom) pitStop() Cue {
 }
 
 func (n *newsroom) driverSwap() Cue {
-	for i := range n.Race.Cars {
-		car := &n.Race.Cars[i]
-		p := n.cars[car.Number]
-		if p != nil && p.swappedAt > 0 && n.Race.Time-p.swappedAt < 90 && p.driver == car.Driver && n.underWay() &&
-			(car.Place() <= 10 || n.featured(car.Number)) && n.fresh("driver-swap", car.Number, p.swappedAt) {
-			return About("driver-swap", car.Number)
+	for e := range n.Race.Recent(90) {
+		if e.Kind != phase.EventDriverSwap || !n.underWay() {
+			continue
+		}
+		if car := n.Race.Car(e.Car); car != nil && car.Driver == e.Driver && (car.Place() <= 10 || n.featured(e.Car)) && n.fresh("driver-swap", e.Car, e.Time) {
+			return About("driver-swap", e.Car)
 		}
 	}
 	return Cue{}
@@ -228,7 +241,8 @@ func (n *newsroom) driverSwap() Cue {
 func (n *newsroom) order() Cue {
 	const everySec = 240
 	cars := n.Race.Cars
-	if n.underWay() && len(cars) > 2 && n.Race.LapsRemain != 1 && n.Race.Time-n.beganAt > everySec/2 && n.rested("order", everySec) && n.fresh("order", "", n.Race.Time) {
+	if n.underWay() && len(cars) > 2 && n.Race.LapsRemain != 1 && n.Race.Time-n.Race.Began > everySec/2 && n.Race.LeaderLap > 1 && n.rested("order", everySec) &&
+		!slices.ContainsFunc(cars[:3], func(c phase.Car) bool { return c.Unsure }) && n.fresh("order", "", n.Race.Time) {
 		return About("order", cars[0].Number, cars[1].Number, cars[2].Number)
 	}
 	return Cue{}
@@ -253,21 +267,40 @@ func (n *newsroom) championship() Cue {
 
 // recollection tells what the race has held so far for a car on air.
 func (n *newsroom) recollection() Cue {
-	const comebackPlaces, longFightLaps = 4, 3
+	// Only what happened within memorySec is recalled.
+	const comebackPlaces, longFightLaps, memorySec = 4, 3, 1800
 	for _, number := range n.onAir {
-		car, p := n.Race.Car(number), n.cars[number]
-		if car == nil || p == nil || !car.Status.Running() || !n.underWay() || n.Race.Neutralised() {
+		car := n.Race.Car(number)
+		if car == nil || !car.Status.Running() || !n.underWay() || n.Race.Neutralised() {
 			continue
 		}
-		laps := car.Laps - p.fightLap
-		switch {
-		case p.worst-car.Place() >= comebackPlaces && n.fresh("comeback", number, 0):
-			return Cue{Topic: "comeback", Cars: []string{number}, Place: p.worst}
-		case p.troubleLap > 0 && car.Laps > p.troubleLap && n.fresh("earlier-trouble", number, 0):
-			return Cue{Topic: "earlier-trouble", Cars: []string{number}, Count: p.troubleLap}
-		case laps >= longFightLaps && n.Race.Time-p.foughtAt < 1 && slices.Contains(n.onAir, p.rival) && n.fresh("fight-long", number, float64(p.fightLap)):
-			return Cue{Topic: "fight-long", Cars: []string{number, p.rival}, Count: laps}
+		trouble := n.Race.Last(phase.EventIncident, number, memorySec)
+		if worst := n.worstPlace(car, trouble != nil, memorySec); worst-car.Place() >= comebackPlaces && n.fresh("comeback", number, 0) {
+			return Cue{Topic: "comeback", Cars: []string{number}, Place: worst}
+		}
+		if trouble != nil && car.Laps > trouble.Lap && n.fresh("earlier-trouble", number, 0) {
+			return Cue{Topic: "earlier-trouble", Cars: []string{number}, Count: trouble.Lap}
+		}
+		for _, b := range n.Race.Battles {
+			if b.Behind == number && b.Laps >= longFightLaps && slices.Contains(n.onAir, b.Ahead) && n.fresh("fight-long", min(number, b.Ahead)+" "+max(number, b.Ahead), 0) {
+				return Cue{Topic: "fight-long", Cars: []string{number, b.Ahead}, Count: int(b.Laps)}
+			}
 		}
 	}
 	return Cue{}
+}
+
+// worstPlace is the lowest in which a car has ended a lap lately. A place that is lost in
+// the pits comes back when the others stop, which is no comeback unless the car had trouble.
+func (n *newsroom) worstPlace(car *phase.Car, troubled bool, seconds float64) (worst int) {
+	if car.Stops > 0 && !troubled {
+		return 0
+	}
+	laps := n.Race.Laps
+	for i := len(laps) - 1; i >= 0 && n.Race.Time-laps[i].Time < seconds; i-- {
+		if l := &laps[i]; l.Car == car.Number {
+			worst = max(worst, l.Place)
+		}
+	}
+	return worst
 }

@@ -22,6 +22,8 @@ type Cue struct {
 	Topic string
 	// Cars are the target, the second and the third.
 	Cars []string
+	// Drivers are those of the Cars, in a cue about the past. Otherwise the present ones are named.
+	Drivers []string
 	// Place, Count and Sec fill ${place}, ${count}, and ${gap} or ${time}.
 	Place, Count int
 	Sec          float64
@@ -46,9 +48,9 @@ func (s Speaker) Say(cue Cue, variety int) string {
 	return ""
 }
 
-// Caption says who and what a replay of an event shows.
-func (s Speaker) Caption(e phase.Event) string {
-	cue := Cue{Topic: "caption-other", Cars: []string{e.Car, e.Other}, Place: e.Place}
+// Caption says who and what a replay of an event shows, with the drivers of that moment.
+func (s Speaker) Caption(e *phase.Event) string {
+	cue := Cue{Topic: "caption-other", Cars: []string{e.Car, e.Other}, Drivers: []string{e.Driver, e.OtherDriver}, Place: e.Place}
 	switch e.Kind {
 	case phase.EventStart, phase.EventRestart, phase.EventPass, phase.EventIncident, phase.EventPitStop, phase.EventFastestLap, phase.EventFinish:
 		cue.Topic = "caption-" + string(e.Kind)
@@ -79,6 +81,8 @@ func (s Speaker) Solo(car *phase.Car) Cue {
 		return Cue{}
 	case !s.Race.Session.Type.IsRace():
 		cue.Topic = "on-track"
+	case car.Unsure:
+		return Cue{}
 	case s.Race.State.BeforeStart():
 		cue.Topic = "grid"
 	case car.Status == phase.Finished && car.Provisional:

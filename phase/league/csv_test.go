@@ -58,3 +58,17 @@ func TestAFaultyEntryListNamesTheCause(t *testing.T) {
 		}
 	}
 }
+
+func FuzzEntryList(f *testing.F) {
+	f.Add("Number,Name,Class,Points\n07,Léa Stone,Pro,12.5\n7,Otto Ng,Pro,\n")
+	f.Add("Round 3\r\n\r\nCar No.;Driver;Pts\r\n'07;\"Stone; Léa\";1.234,5\r\n")
+	f.Fuzz(func(t *testing.T, file string) {
+		l, err := league.Read(strings.NewReader(file), "entries.csv")
+		if err != nil && !strings.Contains(err.Error(), "entries.csv") {
+			t.Errorf("the error does not name the file: %v", err)
+		}
+		if invalid := l.Validate(); err == nil && invalid != nil {
+			t.Errorf("it accepted a list that is not valid: %v", invalid)
+		}
+	})
+}

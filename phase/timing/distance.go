@@ -1,6 +1,9 @@
 package timing
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 const (
 	// A flag is for the crossing just made if it shows within lateFlagSec of it,
@@ -17,6 +20,8 @@ type distance struct {
 	source  distanceSource
 	// lapsRemain is the simulator's count at the analysis before.
 	lapsRemain int
+	// expiredLap is the lap on which the clock ran out, or zero.
+	expiredLap float64
 	// timedAt is when the leader's lap time was last worked out.
 	timedAt float64
 }
@@ -82,11 +87,38 @@ func (t *Tracker) limit(leader *car) (lastLap float64, source distanceSource) {
 			lapSec = leader.lastSec
 		}
 		byTime = math.Floor(leader.dist+f.TimeRemainSec/lapSec) + 1
-	} else if d := t.finish.distance; d.lastLap > 0 && d.source == fromClock && lastLap != lap+1 {
-		byTime = lap + 1 // the clock has run out
+	} else if d := &t.finish.distance; d.lastLap > 0 && d.source == fromClock && lastLap != lap+1 {
+		// The clock has run out.
+		byTime, d.expiredLap = lap+1, cmp.Or(d.expiredLap, lap+1)
 	}
 	if lastLap == 0 || byTime > 0 && byTime < lastLap {
 		return byTime, fromClock
 	}
 	return lastLap, fromLapCount
+}
+
+// isCertain reports whether lastLap is known, and no estimate. When the clock runs
+// out, some series add a lap; that one is certainly the last.
+func (d *distance) isCertain() bool {
+	return d.source != fromClock || d.expiredLap > 0 && d.lastLap > d.expiredLap
+}
+
+// isNominalClock reports whether a time limit is only a simulator's way to say that there is none:
+// it is days long, or a race's laps could be run at a crawl before it ends.
+func (t *Tracker) isNominalClock(seconds float64) bool {
+	const longestSec, slowestSpeed = 3 * 24 * 3600, 15
+	laps := float64(t.session.TotalLaps)
+	return t.nominalClock || seconds > longestSec || t.session.Type.IsRace() && laps > 0 && seconds > laps*t.length/slowestSpeed
+}
+
+// dropNominalLimits removes a limit of time or laps that the session cannot reach before the other.
+func (t *Tracker) dropNominalLimits() {
+	s := &t.session
+	t.nominalClock = false
+	if t.nominalClock = t.isNominalClock(s.TotalTimeSec); t.nominalClock {
+		s.TotalTimeSec = 0
+	}
+	if s.TotalTimeSec > 0 && float64(s.TotalLaps)*t.length/topSpeed > s.TotalTimeSec {
+		s.TotalLaps = 0
+	}
 }

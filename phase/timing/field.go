@@ -37,6 +37,8 @@ type field struct {
 	stillAt float64
 	// heldAt is the last time that a car at the front kept to the queue's speed.
 	heldAt float64
+	// pace is the mean of the cars' on track.
+	pace float64
 	// rolling is set while most cars are moving.
 	rolling bool
 }
@@ -44,8 +46,8 @@ type field struct {
 // A census counts the cars by how they are moving.
 type census struct {
 	active, onTrack, moving, slow, fast float64
-	// slowSpeeds adds up the speeds of the slow cars.
-	slowSpeeds float64
+	// slowSpeeds adds up the speeds of the slow cars, and paces the paces of all on track.
+	slowSpeeds, paces float64
 	// frontSpeed is the lowest among the cars at the front, and frontGapM the widest gap between them.
 	frontSpeed, frontGapM float64
 }
@@ -61,7 +63,7 @@ func (t *Tracker) takeCensus() census {
 		if !c.sample.Present || c.stoodSec >= parkedSec || t.frame.Time-c.pitAt <= outLapSec {
 			continue
 		}
-		n.onTrack++
+		n.onTrack, n.paces = n.onTrack+1, n.paces+c.smoothPace
 		if math.Abs(c.speed) > crawlSpeed {
 			n.moving++
 		}
@@ -85,6 +87,9 @@ func (t *Tracker) watchField(dt float64) {
 	now, f, n := t.frame.Time, &t.field, t.takeCensus()
 	if n.moving == 0 {
 		f.stillAt = now
+	}
+	if f.pace = 1; n.onTrack > 0 {
+		f.pace = n.paces / n.onTrack
 	}
 	f.rolling = n.moving > n.onTrack*0.7
 	f.queueing = n.slow >= max(slowedMinCars, n.onTrack*queueShare)

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// hiddenSec is the longest that a running car is thought to be missing from telemetry.
-	hiddenSec = 150
 	// waitSec is how long a finish is held back for a hidden car that may have crossed first.
 	waitSec = 4
 	// awaySec of standing still parks a finisher.
@@ -22,39 +20,39 @@ type finish struct {
 	distance
 	won   bool
 	wonAt float64
-	// joinedAt is the first frame. Crossings before it are estimates, and no news.
-	joinedAt float64
+	// allIn is set once no car is still on its way to the flag.
+	allIn bool
 }
 
 // result is how far a car has got, in whole laps.
 type result struct {
 	// line is the laps completed at its last crossing, which was at lineAt.
 	line, lineAt float64
+	// lineSeen is set if that crossing was seen, and not worked out.
+	lineSeen bool
 
 	finished                 bool
 	finishedLaps, finishedAt float64
-	// finishedPlace orders the finishers of one lap; lower is better.
-	finishedPlace int
+	// finishSeen is lineSeen for the crossing that ended its race.
+	finishSeen bool
+	verdicts
 	// stranded is set once it has parked or left since the race was won. Nobody waits for it after that.
 	stranded bool
 }
 
-// reachLine records a crossing, whether it was seen, worked out after an absence, or reported by the simulator.
-func (c *car) reachLine(laps, at float64) {
-	if laps > c.line || c.lineAt == never && laps > math.Floor(c.dist)-1 && c.sample.Present {
-		c.line, c.lineAt = laps, at
-	}
+// isHome reports whether a car has made the crossing that ends its race, though it may be waiting for its place.
+func (t *Tracker) isHome(c *car) bool {
+	f := &t.finish
+	return c.finished || c.lineAt > never && (f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap)
 }
-
-func (c *car) finishKey() float64 { return c.finishedLaps + hair/float64(c.finishedPlace) }
 
 // watchFinish gives the flag to the first car to run the distance, then to each car at its own next crossing.
 func (t *Tracker) watchFinish() {
 	f, leader := &t.finish, t.leader()
-	if leader == nil || !t.session.Type.IsRace() || t.frame.State.BeforeStart() {
+	if leader == nil || !t.session.Type.IsRace() || t.frame.State.BeforeStart() || t.clock.frozenSec > 0 {
 		return
 	}
-	if t.frame.Time == f.joinedAt {
+	if t.frame.Time == t.began {
 		t.joinFinish(leader)
 	}
 	if !f.won {
@@ -66,7 +64,7 @@ func (t *Tracker) watchFinish() {
 	var home []*car
 	for _, c := range t.order {
 		t.carryOverTheLine(c)
-		if !c.finished && c.lineAt > never && (f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap) {
+		if !c.finished && t.isHome(c) {
 			home = append(home, c)
 		}
 	}
@@ -80,18 +78,20 @@ func (t *Tracker) watchFinish() {
 			f.won, f.wonAt = true, c.lineAt
 		}
 		c.finished, c.finishedLaps, c.finishedAt = true, min(c.line, f.lastLap), c.lineAt
-		c.status, c.statusAt = phase.Finished, t.frame.Time
+		c.status, c.statusAt, c.finishSeen, c.hiding = phase.Finished, t.frame.Time, c.lineSeen, false
 	}
 	for _, c := range t.order {
-		c.stranded = c.stranded || f.won && (c.status == phase.Gone || c.status == phase.Parked)
+		c.stranded = c.stranded || f.won && !c.hiding && !c.status.Watchable()
 	}
-	if len(home) == 0 {
+	if f.allIn = f.won && !slices.ContainsFunc(t.order, t.isAwaited); len(home) == 0 {
 		return
 	}
-	t.placeFinishers()
+	t.rank(0)
 	for _, c := range home {
-		if c.finishedAt > f.joinedAt {
-			t.emit(phase.Event{Kind: phase.EventFinish, Time: c.finishedAt, Car: c.Number, Place: c.classPlace})
+		// Crossings before the first frame are estimates, and no news.
+		if c.finishedAt > t.began {
+			e := t.emit(phase.EventFinish, c.finishedAt, c)
+			e.Lap, c.finishID = int(c.finishedLaps), e.ID
 		}
 	}
 }
@@ -106,23 +106,8 @@ func (t *Tracker) carryOverTheLine(c *car) {
 	toGo := (laps - c.dist) * t.length / c.speed
 	// A car that is only hidden for a frame or two gives its own time.
 	if toGo < lastMomentSec && t.frame.Time > c.seenAt+toGo+lastMomentSec && (f.won || laps >= f.lastLap) {
-		c.reachLine(laps, c.seenAt+toGo)
+		t.reachLine(c, laps, c.seenAt+toGo, false)
 	}
-}
-
-// placeFinishers orders the finishers by when they crossed, or by the simulator's word where that was not seen.
-func (t *Tracker) placeFinishers() {
-	finishers := slices.DeleteFunc(slices.Clone(t.order), func(c *car) bool { return !c.finished })
-	slices.SortStableFunc(finishers, func(a, b *car) int {
-		if max(a.finishedAt, b.finishedAt) <= t.finish.joinedAt && min(a.sample.Position, b.sample.Position) > 0 {
-			return a.sample.Position - b.sample.Position
-		}
-		return cmp.Compare(a.finishedAt, b.finishedAt)
-	})
-	for i, c := range finishers {
-		c.finishedPlace = i + 1
-	}
-	t.rank(0)
 }
 
 // joinFinish catches up with a race that was won before the first frame.
@@ -153,8 +138,9 @@ func (t *Tracker) joinFinish(leader *car) {
 func (t *Tracker) inDoubt(laps, by float64) bool {
 	now := t.frame.Time
 	return t.frame.State != phase.Cooldown && slices.ContainsFunc(t.order, func(c *car) bool {
-		if c.sample.Present || c.finished || c.sample.Retired || c.speed < strickenSpeed || now-c.seenAt > hiddenSec {
-			return false
+		if !c.hiding {
+			// A towed car ranks where it stopped until it rejoins, though the truck may have carried it further.
+			return c.towed && c.dist >= laps && t.isAwaited(c)
 		}
 		// The simulator's own results settle the matter within moments.
 		if _, official := c.officialLaps(); official && now-by > waitSec {
@@ -171,8 +157,9 @@ func (t *Tracker) out(c *car) bool {
 	if c.finished {
 		return false
 	}
-	missing := c.status == phase.Gone && (t.frame.State == phase.Cooldown || t.frame.Time-c.seenAt > hiddenSec && c.known)
-	return c.sample.Retired || t.finish.won && missing
+	over := t.frame.State == phase.Cooldown
+	missing := c.status == phase.Gone && !c.hiding && (over || t.frame.Time-c.seenAt > hiddenSec && c.known) || c.status == phase.Parked && over
+	return c.sample.Retired || c.sample.Penalty == phase.Disqualified || t.finish.won && missing
 }
 
 // addResults adds laps down, and marks the finishers whose place may yet change.
@@ -181,26 +168,51 @@ func (t *Tracker) addResults(cars []phase.Car) {
 		return
 	}
 	for _, k := range t.classes {
-		k.ahead = nil
+		k.ahead, k.racing = nil, false
 	}
-	stillRacing := false
 	for i, c := range t.order {
-		if c.class.ahead == nil {
-			c.class.ahead = c
+		k := c.class
+		if k.ahead == nil {
+			k.ahead = c
 		}
-		first := c.class.ahead
 		switch {
 		case c.finished:
 			// Its class leader may still be on its last lap.
-			cars[i].LapsDown = int(t.finalLaps(first) - c.finishedLaps)
-			cars[i].Provisional = stillRacing || t.inDoubt(c.finishedLaps, c.finishedAt)
+			cars[i].LapsDown = int(t.finalLaps(k.ahead) - c.finishedLaps)
+			cars[i].Provisional = k.racing || t.settling() || t.inDoubt(c.finishedLaps, c.finishedAt) || t.awaitsRuling(c)
 		case c.key > never:
-			cars[i].LapsDown = int(first.key - c.key)
-			onItsWay := !c.stranded && t.frame.State != phase.Cooldown
-			stillRacing = stillRacing || onItsWay
+			cars[i].LapsDown = int(k.ahead.key - c.key)
+			k.racing = k.racing || t.isAwaited(c)
 		}
 		cars[i].LapsDown = max(0, cars[i].LapsDown)
 	}
+}
+
+// isAwaited reports whether a car may yet come to the line, and change the result.
+func (t *Tracker) isAwaited(c *car) bool {
+	if !t.session.Type.IsRace() {
+		return c.flying && t.frame.State != phase.Cooldown
+	}
+	return !c.finished && !c.stranded && !t.out(c) && t.frame.State != phase.Cooldown
+}
+
+// hasStopped reports whether a car's race has ended short of the flag.
+func (t *Tracker) hasStopped(c *car) bool {
+	return t.out(c) || t.finish.allIn && !c.finished && !c.status.Watchable()
+}
+
+// stage says how far the order of a snapshot's cars is a result.
+func (t *Tracker) stage(cars []phase.Car) phase.Stage {
+	race := t.session.Type.IsRace()
+	if t.settling() || !t.finish.won && (race && t.frame.State != phase.Cooldown || !t.flagOut()) {
+		return phase.Unfinished
+	}
+	for i, c := range t.order {
+		if cars[i].Provisional || t.isAwaited(c) || t.awaitsRuling(c) {
+			return phase.Provisional
+		}
+	}
+	return phase.Final
 }
 
 // finalLaps is the laps that a car has finished with, or will if it reaches the line.

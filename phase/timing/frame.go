@@ -1,6 +1,6 @@
 // Package timing turns a simulator's raw frames into order, gaps, battles and
-// events. It trusts only lap fractions: positions and gaps that simulators
-// report change once a lap, so they are measured here.
+// the session's journal. Positions and gaps that simulators report change once
+// a lap, so they are measured here. What the simulator rules outranks that.
 package timing
 
 import "github.com/director/director/phase"
@@ -42,7 +42,7 @@ type CameraGroup struct {
 
 // A Frame is one sample of the whole field. Zero means unknown or no limit.
 type Frame struct {
-	// Time is the session time in seconds. A Tracker takes a step back as a new session.
+	// Time is the session time in seconds. A step back is a new session, unless the cars just drive on.
 	Time  float64
 	State phase.State
 	Flags phase.Flags
@@ -51,6 +51,9 @@ type Frame struct {
 	TimeRemainSec float64
 	// Rain is set while it falls, and Wet while the track needs wet tyres.
 	Rain, Wet bool
+	// TimesLaps says that the simulator times laps itself, so that a car with no BestLapSec has set none that counts.
+	// A Tracker also learns this from the first best lap that it is given.
+	TimesLaps bool
 	// OnCamera is the number of the car that the simulator shows.
 	OnCamera string
 	// Cars runs parallel to the session's roster.

@@ -42,15 +42,6 @@ func (c *car) gridKey() float64 {
 	return c.dist
 }
 
-// holdHiddenPlaces keeps a car that telemetry loses on a pace lap ahead of the car that followed it.
-func (t *Tracker) holdHiddenPlaces() {
-	for i := len(t.order) - 2; i >= 0; i-- {
-		if c := t.order[i]; c.known && !c.sample.Present && c.Grid <= 0 && c.speed > crawlSpeed {
-			c.key = max(c.key, t.order[i+1].key)
-		}
-	}
-}
-
 // besideGrid gives a distance near the other cars', since lap counters mean nothing before the start.
 func (t *Tracker) besideGrid(pct float64) float64 {
 	for _, c := range t.cars {
@@ -66,6 +57,8 @@ func (t *Tracker) besideGrid(pct float64) float64 {
 func (t *Tracker) lineUp() {
 	front, back := math.NaN(), 0.0
 	for _, c := range t.order {
+		// A car that vanished from its place on the grid does not start from it.
+		c.ended, c.hiding = phase.Lap{}, c.hiding && c.speed > crawlSpeed
 		if !c.known || c.sample.Pit {
 			continue
 		}
@@ -79,6 +72,18 @@ func (t *Tracker) lineUp() {
 		if c.known && c.sample.Pit {
 			c.shift(-math.Round(c.dist))
 			c.lineAt, c.towed, c.towedFrom = never, !math.IsNaN(front), back-hair
+		}
+	}
+}
+
+// retakeStartPlaces forgets the order in which the cars were first seen, when a lap count in it has just proved wrong.
+func (t *Tracker) retakeStartPlaces() {
+	if t.stamp-t.began > staleSec || t.progress.startAt != never {
+		return
+	}
+	for _, c := range t.order {
+		if c.Grid <= 0 {
+			c.startPlace = 0
 		}
 	}
 }

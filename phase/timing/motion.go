@@ -48,6 +48,7 @@ type car struct {
 	towedFrom float64
 	placedAt  float64
 
+	absence
 	condition
 	laps
 	result
@@ -60,24 +61,28 @@ func newCar() *car {
 	c := &car{seenAt: never, glitchAt: never, crawledAt: never}
 	c.trail.times = new([checkpoints]float64)
 	c.status, c.racingAt, c.movingAt, c.pitAt, c.incidentAt = phase.Gone, never, never, never, never
-	c.crossedAt, c.lineAt, c.stumbledAt, c.troubleAt = never, never, never, never
+	c.lineAt, c.stumbledAt, c.troubleAt, c.toldAt = never, never, never, never
 	return c
 }
 
 // move takes one sample of a car.
 func (t *Tracker) move(c *car, sample *Sample) {
 	now, s := t.frame.Time, &c.sample
-	wasInPit, lastPct := s.Pit, s.Pct
+	wasPresent, wasInPit, lastPct := s.Present, s.Pit, s.Pct
 	*s = *sample
 	s.Present = s.Present && s.Pct > -0.1 && s.Pct < maxPct && s.Laps > -10 && s.Laps < 1e6
 	c.accident = c.accident || s.Accident
 	if !s.Present {
 		s.Pit, s.OffTrack, s.Pct, c.glitchAt = wasInPit, false, lastPct, now
+		if wasPresent {
+			t.vanish(c)
+		}
 		if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
-			c.reachLine(laps, now)
+			t.reachLine(c, laps, now, false)
 		}
 		return
 	}
+	c.hiding = false
 	dt := now - c.seenAt
 	if !c.known || dt > lostSec {
 		t.place(c)
@@ -105,8 +110,7 @@ func (t *Tracker) move(c *car, sample *Sample) {
 	from := fix{c.seenAt, c.dist}
 	c.seenAt, c.dist = now, c.dist+step
 	if crossedAt, crossed := c.trail.extend(from, fix{now, c.dist}); crossed {
-		t.crossLine(c, crossedAt)
-		c.reachLine(math.Floor(c.dist), crossedAt)
+		t.reachLine(c, math.Floor(c.dist), crossedAt, true)
 	}
 	if !c.lapUnsure && math.Abs(float64(s.Laps)+s.Pct-c.dist) < 0.5 {
 		c.disagreeAt = now
@@ -125,21 +129,31 @@ func (t *Tracker) place(c *car) {
 	switch line := math.Floor(dist); {
 	case t.frame.State.BeforeStart():
 		dist = t.besideGrid(s.Pct)
-	case c.known && s.Pit:
+	case c.known && s.Pit && !t.couldDriveTo(c, dist):
 		if !c.towed {
 			c.towed, c.towedFrom = true, c.dist
 		}
+	case !c.known && line < c.line:
+		// The laps that the simulator gave it while it was away were those of the session before.
+		c.line, c.lineAt = 0, never
 	case c.known && line > c.dist && (s.Pct < 0.5 || !nearLine(s.Pct)):
-		c.reachLine(line, interpolate(fix{c.seenAt, c.dist}, fix{now, dist}, line))
+		t.reachLine(c, line, interpolate(fix{c.seenAt, c.dist}, fix{now, dist}, line), false)
 	}
 	c.lapUnsure, c.placedAt = nearLine(s.Pct), now
 	c.known, c.seenAt, c.glitchAt, c.disagreeAt, c.dist = true, now, now, now, dist
 	c.speed, c.speedKnown, c.flying = 0, false, false
-	c.racingAt, c.movingAt = never, never
+	// Outside a race, a lap with a visit to the garage in it has no time.
+	c.racingAt, c.movingAt, c.lineSeen = never, never, c.lineSeen && t.session.Type.IsRace()
 	for i := range c.fixes {
 		c.fixes[i] = fix{now, dist}
 	}
 	c.trail.restart(dist)
+}
+
+// couldDriveTo reports whether a car that was last seen on the move has had time to come so far.
+func (t *Tracker) couldDriveTo(c *car, dist float64) bool {
+	c.class.timeLap(t.length)
+	return c.speed > pitEntrySpeed && dist >= c.dist && (dist-c.dist)*c.class.lapSec < 1.15*(t.frame.Time-c.seenAt)+blinkSec
 }
 
 // nearLine reports whether the lap counter may be a lap out at this fraction:
@@ -147,10 +161,19 @@ func (t *Tracker) place(c *car) {
 func nearLine(pct float64) bool { return pct < 0.02 || pct > 0.98 }
 
 // settleLaps corrects, in the first frame, a car by the line whose lap counter has
-// rolled over before or after its fraction, by the simulator's own positions.
+// rolled over before or after its fraction: by the simulator's own positions, or else by the field's.
 func (t *Tracker) settleLaps() {
 	for _, c := range t.cars {
-		if !c.lapUnsure || c.sample.Position <= 0 || t.frame.State.BeforeStart() {
+		// The counter is out for one frame, in which a car goes no further than frameM.
+		const frameM = 50
+		if !c.lapUnsure || t.frame.State.BeforeStart() || math.Abs(wrapped(c.dist))*t.length > frameM {
+			continue
+		}
+		if c.sample.Position != 1 && t.leadsByALap(c) {
+			c.shift(-1)
+			continue
+		}
+		if c.sample.Position <= 0 {
 			continue
 		}
 		// Before the line the counter can only be early, and after it late.
@@ -174,6 +197,18 @@ func (t *Tracker) settleLaps() {
 	}
 }
 
+// leadsByALap reports whether a car just before the line would be most of a lap ahead of every car that is sure.
+func (t *Tracker) leadsByALap(c *car) bool {
+	const mostOfALap = 0.5
+	next := never
+	for _, other := range t.cars {
+		if other.known && other.sample.Pct <= 0.98 {
+			next = max(next, other.dist)
+		}
+	}
+	return c.sample.Pct > 0.5 && next > never && c.dist-next > mostOfALap
+}
+
 // resync follows the lap counter once it has disagreed for a while away from the
 // line, or at once for a car that was placed by the line and has now passed it.
 func (t *Tracker) resync(c *car) {
@@ -185,6 +220,7 @@ func (t *Tracker) resync(c *car) {
 	case settling || now-c.disagreeAt > resyncSec:
 		c.shift(off)
 		c.glitchAt = now
+		t.retakeStartPlaces()
 	}
 	c.lapUnsure = c.lapUnsure && nearLine(pct)
 }
@@ -192,7 +228,9 @@ func (t *Tracker) resync(c *car) {
 // shift moves a car and its history by whole laps.
 func (c *car) shift(laps float64) {
 	c.dist += laps
-	c.line += laps
+	if c.line += laps; c.ended.Lap > 0 {
+		c.ended.Lap += int(laps)
+	}
 	c.jump(laps)
 	c.trail.shift(int(laps))
 }
@@ -219,10 +257,13 @@ func (t *Tracker) measureSpeed(c *car, windowSec float64) {
 	c.fixes[len(c.fixes)-1] = fix{c.seenAt, c.dist}
 }
 
-// position is the car's distance now, carried on through a blink.
+// position is the car's distance now, carried on through a blink, and guessed through a longer absence.
 func (t *Tracker) position(c *car) float64 {
 	if c.seenAt == t.frame.Time {
 		return c.dist
+	}
+	if c.unsure() {
+		return c.key
 	}
 	return c.dist + c.speed*min(t.frame.Time-c.seenAt, blinkSec)/t.length
 }

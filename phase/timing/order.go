@@ -25,51 +25,64 @@ const (
 
 // standing is a car's place in the order.
 type standing struct {
-	// lastKey is key at the analysis before.
-	key, lastKey                  float64
+	// A higher key is a better place, and among equal keys a lower tie. lastKey is key at the analysis before.
+	key, tie, lastKey             float64
 	place, classPlace, startPlace int
 	listed                        bool
+	// It has been close behind rival since it was at fightFrom, and last was at foughtAt.
+	rival               *car
+	fightFrom, foughtAt float64
 }
 
 // A swap is a change of places in class that has not yet stood long enough.
 type swap struct {
-	winner, loser *car
-	time, dist    float64
+	winner, loser     *car
+	time, dist, speed float64
 	// fought is false when a glitch, a stop or a spin explains it.
 	fought bool
 }
 
-// rankKey is higher for a better place.
-func (t *Tracker) rankKey(c *car) float64 {
+func (c *car) outranks(other *car) bool {
+	return c.key > other.key || c.key == other.key && c.tie < other.tie
+}
+
+// rankKey returns a car's key and tie. Cars whose race is over rank by their laps, and then by who completed them first.
+func (t *Tracker) rankKey(c *car) (key, tie float64) {
 	switch {
+	case c.sample.Penalty == phase.Disqualified:
+		return 2 * never, 0
 	case !t.session.Type.IsRace():
 		if c.bestSec > 0 {
-			return -c.bestSec
+			return -c.bestSec, c.bestAt
 		}
-		return never
+		return never, 0
 	case c.finished:
-		return c.finishKey()
+		return c.finishedLaps, c.finishedAt
 	case t.frame.State.BeforeStart():
-		return c.gridKey()
+		return c.gridKey(), 0
 	case t.finish.won && c.lineAt >= t.finish.wonAt:
-		return c.line // home, and waiting to be given its place
+		return c.line, c.lineAt // home, and waiting to be given its place
+	case t.hasStopped(c) && c.lineAt > never:
+		return c.line, c.lineAt
 	}
 	if laps, ok := c.officialLaps(); ok && (!c.known || laps > c.dist) {
-		return t.officialKey(c, laps)
+		return t.officialKey(c, laps), 0
 	}
 	switch {
 	case !c.known:
-		return never
+		return never, 0
 	case c.towed:
-		return min(c.towedFrom, c.dist)
+		return min(c.towedFrom, c.dist), 0
+	case c.unsure():
+		return c.dist, 0
 	case c.sample.Pct >= 1:
 		// Past the finish, and not yet on the next lap.
-		return math.Round(c.dist) - hair*(maxPct-c.sample.Pct)
+		return math.Round(c.dist) - hair*(maxPct-c.sample.Pct), 0
 	case t.finish.won:
 		// Only a crossing that was seen may put it among the finishers.
-		return min(t.position(c), math.Floor(c.dist)+1-hair)
+		return min(t.position(c), math.Floor(c.dist)+1-hair), 0
 	}
-	return t.position(c)
+	return t.position(c), 0
 }
 
 // officialLaps returns the laps that the simulator credits to a car that is not in the world.
@@ -105,13 +118,14 @@ func (t *Tracker) enlist() {
 // rank sorts by insertion, so that each change of places between two cars is seen.
 func (t *Tracker) rank(dt float64) {
 	for _, c := range t.order {
-		c.lastKey, c.key = c.key, t.rankKey(c)
+		c.lastKey = c.key
+		c.key, c.tie = t.rankKey(c)
 	}
-	if t.frame.State.BeforeStart() && t.session.Type.IsRace() {
-		t.holdHiddenPlaces()
+	if t.session.Type.IsRace() {
+		t.holdHiddenPlaces(dt)
 	}
 	for i := 1; i < len(t.order) && t.frame.Time-t.progress.startAt > gridHoldSec; i++ {
-		for j := i; j > 0 && t.order[j].key > t.order[j-1].key; j-- {
+		for j := i; j > 0 && t.order[j].outranks(t.order[j-1]); j-- {
 			winner, loser := t.order[j], t.order[j-1]
 			t.order[j-1], t.order[j] = winner, loser
 			if winner.class == loser.class && t.session.Type.IsRace() {
@@ -119,6 +133,7 @@ func (t *Tracker) rank(dt float64) {
 			}
 		}
 	}
+	t.applyRuling()
 	t.number()
 }
 
@@ -152,7 +167,7 @@ func (t *Tracker) noteSwap(winner, loser *car, dt float64) {
 		now -= dt * ahead / (ahead + behind)
 	}
 	fought := t.green() && t.fighting(winner, now) && t.fighting(loser, now)
-	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist, fought: fought})
+	t.swaps = append(t.swaps, swap{winner: winner, loser: loser, time: now, dist: winner.dist - (t.frame.Time-now)*winner.speed/t.length, speed: winner.speed, fought: fought})
 }
 
 // fighting reports whether the car has raced cleanly since just before a swap.
@@ -169,10 +184,47 @@ func (t *Tracker) settleSwaps() {
 		pitting := t.nearPitEntry(s.loser) && s.loser.pace < racingPace
 		if s.fought && !pitting && !t.field.slowed && t.fighting(s.winner, s.time) && t.fighting(s.loser, s.time) {
 			t.zones.add(s.dist)
-			t.emit(phase.Event{Kind: phase.EventPass, Time: s.time, Car: s.winner.Number, Other: s.loser.Number, Place: s.winner.classPlace})
+			e := t.emit(phase.EventPass, s.time, s.winner)
+			e.Other, e.OtherDriver, e.Near = s.loser.Number, s.loser.Driver, t.witnesses(&s)
 		}
 		return true
 	})
+}
+
+// watchFights follows how long each car has been with the one ahead in its class. A fight goes on when they change places.
+func (t *Tracker) watchFights() {
+	const closeSec, brokenSec = 1.2, 20
+	now := t.frame.Time
+	for _, k := range t.classes {
+		k.ahead = nil
+	}
+	for _, c := range t.order {
+		ahead := c.class.ahead
+		if c.class.ahead = c; ahead == nil || !t.green() || (ahead.key-c.key)*t.length > closeSec*c.speed {
+			continue
+		}
+		if ahead.rival == c && now-ahead.foughtAt < brokenSec {
+			c.rival, c.fightFrom, ahead.rival = ahead, ahead.fightFrom, nil
+		} else if c.rival != ahead || now-c.foughtAt > brokenSec {
+			c.rival, c.fightFrom = ahead, c.dist
+		}
+		c.foughtAt = now
+	}
+}
+
+// witnesses lists the other cars that came by the place of a pass with it, and are still close.
+func (t *Tracker) witnesses(s *swap) (numbers []string) {
+	const inFrameM = 20
+	apartM := func(a, b *car) float64 { return math.Abs(wrapped(a.dist-b.dist)) * t.length }
+	for _, c := range t.order {
+		if c == s.winner || c == s.loser || !c.sample.Present || min(apartM(c, s.winner), apartM(c, s.loser)) > inFrameM {
+			continue
+		}
+		if at, came := c.timeAt(s.dist + math.Round(c.dist-s.dist)); came && math.Abs(at-s.time)*s.speed < inFrameM {
+			numbers = append(numbers, c.Number)
+		}
+	}
+	return numbers
 }
 
 // zones counts the passes in each part of the lap.

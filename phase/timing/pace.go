@@ -27,13 +27,15 @@ type class struct {
 	lapSec float64
 
 	bestSec float64
+	lead
 	// splits time each checkpoint of the best lap seen whole, which took splitsSec.
 	splits    [checkpoints]float64
 	splitsSec float64
 
-	// count and ahead are scratch for walks along the order.
-	count int
-	ahead *car
+	// count, racing and ahead are scratch for walks along the order.
+	count  int
+	racing bool
+	ahead  *car
 }
 
 // learn tracks the quick end of the speeds seen: up fast, down slowly, and not for a car in trouble.

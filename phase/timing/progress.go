@@ -12,8 +12,10 @@ const restartLagSec = 8
 type progress struct {
 	// startAt is the start of the race, and greenAt the last start or restart.
 	startAt, greenAt float64
-	// redAt is the last time that the red flag was out.
-	redAt       float64
+	// redAt and yellowAt are the last times that those flags were out.
+	redAt, yellowAt float64
+	// wet is the track as the journal last had it.
+	wet         bool
 	neutralised bool
 	// oneToGreenAt is when that flag last came out.
 	oneToGreenAt float64
@@ -24,7 +26,7 @@ type progress struct {
 func (t *Tracker) start() {
 	now := t.frame.Time
 	t.progress.startAt, t.progress.greenAt = now, now
-	t.emit(phase.Event{Kind: phase.EventStart, Time: now})
+	t.emit(phase.EventStart, now, nil)
 }
 
 // watchForLaunch finds a standing start from the cars alone, when the timing begins too late to show the state before it.
@@ -60,16 +62,15 @@ func (t *Tracker) watchFlags(before Frame) {
 	if p.startAt == never && !t.frame.State.BeforeStart() && t.session.Type.IsRace() {
 		t.watchForLaunch()
 	}
-	if t.frame.Flags.Red {
-		p.redAt = now
-	}
+	t.noteFlags(before.Flags)
 	if t.frame.Flags.OneToGreen && !before.Flags.OneToGreen {
 		p.oneToGreenAt = now
 	}
 	neutralised := t.neutralised() && !t.frame.State.BeforeStart()
 	switch {
 	case neutralised && !p.neutralised:
-		t.emit(phase.Event{Kind: phase.EventCaution, Time: now})
+		cause := t.causeOfCaution()
+		t.emit(phase.EventCaution, now, nil).Cause = cause
 	case p.neutralised && !neutralised && !t.flagOut():
 		p.greenAt = now
 		at := now
@@ -77,7 +78,7 @@ func (t *Tracker) watchFlags(before Frame) {
 			// With no flag, the restart was when the front of the field went.
 			at = max(t.field.heldAt, now-restartLagSec)
 		}
-		t.emit(phase.Event{Kind: phase.EventRestart, Time: at})
+		t.emit(phase.EventRestart, at, nil)
 	}
 	p.neutralised = neutralised
 }
@@ -91,16 +92,47 @@ func (t *Tracker) oneToGreen() bool {
 	return f.Flags.OneToGreen && !early && !t.flagOut() && (f.Flags.Caution || f.State == phase.Pacing)
 }
 
-func (t *Tracker) flagOut() bool {
-	return t.frame.State == phase.Checkered || t.frame.State == phase.Cooldown || t.frame.Flags.Checkered
+func (t *Tracker) flagOut() bool { return t.frame.flagOut() }
+
+func (f *Frame) flagOut() bool {
+	return f.State == phase.Checkered || f.State == phase.Cooldown || f.Flags.Checkered
 }
 
-// leader is the first car in the order that has been seen, or nil.
-func (t *Tracker) leader() *car {
-	for _, c := range t.order {
-		if c.known {
-			return c
+// noteFlags enters the flags that have just come out, and a track that has turned wet or dry.
+func (t *Tracker) noteFlags(before phase.Flags) {
+	// A local yellow that comes again within sameYellowSec is the same one.
+	const sameYellowSec = 30
+	now, p, f := t.frame.Time, &t.progress, t.frame.Flags
+	note := func(name string, out bool) {
+		if out {
+			t.emit(phase.EventFlag, now, nil).Detail = name
 		}
 	}
-	return nil
+	note("yellow", f.Yellow && now-p.yellowAt > sameYellowSec)
+	note("red", f.Red && !before.Red)
+	note("white", f.White && !before.White)
+	note("checkered", f.Checkered && !before.Checkered)
+	if f.Yellow {
+		p.yellowAt = now
+	}
+	if f.Red {
+		p.redAt = now
+	}
+	if t.frame.Wet != p.wet && !t.settling() {
+		p.wet = t.frame.Wet
+		t.emit(phase.EventTrack, now, nil).Detail = map[bool]string{true: "wet", false: "dry"}[p.wet]
+	}
+}
+
+// leader is the first car in the order that has been seen, or nil. It passes over hidden cars, unless all are.
+func (t *Tracker) leader() (hidden *car) {
+	for _, c := range t.order {
+		if c.known && !c.unsure() {
+			return c
+		}
+		if c.known && hidden == nil {
+			hidden = c
+		}
+	}
+	return hidden
 }

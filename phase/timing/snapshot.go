@@ -22,14 +22,12 @@ const (
 // Snapshot returns the race as of the last frame. It shares no memory that the Tracker will change.
 func (t *Tracker) Snapshot() phase.RaceContext {
 	f := t.frame
-	if t.published == nil {
-		t.published = slices.Clone(t.recent)
-	}
 	r := phase.RaceContext{
-		Time: t.stamp, Session: t.session.Session, State: f.State, Flags: f.Flags,
+		Time: t.stamp, Began: t.began, Session: t.session.Session, State: f.State, Flags: f.Flags,
 		LapsRemain: max(0, f.LapsRemain), TimeRemainSec: f.TimeRemainSec,
-		Slowed: t.field.slowed, Rain: f.Rain, OnCamera: f.OnCamera,
-		Cars: make([]phase.Car, len(t.order)), Events: t.published,
+		Slowed: t.field.slowed, Rain: f.Rain, Wet: f.Wet, OnCamera: f.OnCamera,
+		Settling: t.settling(), Frozen: t.clock.frozenSec > maxFrozenSec,
+		Cars: make([]phase.Car, len(t.order)), Events: slices.Clip(t.events), Laps: slices.Clip(t.laps),
 	}
 	r.Flags.OneToGreen = t.oneToGreen()
 	for _, k := range t.classes {
@@ -47,18 +45,21 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 		t.addProgress(&r)
 		t.addResults(r.Cars)
 	}
-	r.Battles = t.battles(r.Cars)
+	r.Stage, r.Battles = t.stage(r.Cars), t.battles(r.Cars)
 	t.addTraffic(r.Cars)
 	return r
 }
 
 func (t *Tracker) describe(c *car) phase.Car {
 	out := phase.Car{
-		Number: c.Number, Driver: c.Driver, Team: c.Team, Class: c.Class, Position: c.place, ClassPosition: c.classPlace,
+		Number: c.Number, Driver: c.Driver, Account: c.Account, Team: c.Team, Class: c.Class, Position: c.place, ClassPosition: c.classPlace,
 		Status: c.status, LastLapSec: c.lastSec, BestLapSec: c.bestSec, Stops: c.stops,
+		Unsure: c.unsure(), Tyres: c.tyres, Penalty: c.penalty(),
 	}
 	if t.session.Type.IsRace() {
-		out.Gained = c.startPlace - c.classPlace
+		out.Gained = cmp.Or(c.startPlace, c.classPlace) - c.classPlace
+		underWay := !t.frame.State.BeforeStart() && t.frame.Time-max(t.began, t.progress.startAt) > launchSec
+		out.NonStarter = !c.started && !c.finished && (underWay || t.finish.won)
 	}
 	dist := t.position(c)
 	if c.known {
@@ -95,7 +96,10 @@ func (t *Tracker) addGaps(r *phase.RaceContext) {
 		if ahead := c.class.ahead; ahead != nil {
 			out.ClassGapSec = t.interval(ahead, c)
 		}
-		c.class.ahead = c
+		// A car that a ruling has moved has no place in the chain of gaps.
+		if !c.demoted {
+			c.class.ahead = c
+		}
 		if c.status == phase.Running && i > 0 {
 			running++
 			if out.GapSec < bunchedSec {
@@ -110,6 +114,9 @@ func (t *Tracker) addGaps(r *phase.RaceContext) {
 func (t *Tracker) interval(ahead, behind *car) float64 {
 	if ahead.finished && behind.finished && ahead.finishedLaps == behind.finishedLaps {
 		return max(0, behind.finishedAt-ahead.finishedAt)
+	}
+	if ahead.finished && !behind.finished && behind.status.Running() && math.Floor(behind.dist)+1 == ahead.finishedLaps {
+		return t.frame.Time - ahead.finishedAt + behind.class.secondsToLine(behind.dist)
 	}
 	if !ahead.known {
 		return 0
@@ -128,6 +135,10 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 		r.Flags.Checkered = true
 	} else if p.lastLap > 0 {
 		r.LapsRemain = max(1, int(p.lastLap)-r.Cars[0].Laps)
+		r.Flags.White = r.Flags.White || r.LapsRemain == 1 && p.isCertain() && !t.flagOut()
+	}
+	if laps, total := int(p.lastLap), r.Session.TotalLaps; total > 0 && p.source != fromClock && (laps > total || p.source == fromLapCount) {
+		r.Session.TotalLaps, r.Overtime = laps, laps > total
 	}
 	if !p.won && r.LapsRemain != 1 {
 		return
@@ -187,6 +198,9 @@ func (t *Tracker) battle(ahead, behind *car, gap float64) phase.Battle {
 		Ahead: ahead.Number, Behind: behind.Number, GapSec: gap, Place: ahead.classPlace, Trend: phase.Steady,
 		Zone:    t.zones.ahead(behind.dist, zoneSec*max(0, behind.speed)/t.length),
 		Swapped: t.swapOf(ahead, behind) >= 0,
+	}
+	if behind.rival == ahead {
+		b.Laps = max(0, behind.dist-behind.fightFrom)
 	}
 	if before, elapsed, ok := t.gapAgo(ahead, behind, closingSec); ok {
 		b.Closing = (before - gap) / elapsed

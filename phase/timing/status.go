@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/director/director/phase"
@@ -49,7 +50,13 @@ type condition struct {
 	// racingPlace is its class position at racingAt.
 	racingPlace int
 
+	// started is set once it has driven on the track after the start.
+	started bool
+
 	inPit bool
+	// flippedAt is when the samples began to disagree with inPit. It entered the lane at enteredAt, from enteredPlace.
+	flippedAt, enteredAt     float64
+	enteredPlace, enteredLap int
 	// pitFlipSec is how long the samples have disagreed with inPit.
 	pitFlipSec float64
 	// visiting is set when it drove into the pits, and stopSec is how long it has stood there.
@@ -64,8 +71,8 @@ type condition struct {
 // judge updates a car's status.
 func (t *Tracker) judge(c *car, dt float64) {
 	status := c.status
-	t.takeOfficialTimes(c)
 	if c.sample.Present {
+		c.started = c.started || !t.frame.State.BeforeStart() && !c.sample.Pit && c.speed > crawlSpeed
 		if math.Abs(c.speed) < stillSpeed && c.speedKnown {
 			c.stoodSec += dt
 		} else if math.Abs(c.speed) > 2*stillSpeed {
@@ -76,6 +83,7 @@ func (t *Tracker) judge(c *car, dt float64) {
 	} else if t.frame.Time-c.seenAt > blinkSec && !c.finished {
 		status = phase.Gone
 	}
+	c.started = c.started || c.line > 0 && c.lineAt > never && !t.frame.State.BeforeStart() || c.dist > 1 && !t.frame.State.BeforeStart()
 	t.takeAccident(c)
 	if status != c.status {
 		c.status, c.statusAt = status, t.frame.Time
@@ -125,10 +133,10 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 			(c.speed < pitEntrySpeed || !t.nearPitEntry(c) && !t.field.queueing)
 	} else {
 		// Behind the pace car, only a stop while the rest drive on means trouble.
-		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling && t.frame.State != phase.Cooldown
+		slow = now-c.movingAt < fallSec/2 && c.speed < stillSpeed && t.field.rolling
 		c.racingPlace = c.classPlace
 	}
-	if !slow || c.sample.Pit || now-c.pitAt < fallSec {
+	if !slow || c.sample.Pit || now-c.pitAt < fallSec || t.isHome(c) || t.frame.State == phase.Cooldown {
 		c.slowSec = 0
 		return false
 	}
@@ -143,7 +151,12 @@ func (t *Tracker) stricken(c *car, dt float64) bool {
 func (t *Tracker) noteIncident(c *car, at float64) {
 	if t.frame.Time-max(c.incidentAt, c.troubleAt) > repeatSec {
 		c.incidentAt = t.frame.Time
-		t.emit(phase.Event{Kind: phase.EventIncident, Time: at, Car: c.Number, Other: t.collected(c), Place: c.racingPlace})
+		e := t.emit(phase.EventIncident, at, c)
+		e.Place = cmp.Or(c.racingPlace, e.Place)
+		if other := t.collected(c); other != nil {
+			e.Other, e.OtherDriver = other.Number, other.Driver
+		}
+		t.blameLate(e.ID)
 	}
 }
 
@@ -153,7 +166,7 @@ func (t *Tracker) takeAccident(c *car) {
 	if c.pace < racingPace && now-c.stumbledAt > accidentLagSec {
 		c.stumbledAt = now
 	}
-	if c.accident && !c.finished && c.known {
+	if c.accident && !t.isHome(c) && c.known {
 		at := now
 		if now-c.stumbledAt < accidentLagSec {
 			at = c.stumbledAt
@@ -167,64 +180,14 @@ func (t *Tracker) nearPitEntry(c *car) bool {
 	return t.pitEntryKnown && fraction(t.pitEntry-c.dist)*t.length < pitEntryM
 }
 
-// collected names another car that was stricken at the same place and time.
-func (t *Tracker) collected(c *car) string {
+// collected returns another car that was stricken at the same place and time, or nil.
+func (t *Tracker) collected(c *car) *car {
 	for _, other := range t.order {
 		if other != c && t.frame.Time-other.incidentAt < 5 && math.Abs(wrapped(other.dist-c.dist))*t.length < 100 {
-			return other.Number
+			return other
 		}
 	}
-	return ""
-}
-
-// watchPit follows a visit to the pits. The simulator's pit flag flickers, and can be off in the stall.
-func (t *Tracker) watchPit(c *car, dt float64) {
-	now := t.frame.Time
-	if c.sample.Pit {
-		c.pitAt = now
-	}
-	if c.towed && c.speedKnown && c.speed > pitEntrySpeed && now-c.placedAt < 1 {
-		c.towed = false // it was out of sight, and drove here
-	}
-	if c.ledThrough && c.speed < pitEntrySpeed && !t.frame.Flags.Red && now-t.progress.redAt > restartLagSec {
-		c.ledThrough, c.visiting = false, true
-		t.emitFor(c, phase.EventPitEntry, 0)
-	}
-	if c.visiting && c.stoodSec > 0 {
-		c.stopSec += dt
-	} else if c.stopSec > 0 {
-		if c.stopSec >= serviceSec && !c.served && !c.finished {
-			c.stops, c.served = c.stops+1, true
-			t.emitFor(c, phase.EventPitStop, c.stopSec)
-		}
-		c.stopSec = 0
-	}
-	placed := !c.speedKnown
-	if c.sample.Pit == c.inPit || c.inPit && c.speed < crawlSpeed && !placed {
-		c.pitFlipSec = 0
-		return
-	}
-	if c.pitFlipSec += min(dt, pitDebounceSec/2); c.pitFlipSec < pitDebounceSec && !placed {
-		return
-	}
-	c.inPit, c.pitFlipSec = c.sample.Pit, 0
-	switch {
-	case c.inPit && !placed && !c.towed && !c.finished && !t.frame.State.BeforeStart():
-		t.pitEntry, t.pitEntryKnown = fraction(c.dist), true
-		if c.ledThrough = t.neutralised(); !c.ledThrough {
-			c.visiting = true
-			t.emitFor(c, phase.EventPitEntry, 0)
-		}
-	case !c.inPit:
-		if c.visiting && !placed {
-			t.emitFor(c, phase.EventPitExit, 0)
-		}
-		c.visiting, c.ledThrough, c.served, c.towed, c.stopSec = false, false, false, false, 0
-	}
-}
-
-func (t *Tracker) emitFor(c *car, kind phase.EventKind, seconds float64) {
-	t.emit(phase.Event{Kind: kind, Time: t.frame.Time, Car: c.Number, Place: c.classPlace, Seconds: seconds})
+	return nil
 }
 
 // racing reports whether the car is at speed on track, where its place can be fought for.

@@ -13,8 +13,8 @@ const (
 	analysisSec = 0.19
 	// rewindSec is the step back in time that starts the session afresh.
 	rewindSec = 1
-	eventSec  = 300
-	maxEvents = 256
+	// For staleSec a session may turn out to have begun with the values of the one before. For settlingSec that is expected.
+	staleSec, settlingSec = 10, 2
 	// usualLengthM stands in for a track whose length is unknown.
 	usualLengthM = 4000
 	// maxTime admits Unix times in seconds, but not in milliseconds.
@@ -31,7 +31,11 @@ type Tracker struct {
 
 	session Session
 	length  float64
-	cars    []*car // parallel to the roster
+	// nominalClock is set when the session's time limit stands for none.
+	nominalClock bool
+	cars         []*car // parallel to the roster
+	// left have taken part, and are no longer on the roster.
+	left    []*car
 	order   []*car // those that take part
 	classes []*class
 	run
@@ -40,29 +44,32 @@ type Tracker struct {
 // run is what a Tracker forgets when a session starts again.
 type run struct {
 	// frame is the latest, without its cars and with its time by the clock.
-	frame      Frame
-	clock      clock
-	stamp      float64
-	begun      bool
-	analysedAt float64
-	field      field
-	progress   progress
-	finish     finish
-	swaps      []swap
-	zones      zones
+	frame Frame
+	clock clock
+	// stamp is the session time, which began with the first frame and never goes back.
+	stamp, began float64
+	begun        bool
+	analysedAt   float64
+	field        field
+	progress     progress
+	finish       finish
+	swaps        []swap
+	zones        zones
 	// pitEntry is where on the lap cars last entered pit road, once one has.
 	pitEntry      float64
 	pitEntryKnown bool
 	officialTimes bool
-
-	fresh, recent []phase.Event
-	// published is the copy of recent that snapshots share, or nil when it is stale.
-	published []phase.Event
+	journal
 }
 
-// SetSession gives the roster for the frames that follow. Cars keep their
-// history by number, unless the ID, the type or the track has changed.
-func (t *Tracker) SetSession(s Session) error {
+// SetSession gives the roster for the frames that follow. Cars keep their history by
+// number, unless the ID, the type or the track has changed. A new driver is a driver swap.
+func (t *Tracker) SetSession(s Session) error { return t.setSession(s, t.swapDriver) }
+
+// Rename is SetSession for a roster whose names have been corrected. Nobody has swapped, and the journal takes the new names.
+func (t *Tracker) Rename(s Session) error { return t.setSession(s, t.renameDriver) }
+
+func (t *Tracker) setSession(s Session, newDriver func(c *car, was Entry)) error {
 	if len(s.Cars) > MaxCars {
 		return fmt.Errorf("the roster has %d cars; the limit is %d", len(s.Cars), MaxCars)
 	}
@@ -82,7 +89,8 @@ func (t *Tracker) SetSession(s Session) error {
 	if !(t.length >= 50 && t.length < 1e6) {
 		t.length = usualLengthM
 	}
-	t.seatRoster()
+	t.dropNominalLimits()
+	t.seatRoster(newDriver)
 	return nil
 }
 
@@ -92,26 +100,40 @@ func (s Session) Continues(earlier Session) bool {
 }
 
 func (t *Tracker) forget() {
-	t.cars, t.order, t.classes, t.run = nil, nil, nil, run{}
+	t.cars, t.left, t.order, t.classes, t.run = nil, nil, nil, nil, run{}
 }
 
-func (t *Tracker) seatRoster() {
-	seated := make([]*car, len(t.session.Cars))
+// seatRoster matches the cars with the roster. One that is left out keeps what it has done, as far as there is room.
+func (t *Tracker) seatRoster(newDriver func(c *car, was Entry)) {
+	known := slices.Concat(t.cars, t.left)
+	t.cars = make([]*car, len(t.session.Cars))
 	for i, entry := range t.session.Cars {
-		if at := slices.IndexFunc(t.cars, func(c *car) bool { return c.Number == entry.Number }); at >= 0 {
-			seated[i] = t.cars[at]
-		} else {
-			seated[i] = newCar()
+		c := newCar()
+		if at := slices.IndexFunc(known, func(c *car) bool { return c.Number == entry.Number }); at >= 0 {
+			c = known[at]
+			known = slices.Delete(known, at, at+1)
 		}
-		seated[i].Entry, seated[i].class = entry, t.classNamed(entry.Class)
+		was := c.Entry
+		t.cars[i], c.Entry, c.class, c.unlisted = c, entry, t.classNamed(entry.Class), false
+		if was.Driver != "" && entry.Driver != "" && entry.Driver != was.Driver {
+			newDriver(c, was)
+		}
 	}
-	t.cars = seated
+	t.left = slices.DeleteFunc(known, func(c *car) bool { return !t.hasResult(c) })
+	t.left = t.left[:min(len(t.left), MaxCars-len(t.cars))]
+	dropped := func(c *car) bool { return !slices.Contains(t.cars, c) && !slices.Contains(t.left, c) }
+	t.order = slices.DeleteFunc(t.order, dropped)
+	t.swaps = slices.DeleteFunc(t.swaps, func(s swap) bool { return dropped(s.winner) || dropped(s.loser) })
 	t.readGrid()
-	t.order = slices.DeleteFunc(t.order, func(c *car) bool { return !slices.Contains(seated, c) })
-	t.swaps = slices.DeleteFunc(t.swaps, func(s swap) bool {
-		return !slices.Contains(seated, s.winner) || !slices.Contains(seated, s.loser)
-	})
 	t.number()
+}
+
+// hasResult reports whether a car has done anything that belongs in the result.
+func (t *Tracker) hasResult(c *car) bool {
+	if t.session.Type.IsRace() {
+		return c.listed && c.started
+	}
+	return c.bestSec > 0
 }
 
 func (t *Tracker) classNamed(name string) *class {
@@ -124,11 +146,32 @@ func (t *Tracker) classNamed(name string) *class {
 	return t.classes[len(t.classes)-1]
 }
 
-// Rewinds reports whether a frame at this time would start the session afresh.
-func (t *Tracker) Rewinds(time float64) bool { return t.begun && time < t.stamp-rewindSec }
+// Restarts reports whether a frame would start the session afresh: time has gone back, a race that
+// was over is on its grid, or the frames so far turn out to have been those of the session before.
+func (t *Tracker) Restarts(f Frame) bool {
+	switch {
+	case !t.begun || len(f.Cars) != len(t.cars):
+		return false
+	case f.Time+t.clock.offset < t.stamp-rewindSec:
+		return !t.measureMotion(&f, 0).drivesOn()
+	case t.stamp-t.began >= staleSec:
+		return f.State.BeforeStart() && t.finish.won
+	case t.frame.State.BeforeStart():
+		return false
+	}
+	var counted, fallen int
+	for i, c := range t.cars {
+		if s := &f.Cars[i]; s.Present && c.sample.Present {
+			if counted++; s.Laps < c.sample.Laps {
+				fallen++
+			}
+		}
+	}
+	return f.State.BeforeStart() || t.flagOut() && !f.flagOut() || 2*fallen > counted
+}
 
 // Update takes the next frame and returns the events that became certain with
-// it, in a slice that is valid until the next call. It does not keep f.Cars.
+// it. They belong to the journal, and must not be changed. It does not keep f.Cars.
 func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	if len(f.Cars) != len(t.cars) {
 		return nil, fmt.Errorf("the frame has %d cars and the roster %d; give the session again whenever the roster changes", len(f.Cars), len(t.cars))
@@ -136,35 +179,42 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	if !(math.Abs(f.Time) < maxTime) {
 		return nil, fmt.Errorf("the frame's time, %g, is not a time in seconds", f.Time)
 	}
-	if t.Rewinds(f.Time) {
+	if t.Restarts(f) {
 		t.forget()
-		t.seatRoster()
+		t.seatRoster(t.renameDriver)
 	}
-	if !t.begun {
-		t.stamp = f.Time
+	before, first := t.frame, !t.begun
+	if first {
+		t.begun, t.stamp, t.began = true, f.Time, f.Time
 	} else {
-		t.stamp = max(f.Time, t.stamp)
-		f.Time = t.motionTime(f)
+		f.Time = t.motionTime(&f)
 	}
-	if !(f.TimeRemainSec > 0 && f.TimeRemainSec < 1e9) {
+	if !(f.TimeRemainSec > 0 && f.TimeRemainSec < 1e9) || t.isNominalClock(f.TimeRemainSec) {
 		f.TimeRemainSec = 0
 	}
-	samples, before, first := f.Cars, t.frame, !t.begun
-	f.Cars = nil
-	t.frame, t.begun, t.fresh = f, true, t.fresh[:0]
+	samples := f.Cars
+	t.frame, t.frame.Cars, t.officialTimes = f, nil, t.officialTimes || f.TimesLaps
 	for i, c := range t.cars {
 		t.move(c, &samples[i])
 	}
+	for _, c := range t.left {
+		t.move(c, &Sample{Penalty: c.sample.Penalty, Retired: c.sample.Retired})
+		c.hiding, c.unlisted = false, true
+	}
 	if first {
-		before, t.analysedAt, t.progress = f, f.Time, progress{startAt: never, greenAt: never, redAt: never}
-		t.finish.joinedAt = f.Time
+		before, t.analysedAt, t.progress = f, f.Time, progress{startAt: never, greenAt: never, redAt: never, yellowAt: never}
 		t.settleLaps()
 	}
 	if first || f.Time-t.analysedAt >= analysisSec || f.Flags != before.Flags || f.State != before.State {
 		t.analyse(before)
 	}
-	return t.fresh, nil
+	return t.takeFresh(), nil
 }
+
+// Time returns the session time of the last frame.
+func (t *Tracker) Time() float64 { return t.stamp }
+
+func (t *Tracker) settling() bool { return t.stamp-t.began < settlingSec }
 
 func (t *Tracker) analyse(before Frame) {
 	dt := t.frame.Time - t.analysedAt
@@ -173,27 +223,16 @@ func (t *Tracker) analyse(before Frame) {
 	t.measurePaces(dt)
 	t.watchField(dt)
 	t.watchFlags(before)
-	for _, c := range t.cars {
+	for _, c := range t.order {
 		t.judge(c, dt)
+		t.watchLap(c)
 	}
 	t.rank(dt)
 	t.settleSwaps()
+	t.watchFights()
 	t.watchFinish()
-	if len(t.recent) > 0 && t.stamp-t.recent[0].Time > eventSec {
-		t.dropOldestEvent()
-	}
-}
-
-func (t *Tracker) emit(e phase.Event) {
-	e.Time += t.clock.skew
-	if len(t.recent) == maxEvents {
-		t.dropOldestEvent()
-	}
-	t.fresh, t.recent, t.published = append(t.fresh, e), append(t.recent, e), nil
-}
-
-func (t *Tracker) dropOldestEvent() {
-	t.recent, t.published = slices.Delete(t.recent, 0, 1), nil
+	t.watchRulings()
+	t.watchLeads()
 }
 
 // green reports whether cars may race each other.

@@ -33,7 +33,7 @@ func track(t testing.TB, src sim.Source) (events []phase.Event, last phase.RaceC
 func told(events []phase.Event) []string {
 	var lines []string
 	for _, e := range events {
-		if e.Kind != phase.EventFastestLap {
+		if e.Kind != phase.EventFastestLap && e.Kind != phase.EventLead {
 			lines = append(lines, fmt.Sprintf("%s %s %s", e.Kind, e.Car, e.Other))
 		}
 	}

@@ -19,14 +19,17 @@ var races = flag.Uint64("races", 50, "how many generated races to check against 
 
 // TestOrderAndResultsMatchTheTruth follows generated races whose line, grid, pit
 // lane and joining moment vary, and compares each snapshot with the generator's
-// own standings. The seed in a subtest's name decides everything about it.
+// own standings, and the journal with its truth. It then disturbs the feed. The seed in a subtest's name decides everything about it.
 func TestOrderAndResultsMatchTheTruth(t *testing.T) {
 	for seed := range *races {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			t.Parallel()
 			a := &audit{T: t, options: drawRace(seed), cars: map[string]*carAudit{}, failed: map[string]bool{}}
 			a.follow()
 			a.checkResult()
 			a.checkEvents()
+			a.checkJournal()
+			a.checkDisturbed(rand.New(rand.NewPCG(seed, 1)))
 			if t.Failed() {
 				t.Logf("%+v\nthe winner is %+v", a.options, a.truth[0])
 			}
@@ -72,6 +75,7 @@ type audit struct {
 	now     phase.RaceContext
 	truth   []racegen.Standing
 	events  []phase.Event
+	tape    racetest.Tape
 	cars    map[string]*carAudit
 	// sawGrid is set if timing began before the start.
 	sawGrid bool
@@ -82,9 +86,9 @@ type audit struct {
 type carAudit struct {
 	seen, present bool
 	// towed lasts from leaving the world until just out of the pits; hiddenAt lists when telemetry lost it otherwise.
-	towed    bool
-	hiddenAt []float64
-	pitAt    float64
+	towed, everTowed bool
+	hiddenAt         []float64
+	pitAt            float64
 	// hazy is set if it crossed the finish hidden or by the pit entry, where its reported position is off.
 	hazy bool
 	// earlyLap is set if its lap counter was early in its first frame, and nothing else told its place.
@@ -112,6 +116,7 @@ func (a *audit) follow() {
 	for frames, checkedAt := 0, math.Inf(-1); ; frames++ {
 		u, err := a.race.Next(a.Context())
 		if err != nil {
+			a.now = tracker.Snapshot()
 			return
 		}
 		if u.Session != nil {
@@ -122,6 +127,8 @@ func (a *audit) follow() {
 		}
 		a.truth = a.race.Standings()
 		a.observe(roster, &u)
+		u.Frame.Cars = slices.Clone(u.Frame.Cars)
+		a.tape = append(a.tape, u)
 		a.events = append(a.events, racetest.Must(tracker.Update(u.Frame))(a.T)...)
 		green := a.now.State.BeforeStart() && !u.Frame.State.BeforeStart()
 		if !green && u.Frame.Time-checkedAt < 0.5 {
@@ -163,7 +170,7 @@ func (a *audit) observe(roster []timing.Entry, u *sim.Update) {
 		c.earlyLap = !c.seen && sample.Position == 0 && sample.Pct > 0.98 && float64(sample.Laps) > s.Distance
 		c.present, c.seen = sample.Present, c.seen || sample.Present
 		c.towed = s.Away || c.towed && (s.InPits || !c.present || now < c.pitAt+2)
-		if !c.present && !s.Away {
+		if c.everTowed = c.everTowed || c.towed; !c.present && !s.Away {
 			c.hiddenAt = append(c.hiddenAt, now)
 		}
 		if s.InPits {

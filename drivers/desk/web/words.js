@@ -31,15 +31,21 @@ export const beforeStart = flag => flag === 'grid' || flag === 'pacing';
 // toLeader is a car's distance from its class leader.
 export function toLeader(car, entry, type) {
   if (!isRace(type)) return car.place === 1 ? lapTime(entry.bestLap) : gap(car.gap, type);
-  if (car.place === 1) return car.status === 'finished' ? 'Winner' : 'Leader';
+  if (car.place === 1) return car.status === 'finished' && !car.provisional ? 'Winner' : 'Leader';
+  if (car.penalty === 'demoted' && !car.lapsDown && !car.gap) return 'Penalty';
   return car.lapsDown ? `+${count(car.lapsDown, 'lap')}` : gap(car.gap, type);
 }
 
 // statusWord is undefined for a car that is running or has finished.
-export function statusWord({ status, out }, type) {
+export function statusWord({ status, out, unsure, penalty, nonStarter }, type) {
+  if (penalty === 'disqualified') return 'DSQ';
+  if (nonStarter && out) return 'DNS';
+  if (unsure) return 'No signal';
   if (out && isRace(type) && status !== 'finished') return 'Out';
   return { 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: isRace(type) ? 'Away' : 'Box' }[status];
 }
+
+export const penaltyWord = penalty => ({ black: 'Black flag', meatball: 'Repair flag' })[penalty] ?? title(penalty);
 
 export const sessionWord = type => ({ qualify: 'Qualifying', practice: 'Practice' })[type] ?? 'Race';
 

@@ -20,6 +20,7 @@ import (
 	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/testenv"
+	"github.com/director/director/phase"
 )
 
 // unpackRelease returns a folder that holds the rig, as a release archive does, and a recorded race.
@@ -117,7 +118,7 @@ func TestLastWeeksSessionIsCopiedJoinedAndCompleted(t *testing.T) {
 	p.WaitText(".tally", "Completed")
 	p.follow(`.checkin a`)
 	card := ask[scorecard.Scorecard](s, "GET /api/sessions/"+id+"/scorecard", nil)
-	if card.Result == nil || card.Result.Stage != scorecard.Final || len(card.Result.Cars) != len(cars) {
+	if card.Result == nil || card.Result.Stage != phase.Final || len(card.Result.Cars) != len(cars) {
 		t.Fatalf("the result is %+v", card.Result)
 	}
 	for i, car := range card.Result.Cars {

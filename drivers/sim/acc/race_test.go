@@ -68,7 +68,7 @@ func (f *follower) take(u sim.Update) {
 	if u.Session != nil {
 		must(f.t, f.tracker.SetSession(*u.Session))
 	}
-	if f.tracker.Rewinds(u.Frame.Time) {
+	if f.tracker.Restarts(u.Frame) {
 		f.t.Fatalf("time stepped back to %v", u.Frame.Time)
 	}
 	if u.Frame.State != f.state {
@@ -84,14 +84,14 @@ func (f *follower) take(u sim.Update) {
 	events, err := f.tracker.Update(u.Frame)
 	must(f.t, err)
 	for _, e := range events {
-		if e.Kind != phase.EventFastestLap {
+		if e.Kind != phase.EventFastestLap && e.Kind != phase.EventFlag {
 			f.story = append(f.story, strings.TrimSpace(fmt.Sprint(e.Kind, " ", e.Car, " ", e.Other)))
 		}
 	}
 }
 
 func (f *follower) check(opening ...string) {
-	equal(f.t, "story", f.story, append(opening, "racing", "start", "pass 23 7", "pit-entry 911", "pit-stop 911", "pit-exit 911",
+	equal(f.t, "story", f.story, append(opening, "racing", "start", "pass 23 7", "lead 23 7", "pit-entry 911", "pit-stop 911", "pit-exit 911",
 		"incident 54", "checkered", "finish 23", "finish 7", "finish 911", "cooldown"))
 	var result []string
 	for _, c := range f.tracker.Snapshot().Cars {

@@ -135,7 +135,7 @@ func (s *session) endBatch(t track, trackKnown bool) (sim.Update, bool) {
 		return sim.Update{}, false
 	}
 	u := s.latest
-	frame := timing.Frame{Time: s.clock.time, State: s.state(), Rain: u.rain, Wet: u.wet, Cars: make([]timing.Sample, len(s.roster.cars))}
+	frame := timing.Frame{Time: s.clock.time, State: s.state(), Rain: u.rain, Wet: u.wet, TimesLaps: true, Cars: make([]timing.Sample, len(s.roster.cars))}
 	frame.Flags.Checkered = frame.State == phase.Checkered
 	if u.stage == stageSession {
 		frame.TimeRemainSec = max(u.remain, 0)

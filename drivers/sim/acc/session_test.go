@@ -35,7 +35,7 @@ func TestASessionAndItsFrame(t *testing.T) {
 	for i := range f.Cars {
 		f.Cars[i].Pct = math.Round(f.Cars[i].Pct*1e4) / 1e4
 	}
-	equal(t, "frame", f, timing.Frame{Time: 102.1, State: phase.Racing, TimeRemainSec: 497.9, Rain: true, OnCamera: "7", Cars: []timing.Sample{
+	equal(t, "frame", f, timing.Frame{Time: 102.1, State: phase.Racing, TimeRemainSec: 497.9, Rain: true, TimesLaps: true, OnCamera: "7", Cars: []timing.Sample{
 		{Present: true, Laps: 2, Pct: 0.5525, LastLapSec: 40.5, BestLapSec: 40.5},
 		{Present: true, Pit: true, Laps: 2, Pct: 0.5425},
 		{},

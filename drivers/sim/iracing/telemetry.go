@@ -89,7 +89,7 @@ func (v *variables) telemetry(row []byte) telemetry {
 
 // frame returns what a row says of the whole field.
 func (v *variables) frame(row []byte, kind phase.SessionType) timing.Frame {
-	f := timing.Frame{Time: v.time.float(row), State: stateOf(v.state.int(row, -1)), Rain: v.precipitation.float(row) > 0}
+	f := timing.Frame{Time: v.time.float(row), State: stateOf(v.state.int(row, -1)), Rain: v.precipitation.float(row) > 0, TimesLaps: true}
 	// Wet tyres are allowed from when the race is declared wet, but that can outlast the water.
 	wetness := v.wetness.int(row, 0)
 	f.Wet = wetness >= lightlyWet || wetness == veryLightlyWet && v.declaredWet.bool(row)

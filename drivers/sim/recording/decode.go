@@ -120,6 +120,7 @@ func (w *wireLine) decodeFrame(f *timing.Frame, roster []timing.Entry) error {
 	f.State = phase.State(c.word("state", w.State))
 	f.LapsRemain = c.whole("lapsRemain", w.LapsRemain)
 	f.TimeRemainSec = c.number("timeRemainSec", w.TimeRemainSec)
+	f.TimesLaps = len(w.BestLapSec) > 0 && w.BestLapSec[0] == '['
 	f.Rain = c.truth("rain", w.Rain)
 	f.Wet = new(converter).truth("wet", w.Wet)
 	f.OnCamera = c.text("onCamera", w.OnCamera)

@@ -51,6 +51,8 @@ func appendFrame(b []byte, f *timing.Frame) []byte {
 		b = appendText(append(b, `,"onCamera":`...), f.OnCamera)
 	}
 	for _, c := range columns {
+		// The array of best laps says by being there that the simulator times them.
+		c.always = c.always || c.key == "bestLapSec" && f.TimesLaps
 		b = c.append(b, f.Cars)
 	}
 	b = appendTexts(b, "penalty", f.Cars, func(s timing.Sample) string { return string(penaltyNamed(string(s.Penalty))) })

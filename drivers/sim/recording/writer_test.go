@@ -58,7 +58,7 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 				CameraGroups: []timing.CameraGroup{{Number: 11, Name: "TV1", Role: "role:aerial"}},
 			},
 			Frame: timing.Frame{
-				Time: 1_700_000_000.0000002, State: phase.Pacing, LapsRemain: 32767, TimeRemainSec: -1, Rain: true, Wet: true, OnCamera: "007",
+				Time: 1_700_000_000.0000002, State: phase.Pacing, LapsRemain: 32767, TimeRemainSec: -1, Rain: true, Wet: true, TimesLaps: true, OnCamera: "007",
 				Flags: phase.Flags{Green: true, Yellow: true, Caution: true, OneToGreen: true, Red: true, White: true, Checkered: true},
 				Cars: []timing.Sample{
 					{Present: true, Pit: true, OffTrack: true, Laps: -1, Pct: -0.0004, LastLapSec: 1.0 / 3, BestLapSec: 1e-9},
@@ -66,8 +66,8 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 				},
 			},
 		},
-		{Frame: timing.Frame{Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true, Penalty: phase.Disqualified}, {LastLapSec: 61, Penalty: phase.BlackFlag, Tyres: "Soft"}}}},
-		{Frame: timing.Frame{Time: -3, Cars: make([]timing.Sample, 2)}},
+		{Frame: timing.Frame{TimesLaps: true, Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true, Penalty: phase.Disqualified}, {LastLapSec: 61, Penalty: phase.BlackFlag, Tyres: "Soft"}}}},
+		{Frame: timing.Frame{Time: -3, TimesLaps: true, Cars: make([]timing.Sample, 2)}},
 		{Session: &timing.Session{}},
 	}
 	wantSame(t, want, mustLoad(t, save(t, "race.jsonl", want)))

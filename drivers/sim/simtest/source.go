@@ -52,7 +52,7 @@ func (f *feed) take(u sim.Update) error {
 		return err
 	}
 	continues := u.Session == nil || f.session != nil && u.Session.Continues(*f.session)
-	if continues && f.tracker.Rewinds(u.Frame.Time) {
+	if continues && f.session != nil && u.Frame.Time < f.frame.Time-1 {
 		return fmt.Errorf("time went back from %g s to %g s; give a new session a new ID, and keep timing live in a replay", f.frame.Time, u.Frame.Time)
 	}
 	if continues && len(u.Frame.Cars) == len(f.frame.Cars) {

@@ -78,7 +78,7 @@ func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 		if err != nil {
 			return nil, err
 		}
-		change, err := f.Release(&style)
+		change, err := f.Release()
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func (r *Race) Next(ctx context.Context) (sim.Update, error) {
 	}
 	u := sim.Update{Frame: timing.Frame{
 		Time: at, State: r.state, Flags: r.flags(), LapsRemain: r.lapsRemain(), TimeRemainSec: r.timeRemain(at),
-		Cars: r.feed.sample(r),
+		Cars: r.feed.sample(r), TimesLaps: r.opts.Official || !r.opts.Type.IsRace(),
 	}}
 	if r.session != r.delivered {
 		u.Session, r.delivered = r.session, r.session

@@ -13,7 +13,7 @@ const kinds = {
     labels: ({ type }) => (isRace(type) ? ['', 'Best lap', 'Gap'] : ['', 'Best lap', '']),
     cells(row, { type }) {
       if (!isRace(type)) return ['', lapTime(row.bestLap) || 'No time', row.place > 1 ? toLeader(row, row, type) : ''];
-      return [moved(row.gained), lapTime(row.bestLap), row.out && row.status !== 'finished' ? statusWord(row, type) : toLeader(row, row, type)];
+      return [moved(row.gained), lapTime(row.bestLap), row.penalty === 'disqualified' || row.out && row.status !== 'finished' ? statusWord(row, type) : toLeader(row, row, type)];
     },
   },
   championship: {

@@ -37,7 +37,7 @@ export function standings(node) {
       paint(group, row);
       text(gap, figureOf(row, tower));
       attr(car.node, 'data-status', row.out && row.status !== 'finished' ? 'out' : row.status);
-      attr(car.node, 'data-provisional', row.provisional);
+      attr(car.node, 'data-provisional', row.provisional || row.unsure);
       attr(car.node, 'data-on-air', row.onAir);
       attr(car.node, 'data-skips', !opens && row.place > above?.place + 1);
     };

@@ -12,8 +12,8 @@ import (
 // MaxHistory is how many sequences a decision looks back on.
 const MaxHistory = 80
 
-// maxEvents is the longest list that the server takes.
-const maxEvents = 1000
+// A question holds the events of the last eventSec, and maxEvents at most.
+const eventSec, maxEvents = 300, 1000
 
 // A Question is an executor's Request without what the server has already:
 // templates, library, league, wordings, feedback, notes and summary.
@@ -51,7 +51,12 @@ func Ask(r executor.Request) Question {
 		q.History = append(q.History, PastOf(a))
 	}
 	Fade(q.History)
-	q.Race.Events = q.Race.Events[max(0, len(q.Race.Events)-maxEvents):]
+	events := q.Race.Events
+	from := len(events)
+	for from > 0 && len(events)-from < maxEvents && r.Race.Time-max(events[from-1].Time, events[from-1].Noted) < eventSec {
+		from--
+	}
+	q.Race.Events = events[from:]
 	return q
 }
 

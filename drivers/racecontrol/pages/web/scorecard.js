@@ -19,7 +19,7 @@ function resultPanel({ result, race }) {
     ...(classes ? [`${car.class ?? ''} P${car.classPosition}`] : []), el('.whole', car.summary), el('.whole', airtime(race?.cars?.find(c => c.number === car.number) ?? { seconds: 0, share: 0 })),
   ]);
   return el('section.panel.result', el('h2', [stages.get(result.stage), result.type !== 'race' && result.type, result.track].filter(Boolean).join(' · ')),
-    listing(['Place', 'Driver', ...(classes ? ['Class'] : []), 'Time', 'On air'], rows), hint('By the director’s own timing, which knows of no penalties.'));
+    listing(['Place', 'Driver', ...(classes ? ['Class'] : []), 'Time', 'On air'], rows), hint('By the director’s own timing, with the simulator’s rulings.'));
 }
 
 function driversPanel(cars, drivers) {

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/phase"
+)
+
+func TestTheJournalIsWrittenAsJSONOrAsALapTable(t *testing.T) {
+	dir, race := t.TempDir(), shortRace(t)
+	evening, laps := filepath.Join(dir, "evening.json"), filepath.Join(dir, "laps.CSV")
+	var card scorecard.Scorecard
+	var journals []phase.Journal
+	// The same race twice is two sessions.
+	if err := json.Unmarshal([]byte(succeed(t, race+race, "-race", "-", "-json", "-journal", evening).stdout), &card); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(racetest.Must(os.ReadFile(evening))(t), &journals); err != nil || len(journals) != 2 {
+		t.Fatalf("there are %d sessions: %v", len(journals), err)
+	}
+	if got, want := journals[1].Result.Cars[1], card.Result.Cars[1]; got != want {
+		t.Errorf("the journal has %+v, and the scorecard %+v", got, want)
+	}
+	succeed(t, race, "-race", "-", "-highlights", "30s", "-journal", laps)
+	if rows := strings.Count(string(racetest.Must(os.ReadFile(laps))(t)), "\n"); rows != 1+len(journals[0].Laps) || rows < 20 {
+		t.Errorf("the table has %d rows for %d laps", rows, len(journals[0].Laps))
+	}
+}
