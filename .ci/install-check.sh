@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs every example of the last commit as a user would, from a git URL and from a module zip,
-# and runs each from an empty folder.
+# Installs every example of the last commit as a user would, from a git URL, from a module zip
+# and as a copy in another module, and runs each from an empty folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 module=$(go list -m)
@@ -27,7 +27,18 @@ GOBIN=$work/git GOPRIVATE=$module GIT_CONFIG_COUNT=1 \
   go install "$module/examples/...@v0.0.1-git$stamp"
 GOBIN=$work/zip GONOSUMDB=$module GOPROXY="file://$work/proxy,$(go env GOPROXY)" go install "$module/examples/...@$version"
 
-for from in git zip; do
+mkdir "$work/mine"
+(
+  cd "$work/mine"
+  cp -r "$work/tree/$module@$version/examples/"* .
+  find . -name '*_test.go' -delete
+  export GONOSUMDB=$module GOPROXY="file://$work/proxy,$(go env GOPROXY)"
+  go mod init example.com/mine
+  go get "$module@$version"
+  GOBIN=$work/copy go install -mod=mod ./...
+)
+
+for from in git zip copy; do
   "$work/$from/rehearse" -race demo:sprint -report report.html >rundown.txt
   "$work/$from/custom" >custom.txt
   "$work/$from/rig" -speed 300 -listen 127.0.0.1:0 >rig.txt

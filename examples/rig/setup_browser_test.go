@@ -45,7 +45,7 @@ func (n newcomer) choose(selector, value string) {
 
 func (n newcomer) upload(kind, path string) {
 	browsertest.Run(n.Page, chromedp.SetUploadFiles("[data-upload="+kind+"]", []string{path}))
-	n.WaitText("[data-remove="+kind+"]", "Remove")
+	n.WaitText("[data-files="+kind+"]", filepath.Base(path))
 }
 
 // fields returns what each of the page's fields shows.
@@ -167,6 +167,11 @@ func TestPickingASimulatorReplacesTheDemo(t *testing.T) {
 	}
 	page.WaitText("#sim-status", "ACC")
 	page.WaitText("#mode", "until you go live")
+	page.press("#go-live")
+	page.WaitText("#mode", "when the simulator answers")
+	page.enter("#new-driver", "abc")
+	page.WaitText(".driver .status", "not a car's number")
+	page.upload("entries", writeFile(t, "Round 3.csv", "Number,Name\n7,Ann\n"))
 	page.Screenshot("setup-phone")
 	if browsertest.Eval[bool](page.Page, "document.documentElement.scrollWidth > innerWidth") {
 		t.Error("the page is wider than a phone")

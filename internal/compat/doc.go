@@ -5,7 +5,8 @@
 // config and a sequence file, the recording and the databases that the version
 // made from them, and read.json.gz: everything that it read back. A later
 // version may add fields, but must give every value in that file. The folder
-// "first" is from commit 81a9cc7.
+// "first" is from commit 81a9cc7, and "second" from a0e51ff. That has a home
+// too, which its rig program saved from the set-up page.
 //
 // To add a version, put a rig.toml and a sequence.json that use its new keys in
 // a new folder, and run:
