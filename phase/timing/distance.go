@@ -48,6 +48,8 @@ func (t *Tracker) measureDistance(leader *car) {
 	added := f.LapsRemain - d.lapsRemain
 	d.lapsRemain = f.LapsRemain
 	switch {
+	case leader.sample.Finished:
+		d.source, d.lastLap = fromCheckeredFlag, float64(leader.sample.Laps)
 	case d.source == fromCheckeredFlag:
 	case t.flagOut():
 		due := lap == d.lastLap && (announced || d.source == fromLapCount)

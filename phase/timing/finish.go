@@ -43,8 +43,11 @@ type result struct {
 // isHome reports whether a car has made the crossing that ends its race, though it may be waiting for its place.
 func (t *Tracker) isHome(c *car) bool {
 	f := &t.finish
-	return c.finished || c.lineAt > never && (f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap)
+	return c.finished || c.lineAt > never && (c.isFlagged() || f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap)
 }
+
+// isFlagged reports whether the simulator has given a car the flag, at a crossing that we have too.
+func (c *car) isFlagged() bool { return c.sample.Finished && c.line >= float64(c.sample.Laps) }
 
 // watchFinish gives the flag to the first car to run the distance, then to each car at its own next crossing.
 func (t *Tracker) watchFinish() {

@@ -70,6 +70,8 @@ type Sample struct {
 	OffTrack bool
 	// Retired is set when the simulator says that the car will not come back.
 	Retired bool
+	// Finished is set when the simulator says that the car has taken a race's flag. Laps is then its last count.
+	Finished bool
 	// Accident is set for a frame or more when the simulator itself reports one for this car.
 	Accident bool
 	// Laps is the number completed: -1 before the first crossing of the line.

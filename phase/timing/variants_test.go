@@ -48,6 +48,9 @@ func TestTheRaceEndsWhenTheSimulatorSays(t *testing.T) {
 		"early flags and no lap count":    func(f *timing.Frame) { sevenLaps(f, 7); f.LapsRemain = 0 },
 		"late flags and no lap count":     func(f *timing.Frame) { sevenLaps(f, -2); f.LapsRemain = 0 },
 		"a checkered flag and no warning": func(f *timing.Frame) { sevenLaps(f, 7); f.LapsRemain, f.Flags.White = 0, false },
+		"the winner's own status, 5 s late": func(f *timing.Frame) {
+			f.Cars[0].Finished, f.Cars[0].Laps = f.Time >= wonAt+5, min(f.Cars[0].Laps, 7)
+		},
 		"a clock that runs out on the last lap": func(f *timing.Frame) {
 			sevenLaps(f, 7)
 			f.LapsRemain, f.TimeRemainSec = 0, max(0, 170-f.Time)

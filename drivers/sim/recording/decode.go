@@ -23,7 +23,8 @@ type wireLine struct {
 	T, State, LapsRemain, TimeRemainSec, Rain, Wet, OnCamera value
 	Flags                                                    []value
 	Laps, Pct, Pit, OffTrack, LastLapSec, BestLapSec         value
-	Position, Retired, Accident, Invalid, Penalty, Tyres     value
+	Position, Retired, Finished, Accident, Invalid           value
+	Penalty, Tyres                                           value
 
 	items []value
 	names names
@@ -49,7 +50,7 @@ func (w *wireLine) parse(line []byte) error {
 	for _, v := range [...]*value{
 		&w.Format, &w.T, &w.State, &w.LapsRemain, &w.TimeRemainSec, &w.Rain, &w.Wet, &w.OnCamera,
 		&w.Laps, &w.Pct, &w.Pit, &w.OffTrack, &w.LastLapSec, &w.BestLapSec, &w.Position, &w.Retired, &w.Accident,
-		&w.Invalid, &w.Penalty, &w.Tyres,
+		&w.Finished, &w.Invalid, &w.Penalty, &w.Tyres,
 	} {
 		*v = (*v)[:0]
 	}
@@ -151,6 +152,7 @@ func (w *wireLine) decodeSamples(c *converter, cars []timing.Sample) {
 	var added converter
 	each(&added, "position", w.Position, anyCar, func(car *timing.Sample, _ string, v value) { car.Position = v.optionalPlace() })
 	each(&added, "retired", w.Retired, anyCar, func(car *timing.Sample, key string, v value) { car.Retired = added.truth(key, v) })
+	each(&added, "finished", w.Finished, anyCar, func(car *timing.Sample, key string, v value) { car.Finished = added.truth(key, v) })
 	each(&added, "accident", w.Accident, anyCar, func(car *timing.Sample, key string, v value) { car.Accident = added.truth(key, v) })
 	each(&added, "invalid", w.Invalid, anyCar, func(car *timing.Sample, key string, v value) { car.Invalid = added.truth(key, v) })
 	each(&added, "penalty", w.Penalty, anyCar, func(car *timing.Sample, _ string, v value) { car.Penalty = penaltyNamed(w.names.of(v)) })

@@ -40,6 +40,7 @@
 //	bestLapSec     each car's best lap time, as the simulator rules it
 //	position       the simulator's own overall position, 0 or null for none
 //	retired        1 for a car that will not come back
+//	finished       1 once the simulator has given the car a race's flag
 //	accident       1 when the simulator reports an accident
 //	invalid        1 once the lap being driven has been ruled invalid
 //	penalty        black, meatball or disqualified; "" or null for none

@@ -79,6 +79,7 @@ var columns = [...]column{
 	{"bestLapSec", false, anyCar, "", func(s timing.Sample) float64 { return s.BestLapSec }},
 	{"position", false, anyCar, "", func(s timing.Sample) float64 { return float64(s.Position) }},
 	{"retired", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Retired) }},
+	{"finished", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Finished) }},
 	{"accident", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Accident) }},
 	{"invalid", false, anyCar, "", func(s timing.Sample) float64 { return bit(s.Invalid) }},
 }

@@ -66,7 +66,7 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 				},
 			},
 		},
-		{Frame: timing.Frame{TimesLaps: true, Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true, Penalty: phase.Disqualified}, {LastLapSec: 61, Penalty: phase.BlackFlag, Tyres: "Soft"}}}},
+		{Frame: timing.Frame{TimesLaps: true, Cars: []timing.Sample{{Laps: 4, Position: 1, BestLapSec: 60, Retired: true, Penalty: phase.Disqualified}, {LastLapSec: 61, Finished: true, Penalty: phase.BlackFlag, Tyres: "Soft"}}}},
 		{Frame: timing.Frame{Time: -3, TimesLaps: true, Cars: make([]timing.Sample, 2)}},
 		{Session: &timing.Session{}},
 	}
