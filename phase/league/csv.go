@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"github.com/director/director/internal/text"
 )
 
@@ -107,16 +105,6 @@ func readRows(data []byte, separator rune) ([]row, error) {
 	}
 }
 
-// classKey is the same for the ways in which one class is typed, such as
-// "Pro-Am" and "pro am.", but tells "A" from "A+" and "A-".
-func classKey(class string) string {
-	plain := strings.TrimRight(strings.ToLower(width.Fold.String(class)), ". ")
-	if strings.HasSuffix(plain, "-") {
-		return plain
-	}
-	return strings.NewReplacer(" ", "", "-", "", "_", "", "/", "").Replace(plain)
-}
-
 func readEntries(cols columns, heading row, rows []row) (*League, error) {
 	l := &League{}
 	classes := map[string]string{} // the first spelling of each class
@@ -134,7 +122,7 @@ func readEntries(cols columns, heading row, rows []row) (*League, error) {
 				classes[key] = e.Class
 			}
 			e.Class = classes[key]
-			if err := e.check(l.Entries); err != nil {
+			if err := e.check(); err != nil {
 				return nil, fmt.Errorf("line %d: %w", r.line, err)
 			}
 			if slices.Contains(l.Entries, e) {

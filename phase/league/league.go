@@ -23,7 +23,8 @@ const maxPoints = 1e6
 
 // A League is an entry list and a points table. Do not change one that is in use.
 type League struct {
-	// Entries has one Entry for each driver. Drivers with the same Number share a car.
+	// Entries has one Entry for each driver. Drivers with the same Number share a car,
+	// unless their classes or teams differ or they are seen racing two cars.
 	Entries []Entry `json:"entries,omitempty"`
 	// Points is what each place in class scores, the winner first. Without it there is no championship.
 	Points []float64 `json:"points,omitempty"`
@@ -33,7 +34,10 @@ type League struct {
 type Entry struct {
 	// Number is the car's number. Spreadsheets drop leading zeros, so "7" also
 	// stands for car "07" when that car is not listed and no car "7" is racing.
+	// It may be empty if the Name or the Account is the simulator's.
 	Number string `json:"number"`
+	// Account is the driver's id in the simulator's service. It finds the car whatever its number.
+	Account string `json:"account,omitempty"`
 	// Name is shown in place of the simulator's name for the driver.
 	Name string `json:"name,omitempty"`
 	// Spoken is the name as speech should say it.
@@ -55,7 +59,7 @@ func (l *League) Validate() error {
 		return fmt.Errorf("the entry list has more than the limit of %d drivers", MaxEntries)
 	}
 	for i, e := range l.Entries {
-		if err := e.check(l.Entries[:i]); err != nil {
+		if err := e.check(); err != nil {
 			return fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
@@ -70,23 +74,18 @@ func (l *League) Validate() error {
 	return nil
 }
 
-// check reports what is wrong with e, alone or beside the entries before it.
-func (e Entry) check(earlier []Entry) error {
-	if !isCarNumber(e.Number) {
+// check reports what is wrong with e.
+func (e Entry) check() error {
+	if !isCarNumber(e.Number) && (e.Number != "" || e.Name+e.Account == "") {
 		return fmt.Errorf("%.20q is not a car number; write one such as 7 or 07", e.Number)
 	}
-	for _, s := range []string{e.Name, e.Spoken, e.Team, e.Class} {
+	for _, s := range []string{e.Name, e.Account, e.Spoken, e.Team, e.Class} {
 		if utf8.RuneCountInString(s) > MaxText {
 			return fmt.Errorf("%.20q... is longer than the limit of %d characters", s, MaxText)
 		}
 	}
 	if !(math.Abs(e.Points) <= maxPoints) {
 		return fmt.Errorf("car %s has %v points; the limit is %.0f", e.Number, e.Points, maxPoints)
-	}
-	for _, other := range earlier {
-		if other.Number == e.Number && other.Class != "" && e.Class != "" && other.Class != e.Class {
-			return fmt.Errorf("car %s is in both class %q and class %q; rows with one number are the drivers of one car", e.Number, other.Class, e.Class)
-		}
 	}
 	return nil
 }

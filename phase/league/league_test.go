@@ -105,7 +105,6 @@ func TestStandings(t *testing.T) {
 func TestValidateNamesTheCause(t *testing.T) {
 	for want, l := range map[string]league.League{
 		"not a car number": {Entries: []league.Entry{{Number: "<b>"}}},
-		"both class":       {Entries: []league.Entry{{Number: "1", Class: "Pro"}, {Number: "1", Class: "Am"}}},
 		"100 characters":   {Entries: []league.Entry{{Number: "1", Team: strings.Repeat("é", 101)}}},
 		"1000 drivers":     {Entries: make([]league.Entry, 1001)},
 		"for place 2":      {Points: []float64{1, math.NaN()}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/timing"
 )
 
 // A Standing is one car's line in the championship of its class.
@@ -41,13 +42,14 @@ func (l *League) Standings(race phase.RaceContext) []Standing {
 	if l == nil || len(l.Points) == 0 {
 		return nil
 	}
-	racing := make([]string, len(race.Cars))
+	racing := make([]timing.Entry, len(race.Cars))
 	for i := range race.Cars {
-		racing[i] = race.Cars[i].Number
+		c := &race.Cars[i]
+		racing[i] = timing.Entry{Number: c.Number, Driver: c.Driver, Account: c.Account, Class: c.Class, Team: c.Team}
 	}
 	var classes []string
 	byClass := map[string][]Standing{}
-	for _, c := range l.cars(racing) {
+	for _, c := range l.match(racing) {
 		s := l.standing(c, &race)
 		if byClass[s.Class] == nil {
 			classes = append(classes, s.Class)
@@ -67,13 +69,13 @@ func (l *League) Standings(race phase.RaceContext) []Standing {
 // standing returns a car's line, without its places.
 func (l *League) standing(c *car, race *phase.RaceContext) Standing {
 	s := Standing{Number: c.number, Name: c.name(), Team: c.team, Class: c.class, PointsBefore: c.points, Points: c.points}
-	live := race.Car(c.number)
-	if live == nil {
+	if c.racing < 0 {
 		if s.Class == "" && len(race.Cars) > 0 && !race.Multiclass() {
 			s.Class = race.Cars[0].Class
 		}
 		return s
 	}
+	live := &race.Cars[c.racing]
 	s.Racing = true
 	s.Name, s.Team, s.Class = cmp.Or(s.Name, live.Driver), cmp.Or(s.Team, live.Team), cmp.Or(s.Class, live.Class)
 	started := race.Session.Type.IsRace() && !race.State.BeforeStart() && (live.Status != phase.Gone || live.Laps > 0)
