@@ -91,8 +91,8 @@ func (f *follower) take(u sim.Update) {
 }
 
 func (f *follower) check(opening ...string) {
-	equal(f.t, "story", f.story, append(opening, "racing", "start", "pass 23 7", "lead 23 7", "pit-entry 911", "pit-stop 911", "pit-exit 911",
-		"incident 54", "checkered", "finish 23", "finish 7", "finish 911", "cooldown"))
+	equal(f.t, "story", f.story, append(opening, "racing", "start", "pass 23 7", "lead 23 7", "pit-entry 911", "driver-swap 911", "pit-stop 911", "pit-exit 911",
+		"incident 54", "checkered", "finish 23", "finish 7", "finish 911", "cooldown", "retirement 54"))
 	var result []string
 	for _, c := range f.tracker.Snapshot().Cars {
 		result = append(result, fmt.Sprint(c.Number, " ", c.Driver, ", stops ", c.Stops))

@@ -66,7 +66,7 @@ func TestFlagsAndLimitsAreReadWithTheState(t *testing.T) {
 		w.session.Type = c.kind
 		w.Raw = map[string][]float64{"SessionState": {c.state}, "SessionFlags": {c.flags}, "SessionLapsRemainEx": {c.laps}, "SessionTimeRemain": {c.sec}}
 		w.publish()
-		if diff := cmp.Diff(c.want, updateOf(t, w.mem).Frame, cmpopts.IgnoreFields(timing.Frame{}, "Time", "Cars")); diff != "" {
+		if diff := cmp.Diff(c.want, updateOf(t, w.mem).Frame, cmpopts.IgnoreFields(timing.Frame{}, "Time", "Cars", "TimesLaps")); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
