@@ -112,7 +112,7 @@ func (r *parts) openRace(stdin io.Reader) (err error) {
 	paced := sim.Paced
 	switch game := set.simulator(); {
 	case game != nil:
-		r.live, r.launch.Settings, paced = true, joinedText(set.Own), func(race sim.Source, _ float64) sim.Source { return race }
+		r.live, r.launch.Settings, paced = true, copyOf(set.Own), func(race sim.Source, _ float64) sim.Source { return race }
 		r.unpaced, err = game.Open(r.launch)
 	case isDemo:
 		r.unpaced, err = synthetic.New(demo, set.Seed)

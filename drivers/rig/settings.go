@@ -100,7 +100,7 @@ func usualHome() string {
 // inForce returns a copy with the simulator settled, and the environment's secrets in place of the file's.
 func (s *Settings) inForce() *Settings {
 	set := *s
-	set.Own, set.given = joinedText(s.Own), joinedText(s.given)
+	set.Own = copyOf(s.Own)
 	_, simGiven := s.given["sim"]
 	for _, k := range set.keys() {
 		if k.Variable != "" && os.Getenv(k.Variable) != "" {
@@ -127,7 +127,8 @@ func (s *Settings) inForce() *Settings {
 	return &set
 }
 
-func joinedText(from map[string]string) map[string]string {
+// copyOf never returns nil.
+func copyOf(from map[string]string) map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, from)
 	return all
@@ -162,6 +163,7 @@ func (s *Settings) validate(nameFlags bool) error {
 			faults = append(faults, errors.New(why))
 		}
 	}
+	refuse(s.simulator() != nil && s.simulator().Open == nil, "the simulator "+s.Sim+" has no Open", "-sim")
 	var taken []string
 	for _, k := range s.keys() {
 		refuse(k.of != "" && k.of != s.Sim && s.given[k.Key] != "", k.Key+" goes with the simulator "+k.of, "-"+k.Key+", -sim")

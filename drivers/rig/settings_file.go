@@ -118,7 +118,7 @@ func (s *Settings) take(table string, values map[string]any, only []string) erro
 // over returns stored settings with their files located, under what s was given.
 func (s *Settings) over(stored *Settings) *Settings {
 	set := *stored
-	set.Own, set.Library = joinedText(stored.Own), slices.Clone(stored.Library)
+	set.Library = slices.Clone(stored.Library)
 	set.Home, set.Force, set.given, set.saved = s.Home, s.Force, s.given, s.saved
 	for i, path := range set.Library {
 		set.Library[i] = set.locate(path)

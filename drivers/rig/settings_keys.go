@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,9 +68,11 @@ func (s *Settings) value(k key) reflect.Value {
 
 func (s *Settings) text(k key) string { return fmt.Sprint(s.value(k)) }
 
+var webhook = regexp.MustCompile(`(?i)discord.*/webhooks/|/api/webhooks/`)
+
 // put stores a value as it was typed. Empty text stands for the default. An error never holds a webhook.
 func (s *Settings) put(k key, typed any) error {
-	if k.Variable == "" && strings.Contains(strings.ToLower(fmt.Sprint(typed)), "/webhooks/") {
+	if k.Variable == "" && webhook.MatchString(fmt.Sprint(typed)) {
 		return errors.New("a webhook is a secret; give it as discordWebhookUrl under [secrets], and set discord to true")
 	}
 	if written, isText := typed.(string); isText && k.Variable == "" {
@@ -83,6 +86,7 @@ func (s *Settings) put(k key, typed any) error {
 		}
 	}
 	if k.of != "" {
+		s.Own = copyOf(s.Own)
 		s.Own[k.Key] = value.String()
 	} else {
 		s.value(k).Set(value)
@@ -98,6 +102,7 @@ func (s *Settings) Set(name, value string) error {
 		err = s.put(k, value)
 	}
 	if err == nil {
+		s.given = copyOf(s.given)
 		s.given[k.Key] = value
 	}
 	return err

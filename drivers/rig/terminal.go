@@ -35,15 +35,15 @@ func readable(seconds float64) float64 {
 }
 
 // NewLogger returns a logger for people, which prints lines such as
-// "warning: step failed (intent: obs.switchScene)" with no time, and none twice in a row.
+// "warning: step failed (intent: obs.switchScene)" with no time, and leaves out one that repeats the last within a minute.
 func NewLogger(w io.Writer) *slog.Logger {
-	return slog.New(lineHandler{w: w, mu: new(sync.Mutex), last: new(string)})
+	return slog.New(lineHandler{w: w, mu: new(sync.Mutex), last: new(slog.Record)})
 }
 
 type lineHandler struct {
 	w     io.Writer
 	mu    *sync.Mutex
-	last  *string
+	last  *slog.Record
 	attrs []slog.Attr
 }
 
@@ -77,10 +77,10 @@ func (h lineHandler) Handle(_ context.Context, r slog.Record) error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if line == *h.last {
+	if line == h.last.Message && r.Time.Sub(h.last.Time) < time.Minute {
 		return nil
 	}
-	*h.last = line
+	h.last.Message, h.last.Time = line, r.Time
 	_, err := fmt.Fprintln(h.w, Plain(line))
 	return err
 }
