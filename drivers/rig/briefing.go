@@ -35,14 +35,8 @@ func (s *Settings) watchBriefing(ctx context.Context, to briefed, log *slog.Logg
 	}
 	type look struct{ notes, summary, trouble string }
 	var last, handled look
-	ticker := time.NewTicker(rereadEvery)
-	defer ticker.Stop()
-	for first := true; ; first = false {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	first := true
+	every(ctx, rereadEvery, func() {
 		notes, summary, err := s.readBriefing()
 		now := look{notes: notes, summary: summary}
 		if err != nil {
@@ -57,8 +51,8 @@ func (s *Settings) watchBriefing(ctx context.Context, to briefed, log *slog.Logg
 			log.Warn("the last notes and summary stay", "cause", err)
 			handled = now
 		}
-		last = now
-	}
+		last, first = now, false
+	})
 }
 
 func (s *Settings) readBriefing() (notes, summary string, err error) {

@@ -56,6 +56,10 @@ func (r *Rig) prepare(p *parts) (b *broadcast, err error) {
 		return nil, err
 	}
 	source := p.source
+	// Highlights in a config file are for the end of a race. Only those given for this very run ask for a video.
+	if _, given := p.settings.given["highlights"]; given && p.settings.Highlights > 0 {
+		source = &untilSaved{Source: source, broadcast: b}
+	}
 	if b.record != nil {
 		b.recording = files.Record(source, b.record)
 		source, p.closers = b.recording, append(p.closers, b.recording)
@@ -96,7 +100,7 @@ func (b *broadcast) run(ctx context.Context) error {
 	finish := b.results.Follow(b.score, b.onAir)
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
-	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary, b.watchForSavedReplay, b.doErrands} {
+	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary, b.doErrands} {
 		watchers.Go(func() { watch(watching) })
 	}
 	if b.local != nil {

@@ -132,11 +132,8 @@ func checkEntries(p *preflight, l *league.League, session timing.Session) {
 	if l == nil || len(l.Entries) == 0 {
 		return
 	}
-	// Every car that this league knows comes out of Apply with the same team.
-	const mark = "\x00listed"
-	marking, inClass := &league.League{}, map[string]int{}
+	inClass := map[string]int{}
 	for _, e := range l.Entries {
-		marking.Entries = append(marking.Entries, league.Entry{Number: e.Number, Team: mark})
 		inClass[e.Class]++
 	}
 	summary := fmt.Sprintf("drivers: %d", len(l.Entries))
@@ -147,10 +144,8 @@ func checkEntries(p *preflight, l *league.League, session timing.Session) {
 	}
 	p.say(Fine, "entries", "%s", summary)
 	var unlisted []string
-	for _, car := range marking.Apply(session).Cars {
-		if car.Team != mark {
-			unlisted = append(unlisted, "#"+car.Number)
-		}
+	for _, car := range l.Unlisted(session) {
+		unlisted = append(unlisted, "#"+car.Number)
 	}
 	if len(unlisted) > 0 {
 		p.say(Warning, "entries", "not on the list, and so shown with the simulator's names and classes: %s", strings.Join(unlisted, ", "))

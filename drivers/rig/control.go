@@ -47,7 +47,7 @@ func (r *parts) openControl(ctx context.Context) error {
 func (r *parts) openRemote() error {
 	set := r.settings
 	if set.Secrets.ServerToken == "" {
-		return errors.New("Race Control needs a token in DIRECTOR_TOKEN; an admin makes one there")
+		return errors.New("a server needs a token in DIRECTOR_TOKEN; an admin makes one in Race Control")
 	}
 	opts := client.Options{Force: set.Force, Demo: set.demo(), Logger: r.log}
 	if set.demo() && !r.launch.WatchOnly && !r.launch.SelfTest {

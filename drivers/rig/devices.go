@@ -35,7 +35,7 @@ func (r *parts) openDevices(ctx context.Context) (err error) {
 		}
 		webhook, err := discord.New(url, nil)
 		if err != nil {
-			return fmt.Errorf("Discord: %w", err)
+			return fmt.Errorf("posting to Discord: %w", err)
 		}
 		r.add(webhook)
 	}

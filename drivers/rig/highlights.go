@@ -48,9 +48,7 @@ func (b *broadcast) awaitIdleOBS(ctx context.Context) error {
 		b.log.Warn("the highlights will be played but not recorded; connect OBS for a video")
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, surveyFor)
-	defer cancel()
-	if poll(ctx, func() bool { return b.obs.Status().Connected }) != nil {
+	if await(ctx, surveyFor, func() bool { return b.obs.Status().Connected }) != nil {
 		return errors.New(b.obs.Status().Problem)
 	}
 	streaming, err := b.obs.Streaming(ctx)
@@ -60,25 +58,33 @@ func (b *broadcast) awaitIdleOBS(ctx context.Context) error {
 	return err
 }
 
-// watchForSavedReplay makes the video unasked only if this very run was given the highlights' length, and is in Auto.
-func (b *broadcast) watchForSavedReplay(ctx context.Context) {
-	if _, asked := b.settings.given["highlights"]; !asked || b.settings.Highlights == 0 || b.filming.Load() != nil {
-		return
+// untilSaved passes a race on until a saved replay is open in Auto, which it ends before anything of it is directed.
+type untilSaved struct {
+	sim.Source
+	broadcast *broadcast
+	triedAt   time.Time
+	told      string
+}
+
+func (s *untilSaved) Unwrap() sim.Source { return s.Source }
+
+func (s *untilSaved) Next(ctx context.Context) (sim.Update, error) {
+	u, err := s.Source.Next(ctx)
+	b := s.broadcast
+	if err != nil || time.Since(s.triedAt) < surveyFor || !b.savedReplayIsOpen() {
+		return u, err
 	}
-	var told string
-	every(ctx, watchEvery, func() {
-		if !b.savedReplayIsOpen() {
-			return
-		}
-		err := errors.New("a saved replay is open; go live, or press Auto on the desk, to record its highlights")
-		if b.director.Glance().Mode == director.Auto {
-			err = b.askForFilm(ctx)
-		}
-		if err != nil && ctx.Err() == nil && err.Error() != told {
-			told = err.Error()
-			b.log.Warn(told)
-		}
-	})
+	err = errors.New("a saved replay is open; go live, or press Auto on the desk, to record its highlights")
+	if b.director.Glance().Mode == director.Auto {
+		err = b.askForFilm(ctx)
+	}
+	if s.triedAt = time.Now(); err == nil {
+		return sim.Update{}, errSavedReplay
+	} else if err.Error() != s.told {
+		s.told = err.Error()
+		b.log.Warn(s.told)
+	}
+	return u, nil
 }
 
 // film scans the saved replay, and plays its highlights while OBS records them. When ctx ends it keeps the video so far.
@@ -121,10 +127,8 @@ func unlessInterrupted(ctx context.Context, err error) error {
 // poll returns nil once done does, or else why ctx ended.
 func poll(ctx context.Context, done func() bool) error {
 	for !done() {
-		select {
-		case <-ctx.Done():
+		if sequence.WallClock().WaitUntil(ctx, 10*time.Millisecond) != nil {
 			return context.Cause(ctx)
-		case <-time.After(10 * time.Millisecond):
 		}
 	}
 	return nil

@@ -91,9 +91,12 @@ func TestASavedReplayIsScannedOnlyWhenAsked(t *testing.T) {
 		n.do("film", "")
 		time.Sleep(10 * time.Second)
 		n.stop()
-		startNight(t, k, onTrack, "highlights", "1m")
+		n = startNight(t, k, onTrack+"cuts = 'cuts.jsonl'\n", "highlights", "1m")
 		if time.Sleep(10 * time.Second); k.scans.Load() != 2 {
 			t.Errorf("%d scans, want one for the button and one for the command line", k.scans.Load())
+		}
+		if aired, _ := filepath.Glob(filepath.Join(filepath.Dir(n.file), "cuts*")); len(aired) > 0 {
+			t.Errorf("the replay was directed before its scan, into %q", aired)
 		}
 	})
 }

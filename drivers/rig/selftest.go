@@ -11,11 +11,8 @@ import (
 	"github.com/director/director/sequence"
 )
 
-const (
-	// connectWithin is how long the devices may take to connect.
-	connectWithin = 10 * time.Second
-	lookEvery     = 20 * time.Millisecond
-)
+// connectWithin is how long the devices may take to connect.
+const connectWithin = 10 * time.Second
 
 // SelfTest tries each thing that a broadcast needs of the simulator, OBS and the voice, and sees
 // that it happened. It takes about half a minute and shows on air, so the rig must not be running.
@@ -102,17 +99,13 @@ func (t *selfTest) awaitConnections(ctx context.Context) {
 
 // await polls until done is true, and fails if that takes longer than the limit.
 func await(ctx context.Context, limit time.Duration, done func() bool) error {
-	for deadline := time.Now().Add(limit); !done(); {
-		if time.Now().After(deadline) {
-			return fmt.Errorf("it did not happen within %v", limit)
-		}
-		select {
-		case <-ctx.Done():
-			return errInterrupted
-		case <-time.After(lookEvery):
-		}
+	waiting, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it did not happen within %v", limit))
+	defer cancel()
+	err := poll(waiting, done)
+	if err != nil && ctx.Err() != nil {
+		return errInterrupted
 	}
-	return nil
+	return err
 }
 
 // connected returns the problem of a device that is not.

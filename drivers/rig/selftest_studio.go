@@ -48,10 +48,8 @@ func holdScene(ctx context.Context, studio sequence.Device, scene string) (time.
 		return 0, err
 	}
 	took := time.Since(began)
-	select {
-	case <-ctx.Done():
+	if sequence.WallClock().WaitUntil(ctx, sceneFor) != nil {
 		return took, errInterrupted
-	case <-time.After(sceneFor):
 	}
 	switch status := studio.Status(); {
 	case status.Problem != "":

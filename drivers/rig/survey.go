@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/director/director"
@@ -34,11 +35,8 @@ type survey struct {
 func (r *parts) survey(ctx context.Context, tryFrames bool) (survey, error) {
 	wait, cancel := context.WithTimeout(ctx, surveyFor)
 	defer cancel()
-	settled := make(chan struct{})
-	go func() {
-		defer close(settled)
-		awaitDevices(wait, r.devices)
-	}()
+	var settling sync.WaitGroup
+	settling.Go(func() { awaitDevices(wait, r.devices) })
 	var found survey
 	var first oneFrame
 	if u, err := r.unpaced.Next(wait); err == nil {
@@ -50,7 +48,7 @@ func (r *parts) survey(ctx context.Context, tryFrames bool) (survey, error) {
 	} else if wait.Err() == nil && !errors.Is(err, io.EOF) {
 		return found, err
 	}
-	<-settled
+	settling.Wait()
 
 	options := director.Options{Config: r.options.Config, NoReplays: r.options.NoReplays, Library: r.options.Library}
 	for _, device := range r.devices {
@@ -111,13 +109,7 @@ func awaitDevices(ctx context.Context, devices []sequence.Device) {
 		atFirst[i] = device.Status().Problem
 	}
 	for i, device := range devices {
-		for status := device.Status(); !status.Connected && status.Problem == atFirst[i]; status = device.Status() {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(20 * time.Millisecond):
-			}
-		}
+		_ = poll(ctx, func() bool { status := device.Status(); return status.Connected || status.Problem != atFirst[i] })
 	}
 }
 

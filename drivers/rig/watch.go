@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
 
@@ -62,6 +63,16 @@ func (b *broadcast) watchFiles(ctx context.Context) {
 		}
 		told = problems
 	})
+}
+
+// libraryFaults names each sequence, and each step, that a rig cannot play.
+func libraryFaults(rig sequence.Rig, library []sequence.PortableSequence) (faults []string) {
+	for _, s := range library {
+		for _, finding := range planner.Check(s, library, &rig) {
+			faults = append(faults, finding.String())
+		}
+	}
+	return faults
 }
 
 // watchLibrary judges the library again whenever the rig gains or loses a part.
