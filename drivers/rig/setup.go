@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"context"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -98,7 +99,7 @@ func sendJSON[T any](w http.ResponseWriter, value T) {
 
 // addOverlay puts the overlay in the scenes that show the simulator.
 func (s *setup) addOverlay(r *http.Request, _ []byte) (string, error) {
-	b, scenes, err := s.directedScenes(sequence.SceneMain, sequence.SceneReplay)
+	b, scenes, err := s.directedScenes(r.Context(), sequence.SceneMain, sequence.SceneReplay)
 	if err != nil {
 		return "", err
 	}
@@ -114,7 +115,7 @@ func (s *setup) addSpeech(r *http.Request, _ []byte) (string, error) {
 	for _, driver := range s.rig.settings.Load().Config.Drivers {
 		names = append(names, driver.Onboard)
 	}
-	b, scenes, err := s.directedScenes(names...)
+	b, scenes, err := s.directedScenes(r.Context(), names...)
 	if err != nil {
 		return "", err
 	}
@@ -125,9 +126,10 @@ func (s *setup) addSpeech(r *http.Request, _ []byte) (string, error) {
 }
 
 // directedScenes returns those of some roles and names that OBS has.
-func (s *setup) directedScenes(names ...string) (b *broadcast, scenes []string, err error) {
+func (s *setup) directedScenes(ctx context.Context, names ...string) (b *broadcast, scenes []string, err error) {
 	b = s.rig.live.Load()
-	if b.obs == nil || !b.obs.Status().Connected {
+	// The save before this press may have reconnected OBS a moment ago.
+	if b.obs == nil || await(ctx, surveyFor, func() bool { return b.obs.Status().Connected }) != nil {
 		return nil, nil, errors.New("connect OBS first")
 	}
 	rig := sceneFinder(b, s.rig.settings.Load().Config)
