@@ -1,27 +1,44 @@
 package league
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"golang.org/x/text/width"
 
 	"github.com/director/director/internal/text"
 )
 
+// A field is a part of an Entry that a column can hold.
+type field int
+
+const (
+	numberField field = iota
+	nameField
+	accountField
+	spokenField
+	teamField
+	classField
+	pointsField
+)
+
+var fieldNames = [...]string{"number", "name", "account", "spoken", "team", "class", "points"}
+
 // The headings of each column, as headingKey writes them. An earlier one wins over a later one.
 var (
-	numberHeadings = []string{"carnumber", "carno", "carnr", "carnum", "car#", "racenumber", "raceno", "startnumber", "number", "car", "no", "nr", "num", "#"}
-	nameHeadings   = []string{"displayname", "drivername", "driver", "fullname", "name", "drivers", "driver1", "driver1name"}
-	firstHeadings  = []string{"firstname", "givenname", "forename"}
-	lastHeadings   = []string{"lastname", "surname", "familyname"}
-	spokenHeadings = []string{"spoken", "spokenname", "spokenas", "pronunciation", "pronounced", "phonetic", "sayas", "say"}
-	teamHeadings   = []string{"team", "teamname", "entrant"}
-	classHeadings  = []string{"class", "division", "category", "classname", "carclass"}
-	pointsHeadings = []string{"pointssofar", "totalpoints", "championshippoints", "pointstotal", "points", "pts", "total", "score"}
+	headings = [...][]string{
+		numberField:  append([]string{"carnumber", "carno", "carnr", "carnum", "car#", "racenumber", "raceno", "startnumber", "number"}, looseNumberHeadings...),
+		nameField:    {"displayname", "drivername", "driver", "fullname", "name", "drivers", "driver1", "driver1name"},
+		accountField: {"account", "accountid", "custid", "customerid", "iracingid", "iracingcustid", "iracingcustomerid", "iracing#", "steamid", "steamid64", "steam64id", "playerid", "userid", "memberid", "driverid", "guid"},
+		spokenField:  {"spoken", "spokenname", "spokenas", "pronunciation", "pronounced", "phonetic", "sayas", "say"},
+		teamField:    {"team", "teamname", "entrant", "multicarteamname", "multicarteam"},
+		classField:   {"class", "division", "category", "classname", "carclass"},
+	}
+	// looseNumberHeadings may also head the model of car, or a count of the rows.
+	looseNumberHeadings = []string{"car", "no", "nr", "num", "#"}
+	firstHeadings       = []string{"firstname", "givenname", "forename"}
+	lastHeadings        = []string{"lastname", "surname", "familyname"}
 
 	coDriverHeading = regexp.MustCompile(`^(driver[2-9](name)?|codriver)$`)
 )
@@ -35,93 +52,188 @@ func headingKey(heading string) string {
 	return text.Squash(heading)
 }
 
-// columns says where each value is in a row; -1 means nowhere.
-type columns struct {
-	number, name, first, last, spoken, team, class, points int
-	coDrivers                                              []int
-	width                                                  int
+var choiceStart = regexp.MustCompile(`(?:^|[;,])\s*(\pL+)\s*=`)
+
+// parseChoices reads "points=Total; number=No.".
+func parseChoices(s string) (map[field]string, error) {
+	choices, values := map[field]string{}, choiceStart.Split(s, -1)
+	if strings.TrimSpace(values[0]) != "" {
+		return nil, fmt.Errorf(`%.40q does not choose a column; write a choice such as "points=Total; number=No"`, s)
+	}
+	for i, m := range choiceStart.FindAllStringSubmatch(s, -1) {
+		f := slices.Index(fieldNames[:], strings.ToLower(m[1]))
+		if f < 0 {
+			return nil, fmt.Errorf("no column is chosen for %.20q%s", m[1], text.Suggest(m[1], fieldNames[:]))
+		}
+		choices[field(f)] = strings.Trim(values[i+1], ` ;,"'`)
+	}
+	return choices, nil
 }
 
-// findColumns reports whether heading is the row of headings for the rows below it.
-func findColumns(heading row, below []row) (columns, bool) {
-	c := columns{number: -1, width: len(heading.cells)}
-	keys := make([]string, len(heading.cells))
-	for i, cell := range heading.cells {
-		if keys[i] = headingKey(cell); coDriverHeading.MatchString(keys[i]) {
-			c.coDrivers = append(c.coDrivers, i)
+// headsAList reports whether a row has a heading for the key and another heading that is of use.
+func headsAList(r row, key field, choices map[field]string) bool {
+	hasKey, known := false, 0
+	for _, cell := range r.cells {
+		k := headingKey(cell)
+		heads := func(f field) bool {
+			return f < pointsField && slices.Contains(headings[f], k) || f == nameField && slices.Contains(lastHeadings, k) ||
+				f == pointsField && rankPoints(cell) > notPoints || cell != "" && labelKey(choices[f]) == labelKey(cell)
+		}
+		hasKey = hasKey || heads(key)
+		// A second heading for the number is not enough.
+		if slices.ContainsFunc([]field{nameField, accountField, spokenField, teamField, classField, pointsField}, func(f field) bool { return f != key && heads(f) }) {
+			known++
 		}
 	}
-	find := func(headings []string) int {
-		for _, h := range headings {
-			if i := slices.Index(keys, h); i >= 0 {
-				return i
+	return hasKey && known > 0 && len(r.filled()) > 1
+}
+
+// take finds the column of each field. It goes on after a fault, so that the user sees the rest.
+func (l *layout) take(choices map[field]string) (fault error) {
+	for f := range field(len(fieldNames)) {
+		var err error
+		switch choice, chosen := choices[f]; {
+		case chosen:
+			l.at[f], err = l.chosen(f, choice)
+		case f == numberField:
+			l.at[f], err = l.findNumber()
+		case f == nameField:
+			l.at[f], l.first, l.last = l.find(headings[f]), l.find(firstHeadings), l.find(lastHeadings)
+		case f == classField:
+			l.at[f] = l.findClass()
+		case f == pointsField:
+			l.at[f], err = l.findPoints()
+		default:
+			l.at[f] = l.find(headings[f])
+		}
+		if fault == nil {
+			fault = err
+		}
+	}
+	for i, title := range l.titles {
+		if coDriverHeading.MatchString(headingKey(title)) && i != l.at[nameField] {
+			l.coDrivers = append(l.coDrivers, i)
+		}
+	}
+	return fault
+}
+
+// chosen finds a column by its label, or else by its letter.
+func (l *layout) chosen(f field, choice string) (int, error) {
+	if choice == "" || strings.EqualFold(choice, "none") {
+		return -1, nil
+	}
+	if i := slices.IndexFunc(l.labels, func(label string) bool { return labelKey(label) == labelKey(choice) }); i >= 0 {
+		return i, nil
+	}
+	for i := range l.labels {
+		if strings.EqualFold(choice, columnLetter(i)) {
+			return i, nil
+		}
+	}
+	return -1, fmt.Errorf("the column %.40q that was chosen for the %s is not in line %d%s", choice, fieldNames[f], l.heading.line, text.Suggest(choice, l.labels))
+}
+
+// find returns the column with the best of some headings.
+func (l *layout) find(keys []string) int {
+	if all := l.findAll(keys); len(all) > 0 {
+		return all[0]
+	}
+	return -1
+}
+
+// findAll returns the first column with each of some headings, the best first.
+func (l *layout) findAll(keys []string) (columns []int) {
+	for _, key := range keys {
+		for i := range l.titles {
+			if headingKey(l.heading.cell(i)) == key || headingKey(l.titles[i]) == key {
+				columns = append(columns, i)
+				break
 			}
 		}
+	}
+	return columns
+}
+
+// findClass leaves out the one class of an iRacing export. It is the simulator's
+// own under another name, which would put any newcomer in a class apart.
+func (l *layout) findClass() int {
+	column := l.find(headings[classField])
+	if l.isExport() && len(slices.Compact(l.values(column))) == 1 {
 		return -1
 	}
-	c.name, c.first, c.last = find(nameHeadings), find(firstHeadings), find(lastHeadings)
-	c.spoken, c.team, c.class, c.points = find(spokenHeadings), find(teamHeadings), find(classHeadings), find(pointsHeadings)
-	if c.number = find(numberHeadings); c.number < 0 || max(c.name, c.last, c.spoken, c.team, c.class, c.points) < 0 {
-		return c, false
+	return column
+}
+
+// findNumber tells the column of car numbers from one of models, such as 720S, and from a count of the rows.
+func (l *layout) findNumber() (int, error) {
+	all, loose := l.findAll(headings[numberField]), l.findAll(looseNumberHeadings)
+	if len(all) == 0 {
+		l.doubt("no column was taken for the number, so a car is found only by its driver's name or account")
+		return -1, nil
 	}
-	// "Car" may head the make of car, so prefer a column that holds numbers.
-	for _, h := range numberHeadings {
-		i := slices.Index(keys, h)
-		if i >= 0 && slices.ContainsFunc(below, func(r row) bool { return isCarNumber(carNumber(r.cell(i))) }) {
-			c.number = i
-			break
+	var likeliest []numberColumn
+	for _, column := range all {
+		c := l.numberColumn(column)
+		switch {
+		case len(c.numbers) == 0:
+		case !slices.Contains(loose, column):
+			return column, nil
+		case len(likeliest) == 0 || c.misfits < likeliest[0].misfits:
+			likeliest = []numberColumn{c}
+		case c.misfits == likeliest[0].misfits && !slices.Equal(c.numbers, likeliest[0].numbers):
+			likeliest = append(likeliest, c)
 		}
 	}
-	return c, true
+	switch rest := slices.DeleteFunc(slices.Clone(likeliest), numberColumn.countsRows); {
+	case len(likeliest) == 0:
+		return all[0], nil
+	case len(likeliest) == 1:
+		return likeliest[0].column, nil
+	case len(rest) == 1 && !rest[0].couldBeModels():
+		return rest[0].column, nil
+	}
+	var columns []int
+	for _, c := range likeliest {
+		columns = append(columns, c.column)
+	}
+	return -1, l.ambiguous(numberField, "the car numbers", columns)
 }
 
-// isRemark reports whether a row is no entry but a subheading, a footnote or a total.
-func (c columns) isRemark(r row) bool {
-	if isCarNumber(carNumber(r.cell(c.number))) {
-		return false
-	}
-	filled := slices.DeleteFunc(slices.Clone(r.cells), func(s string) bool { return s == "" })
-	if slices.Contains([]string{"total", "totals", "sum", "grandtotal"}, text.Squash(filled[0])) {
-		return true
-	}
-	return len(filled) == 1 && (r.cell(0) != "" || r.cell(c.name) == "")
+// A numberColumn is the car numbers in a column, and a count of its other cells.
+type numberColumn struct {
+	column  int
+	numbers []string
+	misfits int
 }
 
-// entries returns the drivers in a row.
-func (c columns) entries(r row) ([]Entry, error) {
-	if len(r.cells) > c.width && strings.Join(r.cells[c.width:], "") != "" {
-		return nil, fmt.Errorf("there are %d cells under %d headings; put quotation marks around a cell that holds the separator", len(r.cells), c.width)
-	}
-	e := Entry{
-		Number: carNumber(r.cell(c.number)),
-		Name:   cmp.Or(r.cell(c.name), strings.TrimSpace(r.cell(c.first)+" "+r.cell(c.last))),
-		Spoken: r.cell(c.spoken),
-		Team:   r.cell(c.team),
-		Class:  r.cell(c.class),
-	}
-	if e.Number == "" {
-		return nil, fmt.Errorf("%.40q has no car number; give one in every row, also for the second driver of a car", cmp.Or(e.Name, e.Team))
-	}
-	var err error
-	if e.Points, err = parseTotal(width.Fold.String(r.cell(c.points))); err != nil {
-		return nil, err
-	}
-	entries := []Entry{e}
-	for _, column := range c.coDrivers {
-		if e.Name, e.Spoken = r.cell(column), ""; e.Name != "" {
-			entries = append(entries, e)
+func (l *layout) numberColumn(column int) numberColumn {
+	c := numberColumn{column: column}
+	for _, cell := range l.values(column) {
+		if number := carNumber(cell); isCarNumber(number) {
+			c.numbers = append(c.numbers, number)
+		} else if !isPlaceholder(cell) {
+			c.misfits++
 		}
 	}
-	return entries, nil
+	return c
 }
 
-// dressedNumber matches #7, 7.0, and '07 and ="07", which keep a leading zero in a spreadsheet.
-var dressedNumber = regexp.MustCompile(`^(?:#|'|=")? ?(\w+)(?:[.,]0{1,2}|")?$`)
-
-func carNumber(cell string) string {
-	cell = width.Fold.String(cell)
-	if m := dressedNumber.FindStringSubmatch(cell); m != nil {
-		return m[1]
+func (c numberColumn) countsRows() bool {
+	for i, number := range c.numbers {
+		if number != strconv.Itoa(i+1) {
+			return false
+		}
 	}
-	return cell
+	return true
+}
+
+// couldBeModels reports whether every number is as long as 296 or 720S.
+func (c numberColumn) couldBeModels() bool {
+	return !slices.ContainsFunc(c.numbers, func(number string) bool { return len(number) < 3 })
+}
+
+// isPlaceholder reports whether a cell only says that its value is not known.
+func isPlaceholder(cell string) bool {
+	return slices.Contains([]string{"", "na", "none", "tba", "tbc", "tbd", "unknown"}, text.Squash(cell))
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/director/director/internal/text"
 )
@@ -23,118 +25,75 @@ func Load(path string) (*League, error) {
 	return Read(f, path)
 }
 
-// Read reads an entry list that was saved from a spreadsheet as CSV, with
-// commas, semicolons or tabs between its cells. Errors begin with name.
-//
-// A row of headings names the columns, in any order and any letter case:
-//
-//	Number,Name,Spoken,Team,Class,Points
-//	7,Siobhán Ng,Shiv-awn Ing,Apex Racing,Pro,43
-//
-// Number and one other column are needed. Usual synonyms such as "Car No.",
-// "Driver" and "Pts" are understood, and other columns are ignored. The drivers
-// of a shared car go in rows with the same number, or in columns "Driver 1",
-// "Driver 2" and so on. The file has no points table: set [League.Points] afterwards.
+// Read reads an entry list as [ReadSheet] does, with no choice of columns. Errors
+// begin with name. The file has no points table: set [League.Points] afterwards.
 func Read(r io.Reader, name string) (*League, error) {
-	l, err := read(r)
+	s, err := ReadSheet(r, "")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return l, nil
+	return &League{Entries: s.Entries}, nil
 }
 
-func read(r io.Reader) (*League, error) {
-	data, err := text.ReadAll(r, MaxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	for _, separator := range ",;\t" {
-		rows, err := readRows(data, separator)
-		for i, heading := range rows {
-			if cols, ok := findColumns(heading, rows[i+1:]); ok {
-				if err != nil {
-					return nil, err
-				}
-				return readEntries(cols, heading, rows[i+1:])
-			}
+// ReadSheet reads an entry list that was saved from a spreadsheet as CSV, with
+// commas, semicolons or tabs between its cells, or iRacing's export of a result.
+//
+// A row of headings names the columns, in any order and any letter case:
+//
+//	Number,Name,Account,Spoken,Team,Class,Points
+//	7,Siobhán Ng,100019,Shiv-awn Ing,Apex Racing,Pro,43
+//
+// Number, Name or Account is needed, and one other column. Usual synonyms such as
+// "Car No.", "Driver" and "Season Total" are understood, and other columns are
+// ignored. The drivers of a shared car go in rows with the same number, or in
+// columns "Driver 1", "Driver 2" and so on.
+//
+// Where two columns could be meant, the error names them, and the Sheet has no
+// Entries but still its Headings. Then columns chooses, by heading or by letter,
+// as in "points=Total; number=B; class=none". It is empty to choose nothing.
+func ReadSheet(r io.Reader, columns string) (Sheet, error) {
+	var saved bytes.Buffer
+	data, err := text.ReadAll(io.TeeReader(r, &saved), MaxFileBytes)
+	if errors.Is(err, text.ErrEncoding) {
+		if _, err := saved.ReadFrom(io.LimitReader(r, MaxFileBytes)); err != nil {
+			return Sheet{}, err
+		}
+		if exportHeadings.Match(saved.Bytes()) {
+			data, err = text.ReadAll(charmap.Windows1252.NewDecoder().Reader(&saved), MaxFileBytes)
 		}
 	}
-	return nil, errors.New(`no row of headings was found; save the sheet as CSV, with a column "Number" and any of "Name", "Spoken", "Team", "Class" and "Points"`)
-}
-
-// A row is a line of the file that is not empty.
-type row struct {
-	line  int
-	cells []string
-}
-
-// cell returns the text in a column, or "" when there is no such column.
-func (r row) cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
+	if err != nil {
+		return Sheet{}, err
 	}
-	return r.cells[column]
-}
-
-// readRows returns the rows up to the first that cannot be read.
-func readRows(data []byte, separator rune) ([]row, error) {
 	// Spreadsheets on a Mac may end their lines with a carriage return alone.
 	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	r := csv.NewReader(bytes.NewReader(data))
-	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	var rows []row
-	for {
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		}
-		if err != nil {
-			return rows, err
-		}
-		line, _ := r.FieldPos(0)
-		for i, c := range cells {
-			// A quote that is never closed takes the rows after it into its cell.
-			if _, rest, ok := strings.Cut(c, "\n"); ok && len(cells) > 1 && strings.ContainsRune(rest, separator) && len(rows) > 0 && len(cells) < len(rows[len(rows)-1].cells) {
-				return rows, fmt.Errorf("line %d: a quotation mark is not closed", line)
-			}
-			cells[i] = text.Line(c, MaxText+1)
-		}
-		if slices.ContainsFunc(cells, func(c string) bool { return c != "" }) {
-			rows = append(rows, row{line, cells})
-		}
-	}
+	return readTables([]table{splitAt(data, ','), splitAt(data, ';'), splitAt(data, '\t')}, columns)
 }
 
-func readEntries(cols columns, heading row, rows []row) (*League, error) {
-	l := &League{}
-	classes := map[string]string{} // the first spelling of each class
-	for _, r := range rows {
-		if slices.Equal(r.cells, heading.cells) || cols.isRemark(r) {
-			continue
-		}
-		entries, err := cols.entries(r)
+// exportHeadings matches the headings of an export as iRacing wrote it, which is in Windows-1252 if
+// not in UTF-8. A spreadsheet that saves it again drops the quotes, and may use any code page.
+var exportHeadings = regexp.MustCompile(`(?m)^"Fin Pos",.*"Cust ?(ID|id)"`)
+
+// splitAt returns the rows up to the first that cannot be read.
+func splitAt(data []byte, separator rune) (t table) {
+	r := csv.NewReader(bytes.NewReader(data))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	for {
+		cells, err := r.Read()
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", r.line, err)
+			if !errors.Is(err, io.EOF) {
+				t.err = err
+			}
+			return t
 		}
-		for _, e := range entries {
-			key := classKey(e.Class)
-			if classes[key] == "" {
-				classes[key] = e.Class
-			}
-			e.Class = classes[key]
-			if err := e.check(); err != nil {
-				return nil, fmt.Errorf("line %d: %w", r.line, err)
-			}
-			if slices.Contains(l.Entries, e) {
-				continue
-			}
-			if l.Entries = append(l.Entries, e); len(l.Entries) > MaxEntries {
-				return nil, l.Validate()
+		line, _ := r.FieldPos(0)
+		for _, c := range cells {
+			// A quote that is never closed takes the rows after it into its cell.
+			if _, rest, ok := strings.Cut(c, "\n"); ok && len(cells) > 1 && strings.ContainsRune(rest, separator) && len(t.rows) > 0 && len(cells) < len(t.rows[len(t.rows)-1].cells) {
+				t.err = fmt.Errorf("line %d: a quotation mark is not closed", line)
+				return t
 			}
 		}
+		t.add(line, cells)
 	}
-	if len(l.Entries) == 0 {
-		return nil, fmt.Errorf("there are no cars under the headings in line %d", heading.line)
-	}
-	return l, nil
 }

@@ -1,7 +1,8 @@
 // Package league holds what a league knows and the simulator does not: the
 // names, teams and classes on its entry list, and its championship.
 //
-// [Load] reads the entry list from a CSV file. [League.Apply] puts its names on
+// [Load] reads the entry list from a CSV file, and package entrylist from an Excel workbook too.
+// [League.Apply] puts its names on
 // a simulator's roster, and [League.Standings] works out the championship as it
 // would stand if the race ended now. Every method may be called on a nil League.
 package league

@@ -55,11 +55,11 @@ func (l *League) identities() []identity {
 	return listed
 }
 
-// settle renames a copy of the racing cars until that changes nothing more, and returns their field too.
+// settle renames a copy of the racing cars until that changes nothing more, and returns their lineup too.
 // One pass is enough, unless a new name settles a tie between namesakes.
-func (l *League) settle(listed []identity, racing []timing.Entry) ([]timing.Entry, *field) {
+func (l *League) settle(listed []identity, racing []timing.Entry) ([]timing.Entry, *lineup) {
 	for pass := 0; ; pass++ {
-		f, renamed := newField(listed, racing), slices.Clone(racing)
+		f, renamed := newLineup(listed, racing), slices.Clone(racing)
 		for _, c := range l.cars(f, [][]int{f.seatOf}) {
 			if c.racing >= 0 {
 				e := &renamed[c.racing]
@@ -74,7 +74,7 @@ func (l *League) settle(listed []identity, racing []timing.Entry) ([]timing.Entr
 }
 
 // cars returns the cars of the list in one race, given where each driver sat in every race.
-func (l *League) cars(f *field, seats [][]int) []*car {
+func (l *League) cars(f *lineup, seats [][]int) []*car {
 	crews := splitCrews(crewsOf(f.listed), seats)
 	cars, keys := make([]*car, len(crews)), map[string]bool{}
 	for i, crew := range crews {

@@ -1,18 +1,53 @@
 package league
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // ParsePoints reads a points table as a person types it, the winner first:
-// "25, 18, 15" or "25 18 15". A fraction takes a full stop, as in 12.5.
+// "25, 18, 12.5", "25 18 15", "25-18-15" or, with a decimal comma, "25; 18; 12,5".
 func ParsePoints(s string) ([]float64, error) {
+	s = dashBetween.ReplaceAllString(width.Fold.String(s), "$1 ")
+	words := strings.FieldsFunc(s, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
+	fractions := slices.Clone(words)
+	for i, word := range words {
+		if decimalComma.MatchString(word) && strings.Contains(s, ";") {
+			words[i] = strings.Replace(word, ",", ".", 1)
+			fractions[i] = words[i]
+		} else if likelyFraction.MatchString(word) && len(words) > 1 {
+			fractions[i] = strings.Replace(word, ",", ".", 1)
+		}
+	}
+	// Without semicolons, "12,5" is two places or one. Often only one reading has the winner first.
+	table, err := parsePlaces(words)
+	other, otherErr := parsePlaces(fractions)
+	switch {
+	case err != nil && otherErr == nil:
+		return other, nil
+	case err == nil && otherErr == nil && !slices.Equal(table, other):
+		return nil, errors.New("a comma in the points table could end a place or begin a fraction; put semicolons between the places, as in 25; 18; 12,5")
+	}
+	return table, err
+}
+
+var (
+	dashBetween    = regexp.MustCompile(`(\d)(?:[-–]| [-–] )`)
+	decimalComma   = regexp.MustCompile(`^\d+,\d+$`)
+	likelyFraction = regexp.MustCompile(`^\d+,(\d|25|50|75),?$`)
+)
+
+// parsePlaces reads words that each hold a place, or several with commas between them.
+func parsePlaces(words []string) ([]float64, error) {
 	var l League
-	for _, word := range strings.FieldsFunc(s, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
+	for word := range strings.FieldsFuncSeq(strings.Join(words, ","), func(r rune) bool { return r == ',' }) {
 		p, err := strconv.ParseFloat(word, 64)
 		if err != nil {
 			return nil, fmt.Errorf("%.20q in the points table is not a number; write a table such as 25, 18, 15", word)
@@ -34,12 +69,12 @@ var (
 	groupedByComma = regexp.MustCompile(`^[-+]?\d{1,3}(,\d{3})+\.\d+$`)
 	groupedByStop  = regexp.MustCompile(`^[-+]?\d{1,3}(\.\d{3})+,\d+$`)
 	groupedBySpace = regexp.MustCompile(`^[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?$`)
-	plainTotal     = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	plainNumber    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )
 
 // parseTotal reads a cell of points, with a decimal point or a decimal comma.
 func parseTotal(cell string) (float64, error) {
-	s := strings.TrimPrefix(strings.ReplaceAll(cell, "−", "-"), "'")
+	s := strings.TrimPrefix(strings.ReplaceAll(width.Fold.String(cell), "−", "-"), "'")
 	switch {
 	case s == "" || s == "-" || s == "–" || s == "—" || strings.EqualFold(s, "n/a"):
 		return 0, nil
@@ -54,7 +89,7 @@ func parseTotal(cell string) (float64, error) {
 	}
 	s = strings.Replace(s, ",", ".", 1)
 	points, err := strconv.ParseFloat(s, 64)
-	if err != nil || !plainTotal.MatchString(s) {
+	if err != nil || !plainNumber.MatchString(s) {
 		return 0, fmt.Errorf("%.20q is not a number of points; write one such as 43 or 12.5, or leave the cell empty", cell)
 	}
 	return points, nil

@@ -6,8 +6,8 @@ import (
 	"github.com/director/director/phase/timing"
 )
 
-// A field is the rows of the list beside the cars of one race.
-type field struct {
+// A lineup is the rows of the list beside the cars of one race.
+type lineup struct {
 	cars           []timing.Entry
 	listed, racing []identity
 	// accountsCount is set once some account is on both sides. Until then, the list's may be those of another service.
@@ -16,8 +16,8 @@ type field struct {
 	seatOf []int
 }
 
-func newField(listed []identity, cars []timing.Entry) *field {
-	f := &field{cars: cars, listed: listed, racing: make([]identity, len(cars))}
+func newLineup(listed []identity, cars []timing.Entry) *lineup {
+	f := &lineup{cars: cars, listed: listed, racing: make([]identity, len(cars))}
 	for i, c := range cars {
 		id := identify(c.Number, c.Driver, c.Account, c.Class, c.Team)
 		f.racing[i] = id
@@ -28,7 +28,7 @@ func newField(listed []identity, cars []timing.Entry) *field {
 }
 
 // strangers reports whether accounts show a row and a car's driver to be two people.
-func (f *field) strangers(row, car *identity) bool {
+func (f *lineup) strangers(row, car *identity) bool {
 	return f.accountsCount && row.account != "" && car.account != "" && row.account != car.account
 }
 
@@ -56,7 +56,7 @@ func sameCar(row, car *identity) (e evidence) {
 }
 
 // sameDriver is zero unless the account fits, or the name does, or the number and most of the name.
-func (f *field) sameDriver(row, car *identity) evidence {
+func (f *lineup) sameDriver(row, car *identity) evidence {
 	account, numbered := when(row.account != "" && row.account == car.account, sameAccount), car.carries(row.number)
 	switch {
 	case row.name.same(&car.name) && (numbered || !f.strangers(row, car)):
@@ -73,7 +73,7 @@ func (f *field) sameDriver(row, car *identity) evidence {
 
 // byNumber returns the racing car of each crew in which no driver was recognised, or -1.
 // It returns nil when the numbers in this race are not the list's.
-func (f *field) byNumber(crews [][]int) []int {
+func (f *lineup) byNumber(crews [][]int) []int {
 	taken, votes := make([]bool, len(f.racing)), 0
 	for row, seat := range f.seatOf {
 		if seat < 0 {
