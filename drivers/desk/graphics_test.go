@@ -198,6 +198,15 @@ func TestAnUnknownGraphicReachesTheStatus(t *testing.T) {
 	}
 }
 
+func TestANameRespeltForTheVoiceIsNotShown(t *testing.T) {
+	v := twoClasses()
+	v.Race.Cars[0].Driver = "Siobhán Ash"
+	v.Rig.Setup.Drivers = []sequence.Driver{{Number: "1", Name: "Shiv-awn Ash"}}
+	if e := rosterOf(&v, loadTheme(Look{}), &shortNames{}).Entries["1"]; e.Driver != "Siobhán Ash" {
+		t.Errorf("car 1 is shown as %+v", e)
+	}
+}
+
 func TestThePlateNamesTheCarOnScreen(t *testing.T) {
 	v := twoClasses()
 	v.Program.Car = "4"

@@ -41,9 +41,6 @@ func rosterOf(v *director.View, t *theme, names *shortNames) roster {
 	drivers := make([]string, len(cars))
 	for i := range cars {
 		drivers[i] = cars[i].Driver
-		if d := v.Rig.Driver(cars[i].Number); d != nil && d.Name != "" {
-			drivers[i] = d.Name
-		}
 	}
 	short := names.of(drivers)
 	for i := range cars {

@@ -3,7 +3,9 @@ package racecontrol
 import (
 	"bytes"
 	"context"
+	"fmt"
 
+	"github.com/director/director/drivers/entrylist"
 	"github.com/director/director/drivers/racecontrol/api"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/internal/docstore"
@@ -29,15 +31,21 @@ func (h *Handler) getEntries(ctx context.Context, c *call, _ none) ([]league.Ent
 	return orEmpty(entries), err
 }
 
-// csvFile is a body that is a spreadsheet's file.
-type csvFile []byte
+// sheetFile is a body that is a spreadsheet's file: CSV, or an Excel workbook.
+type sheetFile []byte
 
-func (h *Handler) putEntries(ctx context.Context, c *call, in csvFile) ([]league.Entry, error) {
-	read, err := league.Read(bytes.NewReader(in), "the entry list")
+func (h *Handler) putEntries(ctx context.Context, c *call, in sheetFile) ([]league.Entry, error) {
+	read, err := entrylist.Read(bytes.NewReader(in), c.URL.Query().Get("columns"))
 	if err != nil {
-		return nil, invalid(err)
+		return nil, invalid(fmt.Errorf("the entry list: %w", err))
 	}
 	return orEmpty(read.Entries), c.replaceEntries(ctx, read.Entries)
+}
+
+// readColumns answers for a faulty file too, since another choice of columns may mend it.
+func (h *Handler) readColumns(_ context.Context, c *call, in sheetFile) (league.Sheet, error) {
+	read, _ := entrylist.Read(bytes.NewReader(in), c.URL.Query().Get("columns")) // putEntries names the fault
+	return read, nil
 }
 
 func (h *Handler) deleteEntries(ctx context.Context, c *call, _ none) (none, error) {

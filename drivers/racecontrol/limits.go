@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -41,15 +42,17 @@ func readBody[In any](req *http.Request, r route) (in In, err error) {
 	if r.large {
 		limit = maxLargeBody
 	}
+	if file, isFile := any(&in).(*sheetFile); isFile {
+		if *file, err = io.ReadAll(http.MaxBytesReader(nil, req.Body, int64(limit))); err != nil {
+			err = refusef(http.StatusRequestEntityTooLarge, "the body is not read, and its limit is %d MiB: %v", limit>>20, err)
+		}
+		return in, err
+	}
 	data, err := text.ReadAll(req.Body, limit)
 	if errors.Is(err, text.ErrEncoding) {
 		return in, invalid(err)
 	} else if err != nil {
 		return in, refusef(http.StatusRequestEntityTooLarge, "the body is not read: %v", err)
-	}
-	if file, isFile := any(&in).(*csvFile); isFile {
-		*file = data
-		return in, nil
 	}
 	if err := checkShape(data); err != nil {
 		return in, invalid(err)

@@ -98,8 +98,8 @@ func content[T any](spec *huma.OpenAPI) map[string]*huma.MediaType {
 	switch any(*new(T)).(type) {
 	case none:
 		return nil
-	case csvFile:
-		return map[string]*huma.MediaType{"text/csv": {}}
+	case sheetFile:
+		return map[string]*huma.MediaType{"text/csv": {}, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": {}}
 	case wav:
 		return map[string]*huma.MediaType{"audio/wav": {}}
 	}

@@ -239,7 +239,8 @@ func TestAnEntryListReachesTheRigAndTheExecutor(t *testing.T) {
 	}
 	s.send(entries, "Number,Name\n4,Zo\xeb\n").want(400, "UTF-8")
 	s.send(entries, "Number,Points\n4,many\n").want(400, "line 2")
-	s.send(entries, strings.Repeat("x", 1<<20+1)).want(413)
+	s.send(entries, strings.Repeat("x", 1<<20+1)).want(400, "limit")
+	s.send(entries, strings.Repeat("x", 4<<20+1)).want(413)
 	check(t, c.Wrap(t.Context()))
 
 	own := director.Options{Config: director.Config{Setup: sequence.Setup{League: &league.League{Entries: []league.Entry{{Number: "9", Name: "The rig's"}}}}}}

@@ -28,7 +28,7 @@ func applyEdit(in *api.SessionEdit, s *api.Session) error {
 	set(&s.Name, in.Name)
 	set(&s.RaceDate, in.RaceDate)
 	set(&s.Simulator, in.Simulator)
-	set(&s.Points, in.Points)
+	set(&s.Points, (*[]float64)(in.Points))
 	set(&s.Summary, in.Summary)
 	set(&s.Status, in.Status)
 	set(&s.Drivers, in.Drivers)

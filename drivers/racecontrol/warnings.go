@@ -41,11 +41,14 @@ func (b *scope) sessionWarnings(ctx context.Context, st *state) ([]string, error
 	if b.session.Simulator == simACC {
 		rig.Capabilities.CameraGroups = nil
 	}
-	// An entry list has no accounts, so only numbers can be checked.
+	// An entry list need not have accounts, so only numbers can be checked.
 	rig.Setup.Drivers = slices.DeleteFunc(slices.Clone(config.Drivers), func(d sequence.Driver) bool { return d.Number == "" })
 	entered, err := b.league(ctx)
 	if entered != nil {
 		for _, e := range entered.Entries {
+			if e.Number == "" {
+				continue
+			}
 			// A spreadsheet drops the zeros of "07".
 			for _, zeros := range []string{"", "0", "00"} {
 				rig.Capabilities.Drivers = append(rig.Capabilities.Drivers, sequence.Competitor{CarNumber: zeros + e.Number})

@@ -56,7 +56,7 @@ func (r *parts) check(ctx context.Context, found survey) Report {
 		p.say(Warning, "config", "%s", misfit)
 	}
 	r.checkFiles(p, found.rig)
-	checkEntries(p, r.options.Config.League, found.session)
+	checkEntries(p, r.options.Config.League, r.sheet, found.session)
 	r.checkSpeech(ctx, p, &found.rig)
 	r.checkModel(ctx, p)
 	r.checkControl(ctx, p)
@@ -128,7 +128,7 @@ func (r *parts) checkFiles(p *preflight, rig sequence.Rig) {
 }
 
 // checkEntries shows how the entry list was understood, since a misspelt class gets a winner of its own.
-func checkEntries(p *preflight, l *league.League, session timing.Session) {
+func checkEntries(p *preflight, l *league.League, sheet league.Sheet, session timing.Session) {
 	if l == nil || len(l.Entries) == 0 {
 		return
 	}
@@ -143,6 +143,12 @@ func checkEntries(p *preflight, l *league.League, session timing.Session) {
 		}
 	}
 	p.say(Fine, "entries", "%s", summary)
+	if sheet.Columns != nil {
+		p.say(Fine, "entries", "%s", sheet.Taken())
+	}
+	for _, doubt := range sheet.Doubts {
+		p.say(Warning, "entries", "%s", doubt)
+	}
 	var unlisted []string
 	for _, car := range l.Unlisted(session) {
 		unlisted = append(unlisted, "#"+car.Number)

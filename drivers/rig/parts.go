@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
+	"github.com/director/director/drivers/entrylist"
 	"github.com/director/director/drivers/obs"
 	"github.com/director/director/drivers/rig/internal/files"
 	"github.com/director/director/drivers/sim"
@@ -28,6 +30,8 @@ type parts struct {
 	log      *slog.Logger
 
 	options *director.Options
+	// sheet is how the file of the entry list was read.
+	sheet league.Sheet
 	// source delivers the race in real time. unpaced is the same, as fast as it can be read.
 	source, unpaced sim.Source
 	// live is set for a simulator, as opposed to a demo, a recording or a feed.
@@ -62,14 +66,15 @@ func (r *parts) readFiles(context.Context) error {
 		config.Style = config.Style.Over(sequence.Style{RivalGapSec: 5, ReactionHoldMs: 6000})
 	}
 	if set.Entries != "" {
-		entries, err := league.Load(set.Entries)
-		if err != nil {
+		var err error
+		if r.sheet, err = entrylist.Load(set.Entries, set.Columns); err != nil {
 			return fmt.Errorf("the entry list: %w", err)
 		}
-		if config.League != nil {
-			entries.Points = config.League.Points
+		for _, doubt := range r.sheet.Doubts {
+			r.log.Warn("check the entry list's columns", "doubt", doubt)
 		}
-		config.League = entries
+		listed := *cmp.Or(config.League, &league.League{})
+		listed.Entries, config.League = r.sheet.Entries, &listed
 	}
 	if set.Wordings != "" {
 		wordings, err := director.LoadWordings(set.Wordings)

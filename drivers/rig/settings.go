@@ -40,7 +40,8 @@ type Settings struct {
 	Session string `json:"session" help:"[id] of the server's session"`
 
 	Library  []string `json:"library" path:"" help:"[directory] of your own sequence files, or one file such as Race Control's export"`
-	Entries  string   `json:"entries" path:"" help:"CSV [file] with the league's names, teams, classes and points so far"`
+	Entries  string   `json:"entries" path:"" help:"CSV or .xlsx [file] with the league's names, teams, classes and points so far"`
+	Columns  string   `json:"columns" help:"[choice] of the entry list's columns where they are not clear, such as points=Total"`
 	Wordings string   `json:"wordings" path:"" help:"TOML [file] of lines and captions to use in place of the built-in English"`
 	Notes    string   `json:"notes" path:"" help:"text [file] with your standing wishes for every broadcast, for the model"`
 	Summary  string   `json:"summary" path:"" help:"text [file] with the story of this session, for the model"`
@@ -191,6 +192,6 @@ func (s *Settings) demo() bool { return strings.HasPrefix(strings.ToLower(s.Sim)
 func (s *Settings) sameParts(other *Settings) bool {
 	return !slices.ContainsFunc(s.keys(), func(k key) bool {
 		// The two files become part of the Director's Config.
-		return !slices.Contains([]string{"entries", "wordings", "highlights"}, k.Key) && s.text(k) != other.text(k)
+		return !slices.Contains([]string{"entries", "columns", "wordings", "highlights"}, k.Key) && s.text(k) != other.text(k)
 	})
 }

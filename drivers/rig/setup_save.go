@@ -26,7 +26,7 @@ func (k key) onPage() bool {
 		return k.Label != "" && !k.Path
 	}
 	return k.Variable != "" && k.Key != "deskToken" ||
-		slices.Contains([]string{"sim", "obs", "speech", "voice", "delay", "replays", "highlights", "discord"}, k.Key)
+		slices.Contains([]string{"sim", "obs", "speech", "voice", "delay", "replays", "highlights", "discord", "columns"}, k.Key)
 }
 
 // A change is what one control of the page asks for. It names only what that control holds, since the
@@ -161,6 +161,9 @@ func (c change) apply(stored, inForce *Settings) error {
 	}
 	if kind, ok := uploadKinds[c.Remove]; ok {
 		kind.use(stored, "")
+	}
+	if c.Remove == "entries" {
+		stored.Columns = ""
 	}
 	if err == nil && c.KeepRaces != nil {
 		err = keepRaces(stored, *c.KeepRaces, racesFolder(inForce))

@@ -16,8 +16,8 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
+	"github.com/director/director/drivers/entrylist"
 	"github.com/director/director/drivers/rig/internal/files"
-	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -31,7 +31,7 @@ const (
 // An uploadKind is a file that the page can send, since a browser does not tell a page where a file is.
 type uploadKind struct {
 	extensions []string
-	check      func(file string) error
+	check      func(file string, s *Settings) error
 	// file returns the setting that names it. It is nil for the library, which has many.
 	file func(*Settings) *string
 }
@@ -39,25 +39,25 @@ type uploadKind struct {
 var uploadKinds = map[string]uploadKind{
 	"logo": {
 		[]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"},
-		func(file string) error { return desk.Look{Logo: file}.CheckFiles() },
+		func(file string, _ *Settings) error { return desk.Look{Logo: file}.CheckFiles() },
 		func(s *Settings) *string { return &s.Look.Logo },
 	},
 	"stylesheet": {
 		[]string{".css"},
-		func(file string) error { return desk.Look{Stylesheet: file}.CheckFiles() },
+		func(file string, _ *Settings) error { return desk.Look{Stylesheet: file}.CheckFiles() },
 		func(s *Settings) *string { return &s.Look.Stylesheet },
 	},
 	"entries": {
-		[]string{".csv", ".tsv", ".txt"},
-		func(file string) error {
-			_, err := league.Load(file)
+		[]string{".xlsx", ".csv", ".tsv", ".txt"},
+		func(file string, s *Settings) error {
+			_, err := entrylist.Load(file, s.Columns)
 			return err
 		},
 		func(s *Settings) *string { return &s.Entries },
 	},
 	"wordings": {
 		[]string{".toml", ".txt"},
-		func(file string) error {
+		func(file string, _ *Settings) error {
 			_, err := director.LoadWordings(file)
 			return err
 		},
@@ -65,7 +65,7 @@ var uploadKinds = map[string]uploadKind{
 	},
 	"library": {
 		[]string{".json"},
-		func(file string) error {
+		func(file string, _ *Settings) error {
 			_, err := sequence.LoadLibrary(file)
 			return err
 		},
@@ -125,7 +125,11 @@ func (s *setup) upload(r *http.Request, data []byte) (string, error) {
 		if replaced := kind.use(stored, file); replaced != "" {
 			did = fmt.Sprintf("%s takes the place of the earlier %s. ", name, filepath.Base(replaced))
 		}
-		return kind.check(located)
+		if of == "entries" {
+			// A choice of columns was made for one file, and goes with it.
+			stored.Columns = r.URL.Query().Get("columns")
+		}
+		return kind.check(located, s.rig.settings.Load().over(stored))
 	})
 	if err == nil {
 		return did + done, nil

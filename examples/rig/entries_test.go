@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/director/director/internal/harness/browsertest"
 )
 
@@ -14,7 +16,32 @@ func TestCheckShowsHowTheEntryListWasUnderstood(t *testing.T) {
 `)
 	entries := writeFile(t, "entries.csv", "Number,Name,Class\n8,Ann,Pro\n9,Bo,pro\n11,Cy,Por\n")
 	check := start(t, "-check", "-sim", race, "-entries", entries).succeeds().stderr.String()
-	wantText(t, check, `drivers: 3; in "Por": 1; in "Pro": 2`, "classes: #10\n", "Warnings: 1.")
+	wantText(t, check, `drivers: 3; in "Por": 1; in "Pro": 2`, `number from "Number", name from "Name", class from "Class", no points so far`, "classes: #10\n", "Warnings: 1.")
+}
+
+func TestThePageAsksWhichColumnIsMeant(t *testing.T) {
+	home := t.TempDir()
+	rig := startAt(t, home)
+	page := newcomer{browsertest.Open(t, rig.desk().base+"/setup/")}
+	page.Resize(1000, 2500)
+	page.Allow("status of 409")
+	page.WaitText("#sim-status", "20 cars")
+	file := writeFile(t, "rounds.csv", "No,Driver,Nick,Points (R1),Points (R2)\n7,Ann Ash,Annie,18,43\n")
+	browsertest.Run(page.Page, chromedp.SetUploadFiles("[data-upload=entries]", []string{file}))
+	page.WaitText("#league output", "could be under any of")
+	page.Wait(`document.querySelector("[data-column=name]")?.value === "Driver"`)
+	page.choose("[data-column=points]", "Points (R2)")
+	page.WaitText("#entries", "Drivers on the list: 1.")
+
+	page.Goto(rig.desk().base + "/setup/")
+	page.Wait(`document.querySelector("[data-column=points]")?.value === "Points (R2)"`)
+	page.choose("[data-column=name]", "Nick")
+	page.enter("#points", "12,5; 9")
+	page.Wait(`document.querySelector("#points").value === "12.5, 9"`)
+	page.Screenshot("setup-columns")
+	page.Goto("about:blank")
+	rig.stop()
+	wantText(t, start(t, "-home", home, "-check").succeeds().stderr.String(), `name from "Nick", points from "Points (R2)"`)
 }
 
 func TestMarkupInAnyCellOfTheEntryListStaysText(t *testing.T) {

@@ -112,7 +112,7 @@ func TestAChangeThatCannotWorkIsRefusedWhole(t *testing.T) {
 		{"save", `{"points": "25, lots"}`, "lots"},
 		{"save", `{"driver": {"name": "No number"}}`, "needs a number"},
 		{"upload?kind=logo&name=logo.png", "not a picture", "logo.png"},
-		{"upload?kind=entries&name=entries.xlsx", "PK", ".csv"},
+		{"upload?kind=entries&name=entries.ods", "PK", ".xlsx"},
 		{"upload?kind=entries&name=entries.csv", "Number,Name\n7,In\xe9s\n", "save it as UTF-8"},
 		{"upload?kind=library&name=mine.json", `{"id": "mine"}`, "mine.json:1"},
 	} {

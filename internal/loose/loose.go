@@ -82,6 +82,10 @@ func fit(value any, to reflect.Value, strict bool) (any, error) {
 	case reflect.Interface, reflect.Pointer:
 		return value, nil
 	case reflect.Slice:
+		if _, isText := value.(string); isText && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+			err := unmarshalOwn(value, to)
+			return to.Interface(), err
+		}
 		if _, isList := value.([]any); !isList {
 			return []any{value}, nil
 		}

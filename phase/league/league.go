@@ -28,7 +28,7 @@ type League struct {
 	// unless their classes or teams differ or they are seen racing two cars.
 	Entries []Entry `json:"entries,omitempty"`
 	// Points is what each place in class scores, the winner first. Without it there is no championship.
-	Points []float64 `json:"points,omitempty"`
+	Points PointsTable `json:"points,omitempty"`
 }
 
 // An Entry is one driver of one car. An empty text leaves what the simulator says.

@@ -1,6 +1,7 @@
 package league
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +12,19 @@ import (
 
 	"golang.org/x/text/width"
 )
+
+// A PointsTable is what each place scores, the winner first.
+type PointsTable []float64
+
+// UnmarshalJSON reads a list of numbers, or text as [ParsePoints] does.
+func (t *PointsTable) UnmarshalJSON(data []byte) (err error) {
+	var typed string
+	if json.Unmarshal(data, &typed) != nil {
+		return json.Unmarshal(data, (*[]float64)(t))
+	}
+	*t, err = ParsePoints(typed)
+	return err
+}
 
 // ParsePoints reads a points table as a person types it, the winner first:
 // "25, 18, 12.5", "25 18 15", "25-18-15" or, with a decimal comma, "25; 18; 12,5".

@@ -12,6 +12,8 @@ import (
 // A Sheet is an entry list, and how its columns were understood.
 type Sheet struct {
 	Entries []Entry `json:"-"`
+	// Name is that of the workbook's sheet. A CSV file has none.
+	Name string `json:"name,omitempty"`
 	// Headings names every column of the file, no two alike. A choice of columns is made from them.
 	Headings []string `json:"headings,omitempty"`
 	// Columns says which was taken for the number, name, account, spoken name, team, class and points.
@@ -31,6 +33,9 @@ type Column struct {
 // Taken says which column was taken for what, in one line.
 func (s Sheet) Taken() string {
 	var parts []string
+	if s.Name != "" {
+		parts = append(parts, fmt.Sprintf("sheet %q", s.Name))
+	}
 	for _, c := range s.Columns {
 		if c.Heading != "" {
 			parts = append(parts, fmt.Sprintf("%s from %q", c.For, c.Heading))
@@ -41,12 +46,18 @@ func (s Sheet) Taken() string {
 	return strings.Join(parts, ", ")
 }
 
-// ReadCells reads an entry list as [ReadSheet] does, from the first of a workbook's
-// sheets that has its headings. Each sheet is given as its rows of cells.
-func ReadCells(sheets [][][]string, columns string) (Sheet, error) {
+// Cells are one sheet of a workbook.
+type Cells struct {
+	Name string
+	Rows [][]string
+}
+
+// ReadCells reads an entry list as [ReadSheet] does, from the first of a workbook's sheets that has its headings.
+func ReadCells(sheets []Cells, columns string) (Sheet, error) {
 	tables := make([]table, len(sheets))
-	for i, rows := range sheets {
-		for line, cells := range rows {
+	for i, sheet := range sheets {
+		tables[i].name = sheet.Name
+		for line, cells := range sheet.Rows {
 			tables[i].add(line+1, cells)
 		}
 	}
@@ -55,6 +66,7 @@ func ReadCells(sheets [][][]string, columns string) (Sheet, error) {
 
 // A table is a sheet of a workbook, or a CSV file split at one kind of separator.
 type table struct {
+	name string
 	rows []row
 	// err is why the rows stop short.
 	err error
@@ -104,7 +116,9 @@ func readTables(tables []table, columns string) (Sheet, error) {
 				if t.err != nil {
 					return Sheet{}, t.err
 				}
-				return newLayout(t.rows, i).read(choices)
+				s, err := newLayout(t.rows, i).read(choices)
+				s.Name = t.name
+				return s, err
 			}
 		}
 	}

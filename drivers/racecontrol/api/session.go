@@ -3,6 +3,7 @@ package api
 import (
 	"time"
 
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -37,15 +38,15 @@ type SessionDriver struct {
 
 // A SessionEdit is the body of PATCH /api/sessions/{id}. A nil field stays as it is.
 type SessionEdit struct {
-	Name      *string          `json:"name,omitempty" doc:"All that a new session needs."`
-	RaceDate  *string          `json:"raceDate,omitempty"`
-	Simulator *string          `json:"simulator,omitempty" enum:"iracing,acc"`
-	Summary   *string          `json:"summary,omitempty"`
-	Status    *string          `json:"status,omitempty" enum:"planned,active,completed,canceled" doc:"completed and canceled close the session to rigs."`
-	Points    *[]float64       `json:"points,omitempty"`
-	Drivers   *[]SessionDriver `json:"drivers,omitempty"`
-	Style     *sequence.Style  `json:"style,omitempty"`
-	Version   int              `json:"version,omitempty" doc:"The version that was read. Needed to replace a summary."`
+	Name      *string             `json:"name,omitempty" doc:"All that a new session needs."`
+	RaceDate  *string             `json:"raceDate,omitempty"`
+	Simulator *string             `json:"simulator,omitempty" enum:"iracing,acc"`
+	Summary   *string             `json:"summary,omitempty"`
+	Status    *string             `json:"status,omitempty" enum:"planned,active,completed,canceled" doc:"completed and canceled close the session to rigs."`
+	Points    *league.PointsTable `json:"points,omitempty" doc:"It may also be text, such as 25; 18; 12,5."`
+	Drivers   *[]SessionDriver    `json:"drivers,omitempty"`
+	Style     *sequence.Style     `json:"style,omitempty"`
+	Version   int                 `json:"version,omitempty" doc:"The version that was read. Needed to replace a summary."`
 }
 
 // A NewSession is the body of POST /api/sessions.

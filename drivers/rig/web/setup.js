@@ -1,5 +1,6 @@
 // The set-up page. A field's data attribute names the setting that it holds.
 import { byId, el, list, text } from '../../web/dom.js';
+import { showColumns, uploadEntries } from './columns.js';
 import { showDrivers } from './drivers.js';
 import { all, fill, offer, status, take } from './fields.js';
 import { act, address, follow, save } from './link.js';
@@ -47,7 +48,8 @@ byId('disconnect').addEventListener('click', ({ target }) => save(target, { rig:
 for (const field of all('[data-upload]')) {
   field.addEventListener('change', async () => {
     const [file] = field.files;
-    if (file) await act(field, 'upload', file, { kind: field.dataset.upload, name: file.name });
+    if (file && field.dataset.upload === 'entries') await uploadEntries(field, file);
+    else if (file) await act(field, 'upload', file, { kind: field.dataset.upload, name: file.name });
     field.value = '';
   });
 }
@@ -154,5 +156,5 @@ follow(state => {
   byId('steps').disabled = Boolean(state.readOnly || state.trial?.running);
   showAlarm('read-only', 'Nothing can be changed here', state.readOnly);
   showAlarm('trouble', 'Nothing is being directed', lampOf(state, 'set-up')?.problem);
-  for (const show of [showSimulator, showSettings, showOBS, showDrivers, showVoice, showLook, showTrial, showMode]) show(state);
+  for (const show of [showSimulator, showSettings, showColumns, showOBS, showDrivers, showVoice, showLook, showTrial, showMode]) show(state);
 });

@@ -1,18 +1,19 @@
 // A session's entry list, from a spreadsheet, and its points table.
 import { call, get } from './api.js';
-import { converted, line } from './controls.js';
+import { choice, converted, line } from './controls.js';
 import { attrs, drawn, el, fill } from './dom.js';
 import { editor } from './editor.js';
 import { confirmed, filePicker, hint, key, listing, panel } from './parts.js';
-import { count } from './words.js';
+import { count, sentence } from './words.js';
 
 // A browser may take the server's early refusal of a larger upload for a lost connection.
-const maxFileBytes = 1 << 20;
+const maxFileBytes = 4 << 20;
 
 function pointsForm(path, session) {
   const points = converted(line('Points for each place in class, the winner first', { placeholder: 'Such as 25, 18, 15, 12, 10' }), {
-    read: typed => typed?.split(/[\s,;]+/).filter(Boolean).map(word => (Number.isFinite(Number(word)) ? Number(word) : word)) ?? [],
-    write: table => table?.join(', '),
+    // The server reads the text, and answers with the numbers.
+    read: typed => typed ?? [],
+    write: table => (Array.isArray(table) ? table.join(', ') : table),
   });
   return editor({
     name: `${path} points`, path, document: session, controls: { points },
@@ -20,11 +21,24 @@ function pointsForm(path, session) {
   });
 }
 
+// columnChoices shows which column was taken for what, and calls choose(field, heading) with another.
+function columnChoices({ headings, columns, doubts = [] }, choose) {
+  if (!headings) return [];
+  const fields = columns.map(column => {
+    const control = choice(`Column for the ${column.for}`, [['', 'None'], ...headings.map(heading => [heading, heading])]);
+    control.set(column.heading);
+    control.input.name = `column-${column.for}`;
+    control.input.addEventListener('change', () => choose(column.for, control.get() ?? 'none'));
+    return control.node;
+  });
+  return [doubts.map(doubt => el('p.warning', sentence(doubt))), el('div.fields', fields)];
+}
+
 export function entriesTab(_site, path, session) {
   const [list, outcome] = [el('section.panel.entries.reading'), attrs(el('div.stack.results'), { role: 'status' })];
   const points = pointsForm(path, session);
   const show = drawn(list, entries => (entries.length
-    ? listing(['Name', 'Car', 'Spoken as', 'Team', 'Class', 'Points'], entries.map(e => [el('b', e.name), el('.badge', e.number), e.spoken, e.team, e.class, String(e.points ?? 0)]))
+    ? listing(['Name', 'Car', 'Account', 'Spoken as', 'Team', 'Class', 'Points'], entries.map(e => [el('b', e.name), e.number && el('.badge', e.number), e.account, e.spoken, e.team, e.class, String(e.points ?? 0)]))
     : el('p.empty', 'No entry list. The simulator’s names are used.')));
   let version;
 
@@ -38,17 +52,22 @@ export function entriesTab(_site, path, session) {
     fill(outcome);
     loaded([]);
   });
-  const picker = filePicker('Upload a CSV file', { accept: '.csv,.tsv,.txt,text/csv' }, async ([file]) => {
+  async function upload(file, chosen) {
+    const query = new URLSearchParams({ columns: Object.entries(chosen).map(pair => pair.join('=')).join('; ') });
+    let choices;
     try {
-      if (file.size > maxFileBytes) throw new Error('It is larger than the limit of 1 MiB.');
-      const entries = await call('PUT', `${path}/entries`, file);
-      fill(outcome, el('p', `${file.name}: ${count(entries.length, 'driver')}.`));
+      if (file.size > maxFileBytes) throw new Error('It is larger than the limit of 4 MiB.');
+      const sheet = await call('POST', `${path}/entries/columns?${query}`, file);
+      choices = columnChoices(sheet, (field, heading) => upload(file, { ...chosen, [field]: heading }));
+      const entries = await call('PUT', `${path}/entries?${query}`, file);
+      fill(outcome, el('p', `${file.name}${sheet.name ? `, sheet ${sheet.name}` : ''}: ${count(entries.length, 'driver')}.`), choices);
       loaded(entries);
     } catch (error) {
-      fill(outcome, el('p.warning', `${file.name} was not used. ${error.message}`));
+      fill(outcome, el('p.warning', `${file.name} was not used. ${error.message}`), choices);
     }
-  });
-  const about = el('p.hint.fill', 'Save the league’s spreadsheet as CSV, with a column Number and any of Name, Spoken, Team, Class and Points. It replaces the list below, and a rig’s own.');
+  }
+  const picker = filePicker('Upload a file', { accept: '.xlsx,.csv,.tsv,.txt,text/csv' }, ([file]) => upload(file, {}));
+  const about = el('p.hint.fill', 'Upload the league’s spreadsheet, as .xlsx or CSV, or iRacing’s export of a result. Its columns are Number, Name, Account, Spoken, Team, Class and Points, or some of them. It replaces the list below, and a rig’s own.');
   return {
     node: el('div.stack', panel('', el('div.bar', about, remove, picker), outcome), list, points.node),
     unsaved: points.unsaved,
