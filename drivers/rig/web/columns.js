@@ -22,9 +22,11 @@ async function show(reading) {
     offer(select, [['', 'None'], ...headings.map(heading => [heading])]);
     fill(select, column.heading);
     select.addEventListener('change', () => choose(byId('columns'), column.for, select.value));
-    return el('label', `Column for the ${column.for}`, select);
+    return el('label', sentence(`${column.for} column`), select);
   });
+  const focused = document.activeElement?.dataset.column;
   replace(byId('columns'), name && el('p.hint', `Read from the sheet ${name}.`), el('div.row', fields), doubts.map(doubt => el('p.hint', el('b', `${sentence(doubt)}.`))));
+  if (focused) byId('columns').querySelector(`[data-column=${focused}]`)?.focus();
 }
 
 export async function uploadEntries(control, file, columns = '') {

@@ -25,7 +25,7 @@ function pointsForm(path, session) {
 function columnChoices({ headings, columns, doubts = [] }, choose) {
   if (!headings) return [];
   const fields = columns.map(column => {
-    const control = choice(`Column for the ${column.for}`, [['', 'None'], ...headings.map(heading => [heading, heading])]);
+    const control = choice(`${column.for[0].toUpperCase()}${column.for.slice(1)} column`, [['', 'None'], ...headings.map(heading => [heading, heading])]);
     control.set(column.heading);
     control.input.name = `column-${column.for}`;
     control.input.addEventListener('change', () => choose(column.for, control.get() ?? 'none'));
@@ -58,7 +58,10 @@ export function entriesTab(_site, path, session) {
     try {
       if (file.size > maxFileBytes) throw new Error('It is larger than the limit of 4 MiB.');
       const sheet = await call('POST', `${path}/entries/columns?${query}`, file);
-      choices = columnChoices(sheet, (field, heading) => upload(file, { ...chosen, [field]: heading }));
+      choices = columnChoices(sheet, async (field, heading) => {
+        await upload(file, { ...chosen, [field]: heading });
+        outcome.querySelector(`[name=column-${field}]`)?.focus();
+      });
       const entries = await call('PUT', `${path}/entries?${query}`, file);
       fill(outcome, el('p', `${file.name}${sheet.name ? `, sheet ${sheet.name}` : ''}: ${count(entries.length, 'driver')}.`), choices);
       loaded(entries);
