@@ -108,7 +108,15 @@ type Announce struct {
 	Context AnnounceContext `json:"context,omitzero"`
 	// Voice names a voice. Empty means the device's own.
 	Voice string `json:"voice,omitempty"`
+	// Speaker is [Caller] or [Analyst], who may each have a voice. Empty means the caller.
+	Speaker string `json:"speaker,omitempty" jsonschema:"enum=caller,enum=analyst"`
 }
+
+// The speakers of an [Announce].
+const (
+	Caller  = "caller"  // says what is happening
+	Analyst = "analyst" // says what it means
+)
 
 // AnnounceContext tells a voice how to say a line.
 type AnnounceContext struct {
