@@ -27,7 +27,7 @@ func Journals(ctx context.Context, src sim.Source, c Config) iter.Seq2[phase.Jou
 			if told = result; over {
 				told = nil
 			}
-			return known != nil && sameResult(known, result) || yield(race.Journal(), nil)
+			return known != nil && result != nil && sameResult(known, result) || yield(race.Journal(), nil)
 		})
 		if err != nil {
 			yield(phase.Journal{}, err)

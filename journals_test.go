@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,5 +118,53 @@ func TestTheJournalAndTheReportOfARealRaceHaveOneResult(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestJournalsTellsSessionsApartThatHaveOneHeader(t *testing.T) {
+	for name, c := range map[string]struct {
+		kind phase.SessionType
+		next phase.State
+	}{"a second heat": {phase.Race, phase.Racing}, "qualifying is run again": {phase.Qualify, phase.Grid}} {
+		t.Run(name, func(t *testing.T) {
+			s := sprint("", 230, func(f *timing.Frame) {
+				if f.Time > 200 {
+					f.State = c.next
+					for i := range f.Cars {
+						f.Cars[i].Laps = 0
+					}
+				} else if f.Time > 170 {
+					f.State = phase.Cooldown
+				}
+			})
+			s.Session.Type = c.kind
+			if got := journalsOf(t, s); len(got) != 2 || got[0].Result.Stage != phase.Final || got[1].From < 200 {
+				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
+
+func TestJournalsHasNoResultFromTheSessionBefore(t *testing.T) {
+	got := journalsOf(t, sprint("", 200, func(f *timing.Frame) {
+		if f.Time < 6 {
+			f.State = phase.Cooldown
+		}
+	}))
+	if len(got) != 1 || got[0].To < 150 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFinalJournalHasTheLastLap(t *testing.T) {
+	// The simulator gives each lap's time 4 s after the line.
+	got := journalsOf(t, sprint("", 200, func(f *timing.Frame) {
+		for i := range f.Cars {
+			c := &f.Cars[i]
+			f.TimesLaps, c.LastLapSec = true, 80+math.Floor(float64(c.Laps)+c.Pct-0.05)/1000
+		}
+	}))
+	if laps := got[0].Laps; len(got) != 1 || len(laps) != 6 || laps[5].Seconds != 80.006 {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -19,7 +19,7 @@ type RaceContext struct {
 	Settling bool `json:"settling,omitempty"`
 	// Frozen is set while frames arrive in which no car moves from where it was at speed. The timing is lost.
 	Frozen bool `json:"frozen,omitempty"`
-	// Overtime is set once a race has been extended past its laps. Session.TotalLaps is then the new distance.
+	// Overtime is set once a race has been extended past its laps. Session.TotalLaps is then the new distance, or zero until that is known.
 	Overtime bool `json:"overtime,omitempty"`
 	// LeaderLap is the lap that the leader is on, from 1.
 	LeaderLap int `json:"leaderLap,omitempty"`

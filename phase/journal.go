@@ -95,6 +95,9 @@ func (l *Lap) wasDeleted(bestSec float64, session SessionType) bool {
 	errorSec := 0.15
 	if l.Official {
 		errorSec = 0.002
+	} else if session.IsRace() {
+		// Our own best lap leaves out the first, and any that was not seen whole.
+		return false
 	}
 	return l.Seconds > 0 && !l.Pit && !l.Caution && (l.Seconds < bestSec-errorSec || bestSec == 0 && !session.IsRace())
 }

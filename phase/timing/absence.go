@@ -55,7 +55,7 @@ func (t *Tracker) stillHiding(c *car) bool {
 func (t *Tracker) holdHiddenPlaces(dt float64) {
 	for i := len(t.order) - 1; i >= 0; i-- {
 		c := t.order[i]
-		if !c.hiding {
+		if !c.hiding || t.isHome(c) {
 			continue
 		}
 		if t.frame.State.BeforeStart() {

@@ -15,6 +15,8 @@ const (
 	maxStallSec = 3
 	// Frames whose stamps are bunchedRatio times closer than usual have arrived together.
 	bunchedRatio = 5
+	// No simulator gives more than maxHz frames a second.
+	maxHz = 100
 	// The timing is lost once no car has moved for maxFrozenSec.
 	maxFrozenSec = 2
 	// Speed is measured over jitterWindows times the stamps' usual error, up to maxWindowSec.
@@ -97,22 +99,25 @@ func (t *Tracker) motionTime(f *Frame) float64 {
 		c.frozenSec, c.skew = c.frozenSec+dt, c.skew+dt
 		return t.frame.Time
 	}
-	if c.frozenSec > 0 && !m.drivesOn() {
+	if c.frozenSec > 0 && (!m.drivesOn() || m.seconds() > dt+c.frozenSec/2) {
 		// The race went on while the feed stood still.
 		dt += c.frozenSec
+	} else {
+		dt = c.step(m, dt)
 	}
-	c.frozenSec, dt = 0, c.step(m, dt)
-	c.skew = stamp - t.frame.Time - dt
+	c.frozenSec, c.skew = 0, stamp-t.frame.Time-dt
 	return t.frame.Time + dt
 }
 
 // step returns the true time between two frames whose stamps are dt apart.
 func (c *clock) step(m motion, dt float64) float64 {
 	implied, usual := m.seconds(), c.usualSec
-	bunched := dt < usual/bunchedRatio && m.changed
+	// Frames that only come more often than they did have stamps that fit the motion.
+	bunched := dt < usual/bunchedRatio && m.changed && (dt < implied/2 || dt < 1.0/maxHz)
 	late := dt > lostSec && m.drivesOn() || dt > 2*usual && m.moving > 1 && m.stalled >= mistimedShare*m.moving
+	fits := func(ratio float64) bool { return implied > usual/ratio && implied < usual*ratio }
 	switch {
-	case bunched && m.moving == 0, (bunched || late) && implied > usual/2 && implied < 2*usual:
+	case bunched && (m.moving == 0 || fits(2)), late && fits(jumpedRatio):
 		// The stamp is no guide, and the speeds may be out of date. The usual step fits the motion.
 		return usual
 	case m.moving == 0 || implied > lostSec || dt > lostSec && !late:

@@ -11,6 +11,8 @@ const (
 	lateFlagSec, expectedFlagSec = 3, 8
 	// retimeSec spaces the estimates of the leader's lap time.
 	retimeSec = 2
+	// A caution in the last lateCautionLaps may send a race into overtime.
+	lateCautionLaps = 3
 )
 
 // A distance is where a race will end, by what the simulator says now.
@@ -20,6 +22,8 @@ type distance struct {
 	source  distanceSource
 	// lapsRemain is the simulator's count at the analysis before.
 	lapsRemain int
+	// mayExtend is set by a late caution, until the simulator counts laps under green again.
+	mayExtend bool
 	// expiredLap is the lap on which the clock ran out, or zero.
 	expiredLap float64
 	// timedAt is when the leader's lap time was last worked out.
@@ -32,7 +36,6 @@ type distanceSource uint8
 const (
 	fromClock distanceSource = iota
 	fromWhiteFlag
-	// The sources from here on end the race by themselves.
 	fromLapCount
 	fromCheckeredFlag
 )
@@ -47,6 +50,7 @@ func (t *Tracker) measureDistance(leader *car) {
 	counting := f.LapsRemain == 1 || f.LapsRemain == 2
 	added := f.LapsRemain - d.lapsRemain
 	d.lapsRemain = f.LapsRemain
+	d.mayExtend = f.Flags.Caution && d.lastLap-lap <= lateCautionLaps || d.mayExtend && f.LapsRemain == 0
 	switch {
 	case leader.sample.Finished:
 		d.source, d.lastLap = fromCheckeredFlag, float64(leader.sample.Laps)
@@ -57,7 +61,7 @@ func (t *Tracker) measureDistance(leader *car) {
 			d.lastLap = lap
 		}
 	case announced && added <= 0:
-	case f.Flags.White && !counting && (d.source != fromLapCount || f.LapsRemain > 0):
+	case f.Flags.White && !counting && (!d.isBinding() || f.LapsRemain > 0):
 		d.source, d.lastLap = fromWhiteFlag, lap+1
 		if sinceLine > lateFlagSec && (pct > 0.6 || leader.class.secondsToLine(leader.dist) < earlyFlagSec/2) {
 			d.lastLap++
@@ -97,6 +101,11 @@ func (t *Tracker) limit(leader *car) (lastLap float64, source distanceSource) {
 		return byTime, fromClock
 	}
 	return lastLap, fromLapCount
+}
+
+// isBinding reports whether the first car to complete lastLap wins, with no further word from the simulator.
+func (d *distance) isBinding() bool {
+	return d.source == fromCheckeredFlag || d.source == fromLapCount && !d.mayExtend
 }
 
 // isCertain reports whether lastLap is known, and no estimate. When the clock runs

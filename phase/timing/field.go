@@ -67,7 +67,8 @@ func (t *Tracker) takeCensus() census {
 		if math.Abs(c.speed) > crawlSpeed {
 			n.moving++
 		}
-		if c.smoothPace < slowPace {
+		// One car with faulty telemetry can raise the speeds that pace is measured by, but not the best lap.
+		if c.smoothPace < slowPace && c.speed*c.class.bestSec < 0.9*t.length {
 			n.slow, n.slowSpeeds = n.slow+1, n.slowSpeeds+c.speed
 		} else if c.pace > fullPace {
 			n.fast++

@@ -43,7 +43,7 @@ type result struct {
 // isHome reports whether a car has made the crossing that ends its race, though it may be waiting for its place.
 func (t *Tracker) isHome(c *car) bool {
 	f := &t.finish
-	return c.finished || c.lineAt > never && (c.isFlagged() || f.won && c.lineAt >= f.wonAt || f.source >= fromLapCount && c.line >= f.lastLap)
+	return c.finished || c.lineAt > never && (c.isFlagged() || f.won && c.lineAt >= f.wonAt || f.isBinding() && c.line >= f.lastLap)
 }
 
 // isFlagged reports whether the simulator has given a car the flag, at a crossing that we have too.
@@ -61,7 +61,7 @@ func (t *Tracker) watchFinish() {
 	if !f.won {
 		t.measureDistance(leader)
 	}
-	if !f.won && f.source < fromLapCount {
+	if !f.won && !f.isBinding() {
 		return
 	}
 	var home []*car
@@ -72,11 +72,12 @@ func (t *Tracker) watchFinish() {
 		}
 	}
 	slices.SortStableFunc(home, func(a, b *car) int { return cmp.Compare(a.lineAt, b.lineAt) })
-	for i, c := range home {
-		if t.frame.Time-c.lineAt < waitSec && t.inDoubt(c.line, c.lineAt) {
-			home = home[:i]
-			break
-		}
+	waits := func(c *car) bool { return t.frame.Time-c.lineAt < waitSec && t.inDoubt(c, c.line, c.lineAt) }
+	if !f.won && (len(home) == 0 || waits(home[0])) {
+		return
+	}
+	home = slices.DeleteFunc(home, waits)
+	for _, c := range home {
 		if !f.won {
 			f.won, f.wonAt = true, c.lineAt
 		}
@@ -84,9 +85,9 @@ func (t *Tracker) watchFinish() {
 		c.status, c.statusAt, c.finishSeen, c.hiding = phase.Finished, t.frame.Time, c.lineSeen, false
 	}
 	for _, c := range t.order {
-		c.stranded = c.stranded || f.won && !c.hiding && !c.status.Watchable()
+		c.stranded = c.stranded || !c.hiding && !c.status.Watchable()
 	}
-	if f.allIn = f.won && !slices.ContainsFunc(t.order, t.isAwaited); len(home) == 0 {
+	if f.allIn = !slices.ContainsFunc(t.order, t.isAwaited); len(home) == 0 {
 		return
 	}
 	t.rank(0)
@@ -101,7 +102,7 @@ func (t *Tracker) watchFinish() {
 
 // carryOverTheLine gives the flag to a car that telemetry lost at speed in the last moment of its race.
 func (t *Tracker) carryOverTheLine(c *car) {
-	const lastMomentSec = 1.5
+	const lastMomentSec, asGoodAsSeenSec = 1.5, 0.5
 	if c.sample.Present || !c.known || c.finished || c.sample.Retired || c.speed < strickenSpeed {
 		return
 	}
@@ -109,7 +110,8 @@ func (t *Tracker) carryOverTheLine(c *car) {
 	toGo := (laps - c.dist) * t.length / c.speed
 	// A car that is only hidden for a frame or two gives its own time.
 	if toGo < lastMomentSec && t.frame.Time > c.seenAt+toGo+lastMomentSec && (f.won || laps >= f.lastLap) {
-		t.reachLine(c, laps, c.seenAt+toGo, false)
+		t.reachLine(c, laps, c.seenAt+toGo, toGo < asGoodAsSeenSec)
+		t.watchLap(c)
 	}
 }
 
@@ -137,11 +139,11 @@ func (t *Tracker) joinFinish(leader *car) {
 	}
 }
 
-// inDoubt reports whether a car that vanished at speed could have completed so many laps by a time.
-func (t *Tracker) inDoubt(laps, by float64) bool {
+// inDoubt reports whether a car that vanished at speed could have beaten one that had completed so many laps by a time.
+func (t *Tracker) inDoubt(home *car, laps, by float64) bool {
 	now := t.frame.Time
 	return t.frame.State != phase.Cooldown && slices.ContainsFunc(t.order, func(c *car) bool {
-		if !c.hiding {
+		if !c.hiding || c == home {
 			// A towed car ranks where it stopped until it rejoins, though the truck may have carried it further.
 			return c.towed && c.dist >= laps && t.isAwaited(c)
 		}
@@ -182,7 +184,7 @@ func (t *Tracker) addResults(cars []phase.Car) {
 		case c.finished:
 			// Its class leader may still be on its last lap.
 			cars[i].LapsDown = int(t.finalLaps(k.ahead) - c.finishedLaps)
-			cars[i].Provisional = k.racing || t.settling() || t.inDoubt(c.finishedLaps, c.finishedAt) || t.awaitsRuling(c)
+			cars[i].Provisional = k.racing || t.settling() || t.inDoubt(c, c.finishedLaps, c.finishedAt) || t.awaitsRuling(c)
 		case c.key > never:
 			cars[i].LapsDown = int(k.ahead.key - c.key)
 			k.racing = k.racing || t.isAwaited(c)
@@ -211,7 +213,8 @@ func (t *Tracker) stage(cars []phase.Car) phase.Stage {
 		return phase.Unfinished
 	}
 	for i, c := range t.order {
-		if cars[i].Provisional || t.isAwaited(c) || t.awaitsRuling(c) {
+		// A last lap may still be waiting for the simulator's time.
+		if cars[i].Provisional || t.isAwaited(c) || t.awaitsRuling(c) || c.ended.Lap > 0 {
 			return phase.Provisional
 		}
 	}

@@ -135,7 +135,8 @@ func (t *Tracker) watchLeads() {
 			k.claimant, k.claimedAt = c, now
 		}
 		switch {
-		case k.leader == nil || t.frame.State.BeforeStart() || c.startPlace == 1 && t.stamp-t.began < staleSec && t.progress.startAt == never:
+		case k.leader == nil || t.frame.State.BeforeStart() || c.Grid <= 0 && t.stamp-t.began < staleSec:
+			// Without a grid, the order in which the cars were first seen may have been wrong.
 			k.leader = c
 		case k.leader != c && now-k.claimedAt >= standSec && c.status.Running() && c.speed > crawlSpeed:
 			e := t.emit(phase.EventLead, k.claimedAt, c)

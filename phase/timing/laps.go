@@ -114,7 +114,11 @@ func (t *Tracker) watchLap(c *car) {
 	if isLapTime(s.LastLapSec) && s.LastLapSec != c.toldSec {
 		c.toldSec, c.toldAt, c.lastSec = s.LastLapSec, now, s.LastLapSec
 	}
-	if told := c.toldSec > 0 && c.toldAt > c.lineAt-earlyTimeSec; c.ended.Lap > 0 && !c.lapUnsure && (told || !t.officialTimes || now-c.lineAt > lateTimeSec) {
+	if s.LastLapSec == 0 && c.toldAt == t.began && c.lineAt == never && s.Present {
+		// It was a time from the session before.
+		c.toldSec, c.lastSec = 0, 0
+	}
+	if told := c.toldAt > max(t.began, c.lineAt-earlyTimeSec); c.ended.Lap > 0 && (!c.lapUnsure && (told || !t.officialTimes) || now-c.lineAt > lateTimeSec) {
 		if told {
 			c.ended.Seconds, c.ended.Official, c.lastSec = c.toldSec, true, c.toldSec
 		}

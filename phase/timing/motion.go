@@ -32,6 +32,8 @@ type car struct {
 	known  bool
 	seenAt float64
 	dist   float64
+	// seenLaps is its lap counter at seenAt.
+	seenLaps int
 	// glitchAt is the last time that the car's motion was not to be believed.
 	glitchAt   float64
 	disagreeAt float64
@@ -82,7 +84,7 @@ func (t *Tracker) move(c *car, sample *Sample) {
 		}
 		return
 	}
-	c.hiding = false
+	c.hiding, c.seenLaps = false, s.Laps
 	dt := now - c.seenAt
 	if !c.known || dt > lostSec {
 		t.place(c)
@@ -218,7 +220,12 @@ func (t *Tracker) resync(c *car) {
 	case off == 0 || t.frame.State.BeforeStart() || nearLine(pct) && !settling:
 		c.disagreeAt = now
 	case settling || now-c.disagreeAt > resyncSec:
-		c.shift(off)
+		line := c.line
+		if c.shift(off); off > 0 && c.lineAt > never {
+			// The simulator credits a lap whose end was not seen.
+			c.line = line
+			t.reachLine(c, line+off, now, false)
+		}
 		c.glitchAt = now
 		t.retakeStartPlaces()
 	}
@@ -227,8 +234,8 @@ func (t *Tracker) resync(c *car) {
 
 // shift moves a car and its history by whole laps.
 func (c *car) shift(laps float64) {
-	c.dist += laps
-	if c.line += laps; c.ended.Lap > 0 {
+	c.dist, c.line = c.dist+laps, c.line+laps
+	if laps < 0 && c.ended.Lap > 0 {
 		c.ended.Lap += int(laps)
 	}
 	c.jump(laps)

@@ -273,7 +273,22 @@ func TestResultCases(t *testing.T) {
 				f.Errorf("a finisher whose data stops has %+v", got)
 			}
 		},
+		"../../long-races/f1-shanghai.jsonl.gz": func(f followed) {
+			// Each car's data stops just short of the flag.
+			f.wantNever("in the wrong place", func(now float64, c phase.Car) bool { return now > 1700 && c.Position == 1 && c.Number != "15" })
+			if laps := f.last().Journal().Laps; len(laps) != 1063 || slices.ContainsFunc(laps, func(l phase.Lap) bool { return l.Invalid || l.Seconds == 0 }) {
+				f.Errorf("of %d laps, some are missing, invalid or untimed", len(laps))
+			}
+		},
+		"../../endurance/imsa-laguna-seca.jsonl.gz": func(f followed) {
+			if f.wantAtMost(1, phase.EventCaution); eventsOf(f.events, phase.EventLead, "")[0].Time < 10 {
+				f.Error("cars that begin level change the lead")
+			}
+		},
 		"../../races/indy-pro.jsonl.gz": func(f followed) {
+			if laps := len(f.last().Laps); laps != 14*10+5*9 {
+				f.Errorf("the journal has %d laps", laps)
+			}
 			for _, r := range f.snapshots {
 				if r.OnLastLap() != (r.LeaderLap == 10) && math.Abs(r.Time-999) > 3 {
 					f.Fatalf("at %.0f s, on lap %d, the last lap is %t", r.Time, r.LeaderLap, r.OnLastLap())

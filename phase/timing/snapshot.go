@@ -137,8 +137,12 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 		r.LapsRemain = max(1, int(p.lastLap)-r.Cars[0].Laps)
 		r.Flags.White = r.Flags.White || r.LapsRemain == 1 && p.isCertain() && !t.flagOut()
 	}
-	if laps, total := int(p.lastLap), r.Session.TotalLaps; total > 0 && p.source != fromClock && (laps > total || p.source == fromLapCount) {
-		r.Session.TotalLaps, r.Overtime = laps, laps > total
+	switch laps, total := int(p.lastLap), r.Session.TotalLaps; {
+	case total == 0:
+	case p.source != fromClock && (laps > total || p.source == fromLapCount):
+		r.Session.TotalLaps, r.Overtime, r.LeaderLap = laps, laps > total, min(r.LeaderLap, laps)
+	case r.LeaderLap > total:
+		r.Session.TotalLaps, r.Overtime = 0, true
 	}
 	if !p.won && r.LapsRemain != 1 {
 		return

@@ -48,13 +48,14 @@ type run struct {
 	clock clock
 	// stamp is the session time, which began with the first frame and never goes back.
 	stamp, began float64
-	begun        bool
-	analysedAt   float64
-	field        field
-	progress     progress
-	finish       finish
-	swaps        []swap
-	zones        zones
+	// beganFlagged is set if the first frame had the checkered flag.
+	begun, beganFlagged bool
+	analysedAt          float64
+	field               field
+	progress            progress
+	finish              finish
+	swaps               []swap
+	zones               zones
 	// pitEntry is where on the lap cars last entered pit road, once one has.
 	pitEntry      float64
 	pitEntryKnown bool
@@ -146,28 +147,33 @@ func (t *Tracker) classNamed(name string) *class {
 	return t.classes[len(t.classes)-1]
 }
 
-// Restarts reports whether a frame would start the session afresh: time has gone back, a race that
-// was over is on its grid, or the frames so far turn out to have been those of the session before.
+// Restarts reports whether a frame would start the session afresh: time has gone back, a session that
+// was over has begun again, or the frames so far turn out to have been those of the session before.
 func (t *Tracker) Restarts(f Frame) bool {
 	switch {
 	case !t.begun || len(f.Cars) != len(t.cars):
 		return false
 	case f.Time+t.clock.offset < t.stamp-rewindSec:
 		return !t.measureMotion(&f, 0).drivesOn()
-	case t.stamp-t.began >= staleSec:
-		return f.State.BeforeStart() && t.finish.won
 	case t.frame.State.BeforeStart():
 		return false
+	case t.stamp-t.began < staleSec:
+		return f.State.BeforeStart() || t.flagOut() && !f.flagOut() || t.lapsFall(&f)
 	}
+	return t.isOver() && (f.State.BeforeStart() || !f.flagOut() && t.lapsFall(&f))
+}
+
+// lapsFall reports whether a frame gives most cars fewer laps than they had.
+func (t *Tracker) lapsFall(f *Frame) bool {
 	var counted, fallen int
 	for i, c := range t.cars {
-		if s := &f.Cars[i]; s.Present && c.sample.Present {
-			if counted++; s.Laps < c.sample.Laps {
+		if s := &f.Cars[i]; s.Present && c.known {
+			if counted++; s.Laps < c.seenLaps {
 				fallen++
 			}
 		}
 	}
-	return f.State.BeforeStart() || t.flagOut() && !f.flagOut() || 2*fallen > counted
+	return 2*fallen > counted
 }
 
 // Update takes the next frame and returns the events that became certain with
@@ -185,7 +191,7 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 	}
 	before, first := t.frame, !t.begun
 	if first {
-		t.begun, t.stamp, t.began = true, f.Time, f.Time
+		t.begun, t.beganFlagged, t.stamp, t.began = true, f.flagOut(), f.Time, f.Time
 	} else {
 		f.Time = t.motionTime(&f)
 	}
@@ -214,7 +220,11 @@ func (t *Tracker) Update(f Frame) ([]phase.Event, error) {
 // Time returns the session time of the last frame.
 func (t *Tracker) Time() float64 { return t.stamp }
 
-func (t *Tracker) settling() bool { return t.stamp-t.began < settlingSec }
+// settling reports whether the frames may well be those of the session before.
+func (t *Tracker) settling() bool {
+	age := t.stamp - t.began
+	return age < settlingSec || t.beganFlagged && age < staleSec
+}
 
 func (t *Tracker) analyse(before Frame) {
 	dt := t.frame.Time - t.analysedAt

@@ -21,7 +21,12 @@ var races = flag.Uint64("races", 50, "how many generated races to check against 
 // lane and joining moment vary, and compares each snapshot with the generator's
 // own standings, and the journal with its truth. It then disturbs the feed. The seed in a subtest's name decides everything about it.
 func TestOrderAndResultsMatchTheTruth(t *testing.T) {
+	// These meet rare cases: cars hidden at the flag, a late frame on joining, and a step of the clock just after one.
+	seeds := []uint64{121, 195, 823, 853, 1030, 1336, 1340, 1422}
 	for seed := range *races {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range slices.Compact(slices.Sorted(slices.Values(seeds))) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			a := &audit{T: t, options: drawRace(seed), cars: map[string]*carAudit{}, failed: map[string]bool{}}

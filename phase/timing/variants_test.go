@@ -3,8 +3,10 @@ package timing_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -284,4 +286,23 @@ func TestASlowedFieldDoesNotRaceUntilItsLeadersGo(t *testing.T) {
 	f := follow(t, s)
 	f.wantSlowPhaseUntil(161)
 	f.wantAtMost(0, phase.EventIncident)
+}
+
+func TestFramesMayComeMoreOftenThanTheyDid(t *testing.T) {
+	s := racetest.NewScript(6, 260)
+	s.Hz = 10
+	tape := slices.DeleteFunc(racetest.Record(s, 0), func(u sim.Update) bool { return u.Frame.Time < 30 && u.Frame.Time != math.Floor(u.Frame.Time) })
+	follow(t, tape.Play()).wantNever("mistimed", func(now float64, c phase.Car) bool {
+		return now > 5 && math.Abs(c.Speed-racetest.Speed) > 1 || c.LastLapSec > 0 && math.Abs(c.LastLapSec-80) > 0.1
+	})
+}
+
+func TestOvertimeOfUnknownLengthHasNoTotal(t *testing.T) {
+	s := racetest.NewScript(3, 260)
+	s.Session.TotalLaps, s.Edit = 6, func(f *timing.Frame) { f.Flags.Caution = between(f, 100, 140) }
+	for _, r := range follow(t, s).snapshots {
+		if r.Stage.Flagged() || r.Session.TotalLaps > 0 && r.LeaderLap > r.Session.TotalLaps || r.Time > 160 && (!r.Overtime || r.OnLastLap()) {
+			t.Fatalf("at %.0f s the race is %s, on lap %d of %d", r.Time, r.Stage, r.LeaderLap, r.Session.TotalLaps)
+		}
+	}
 }
