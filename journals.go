@@ -14,20 +14,27 @@ import (
 
 // Journals times a source without directing it, and yields the journal of each session: as soon as its
 // result is final, or else when the session ends. If the simulator then rules otherwise, the session is
-// yielded again with the same Session and From. It reads as fast as src delivers, until that or ctx
+// yielded again with the same Number. It reads as fast as src delivers, until that or ctx
 // ends, and stops at the first error. Of c it uses the league's names and classes, and PracticeAsRace.
 func Journals(ctx context.Context, src sim.Source, c Config) iter.Seq2[phase.Journal, error] {
 	return func(yield func(phase.Journal, error) bool) {
 		var told *phase.Result
+		number := 1
 		err := follow(ctx, src, c, func(race *phase.RaceContext, over bool) bool {
 			if race.Stage != phase.Final && !over {
 				return true
 			}
-			result, known := race.Result(), told
-			if told = result; over {
-				told = nil
+			result := race.Result()
+			if told == nil || result == nil || !sameResult(told, result) {
+				journal := race.Journal()
+				if journal.Number = number; !yield(journal, nil) {
+					return false
+				}
 			}
-			return known != nil && result != nil && sameResult(known, result) || yield(race.Journal(), nil)
+			if told = result; over {
+				told, number = nil, number+1
+			}
+			return true
 		})
 		if err != nil {
 			yield(phase.Journal{}, err)

@@ -56,9 +56,9 @@ func TestJournalsYieldsEachSessionOnceAndAgainWhenOverruled(t *testing.T) {
 	evening := sources{sprint("heat", 200, nil), sprint("abandoned", 50, nil), sprint("feature", 200, demoteTheWinner(180))}
 	var got []string
 	for _, j := range journalsOf(t, &evening) {
-		got = append(got, fmt.Sprint(j.Session.ID, " ", j.Result.Stage, " #", j.Result.Cars[0].Number, " at ", int(j.To)/10*10))
+		got = append(got, fmt.Sprint(j.Number, " ", j.Session.ID, " ", j.Result.Stage, " #", j.Result.Cars[0].Number, " at ", int(j.To)/10*10))
 	}
-	want := []string{"heat final #1 at 150", "abandoned unfinished #1 at 50", "feature final #1 at 150", "feature final #2 at 180"}
+	want := []string{"1 heat final #1 at 150", "2 abandoned unfinished #1 at 50", "3 feature final #1 at 150", "3 feature final #2 at 180"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -4,6 +4,8 @@ import "slices"
 
 // A Journal is the record of one session. Treat it as immutable.
 type Journal struct {
+	// Number counts the sessions of one source from 1. It is zero in a journal that is taken from a single snapshot.
+	Number  int     `json:"number,omitempty"`
 	Session Session `json:"session"`
 	// From and To are the session times that it covers.
 	From float64 `json:"from"`

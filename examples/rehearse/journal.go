@@ -49,10 +49,7 @@ func (s *settings) keepJournal(ctx context.Context, h *rig.Rehearsal) (finish fu
 				return err
 			}
 			// A session comes again when its result has changed.
-			if n := len(journals); n > 0 && journals[n-1].From == j.From && journals[n-1].Session == j.Session && j.To > journals[n-1].To {
-				journals = journals[:n-1]
-			}
-			journals = append(journals, j)
+			journals = append(journals[:j.Number-1], j)
 		}
 		return nil
 	})

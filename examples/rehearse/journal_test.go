@@ -17,8 +17,9 @@ func TestTheJournalIsWrittenAsJSONOrAsALapTable(t *testing.T) {
 	evening, laps := filepath.Join(dir, "evening.json"), filepath.Join(dir, "laps.CSV")
 	var card scorecard.Scorecard
 	var journals []phase.Journal
-	// The same race twice is two sessions.
-	if err := json.Unmarshal([]byte(succeed(t, race+race, "-race", "-", "-json", "-journal", evening).stdout), &card); err != nil {
+	// A race that is abandoned and run again is two sessions, which begin alike.
+	abandoned := strings.Join(strings.SplitAfter(race, "\n")[:strings.Count(race, "\n")/2], "")
+	if err := json.Unmarshal([]byte(succeed(t, abandoned+race, "-race", "-", "-json", "-journal", evening).stdout), &card); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal(racetest.Must(os.ReadFile(evening))(t), &journals); err != nil || len(journals) != 2 {
@@ -28,7 +29,7 @@ func TestTheJournalIsWrittenAsJSONOrAsALapTable(t *testing.T) {
 		t.Errorf("the journal has %+v, and the scorecard %+v", got, want)
 	}
 	succeed(t, race, "-race", "-", "-highlights", "30s", "-journal", laps)
-	if rows := strings.Count(string(racetest.Must(os.ReadFile(laps))(t)), "\n"); rows != 1+len(journals[0].Laps) || rows < 20 {
-		t.Errorf("the table has %d rows for %d laps", rows, len(journals[0].Laps))
+	if rows := strings.Count(string(racetest.Must(os.ReadFile(laps))(t)), "\n"); rows != 1+len(journals[1].Laps) || rows < 20 {
+		t.Errorf("the table has %d rows for %d laps", rows, len(journals[1].Laps))
 	}
 }

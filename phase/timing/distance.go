@@ -11,8 +11,6 @@ const (
 	lateFlagSec, expectedFlagSec = 3, 8
 	// retimeSec spaces the estimates of the leader's lap time.
 	retimeSec = 2
-	// A caution in the last lateCautionLaps may send a race into overtime.
-	lateCautionLaps = 3
 )
 
 // A distance is where a race will end, by what the simulator says now.
@@ -22,7 +20,7 @@ type distance struct {
 	source  distanceSource
 	// lapsRemain is the simulator's count at the analysis before.
 	lapsRemain int
-	// mayExtend is set by a late caution, until the simulator counts laps under green again.
+	// mayExtend is set under a caution, which can send a race into overtime.
 	mayExtend bool
 	// expiredLap is the lap on which the clock ran out, or zero.
 	expiredLap float64
@@ -49,8 +47,7 @@ func (t *Tracker) measureDistance(leader *car) {
 	// While the count is this low it tells more exactly than the white flag, which comes early.
 	counting := f.LapsRemain == 1 || f.LapsRemain == 2
 	added := f.LapsRemain - d.lapsRemain
-	d.lapsRemain = f.LapsRemain
-	d.mayExtend = f.Flags.Caution && d.lastLap-lap <= lateCautionLaps || d.mayExtend && f.LapsRemain == 0
+	d.lapsRemain, d.mayExtend = f.LapsRemain, f.Flags.Caution
 	switch {
 	case leader.sample.Finished:
 		d.source, d.lastLap = fromCheckeredFlag, float64(leader.sample.Laps)
@@ -61,7 +58,7 @@ func (t *Tracker) measureDistance(leader *car) {
 			d.lastLap = lap
 		}
 	case announced && added <= 0:
-	case f.Flags.White && !counting && (!d.isBinding() || f.LapsRemain > 0):
+	case f.Flags.White && !counting && (d.source != fromLapCount || f.LapsRemain > 0):
 		d.source, d.lastLap = fromWhiteFlag, lap+1
 		if sinceLine > lateFlagSec && (pct > 0.6 || leader.class.secondsToLine(leader.dist) < earlyFlagSec/2) {
 			d.lastLap++

@@ -213,8 +213,8 @@ func (t *Tracker) stage(cars []phase.Car) phase.Stage {
 		return phase.Unfinished
 	}
 	for i, c := range t.order {
-		// A last lap may still be waiting for the simulator's time.
-		if cars[i].Provisional || t.isAwaited(c) || t.awaitsRuling(c) || c.ended.Lap > 0 {
+		awaitsTime := c.ended.Lap > 0 && (c.finished || c.endedFlying)
+		if cars[i].Provisional || t.isAwaited(c) || t.awaitsRuling(c) || awaitsTime {
 			return phase.Provisional
 		}
 	}

@@ -18,8 +18,8 @@ const (
 
 // laps is a car's lap timing.
 type laps struct {
-	// flying is set while the lap that it is on could be its best.
-	flying bool
+	// flying is set while the lap that it is on could be its best, and endedFlying if the one before could.
+	flying, endedFlying bool
 	// current holds what has marked the lap that it is on. ended is the one before, while it waits for the simulator's time.
 	current, ended phase.Lap
 	tyres          string
@@ -58,7 +58,7 @@ func (t *Tracker) reachLine(c *car, line, at float64, seen bool) {
 	if !t.frame.State.BeforeStart() && !t.isHome(c) && (c.known || c.lineAt > never) {
 		t.endLaps(c, line, at, seconds)
 	}
-	c.line, c.lineAt, c.lineSeen, c.current = line, at, seen, phase.Lap{}
+	c.line, c.lineAt, c.lineSeen, c.current, c.endedFlying = line, at, seen, phase.Lap{}, c.flying
 	c.flying = seen && t.green() && !c.sample.Pit && c.speed > strickenSpeed && (t.session.Type.IsRace() || !t.flagOut())
 }
 

@@ -299,3 +299,19 @@ func TestResultCases(t *testing.T) {
 		t.Run(name, func(t *testing.T) { check(followShared(t, "cases/results/"+name)) })
 	}
 }
+
+func TestPoleWaitsForTheTimeOfTheLastLap(t *testing.T) {
+	// Car 2 crosses at 155 s, and the simulator gives its time 3 s later.
+	s := racetest.NewScript(2, 260)
+	s.Session.Type, s.Edit = phase.Qualify, func(f *timing.Frame) {
+		f.Flags.Checkered, f.Cars[0].BestLapSec, f.Cars[1].BestLapSec = f.Time > 140, 80.1, 80.2
+		if f.Time > 158 {
+			f.Cars[1].BestLapSec = 80
+		}
+	}
+	for _, r := range follow(t, s).snapshots {
+		if final := r.Stage == phase.Final; final && r.Cars[0].Number != "2" || !final && r.Time > 161 {
+			t.Fatalf("at %.0f s the result is %s, with #%s on pole", r.Time, r.Stage, r.Cars[0].Number)
+		}
+	}
+}

@@ -299,7 +299,7 @@ func TestFramesMayComeMoreOftenThanTheyDid(t *testing.T) {
 
 func TestOvertimeOfUnknownLengthHasNoTotal(t *testing.T) {
 	s := racetest.NewScript(3, 260)
-	s.Session.TotalLaps, s.Edit = 6, func(f *timing.Frame) { f.Flags.Caution = between(f, 100, 140) }
+	s.Session.TotalLaps, s.Edit = 6, func(f *timing.Frame) { f.Flags.Caution = between(f, 100, 170) }
 	for _, r := range follow(t, s).snapshots {
 		if r.Stage.Flagged() || r.Session.TotalLaps > 0 && r.LeaderLap > r.Session.TotalLaps || r.Time > 160 && (!r.Overtime || r.OnLastLap()) {
 			t.Fatalf("at %.0f s the race is %s, on lap %d of %d", r.Time, r.Stage, r.LeaderLap, r.Session.TotalLaps)
