@@ -68,7 +68,7 @@ func (f *flags) load(set *flag.FlagSet) (err error) {
 	} else if f.config != "" && !f.init && !f.printWordings {
 		err = s.Load(f.config)
 	}
-	if f.selftest && runtime.GOOS == "windows" && s.Sim == "" && s.Own["acc"] == "" {
+	if f.selftest && runtime.GOOS == "windows" && s.Sim == "" && s.Own["acc"] == "" && s.Own["lmu"] == "" {
 		s.Sim = "iracing"
 	}
 	return err

@@ -152,7 +152,7 @@ func TestMistakesAreExplainedAndHarmNoFile(t *testing.T) {
 		{[]string{"-sim", race, "-iracing-dump", file}, exitUsage, "iracing-dump goes with"},
 		{[]string{"-check", "-init"}, exitUsage, "-init first"},
 		{[]string{"-sim", "demo:sprnt"}, exitFailed, "sprint"},
-		{[]string{"-sim", "iracnig", "-record", file}, exitFailed, "a race is iracing, acc, a recording"},
+		{[]string{"-sim", "iracnig", "-record", file}, exitFailed, "a race is iracing, acc, lmu, a recording"},
 		{[]string{"-sim", writeFile(t, "bad.jsonl", "nonsense\n"), "-cuts", file}, exitFailed, "bad.jsonl:1"},
 		{[]string{"-sim", file, "-record", file}, exitFailed, "would overwrite"},
 		{[]string{"-cuts", filepath.Join(file, "cuts")}, exitFailed, "the cut list"},

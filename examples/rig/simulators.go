@@ -5,6 +5,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/acc"
 	"github.com/director/director/drivers/sim/iracing"
+	"github.com/director/director/drivers/sim/lmu"
 )
 
 // simulators are those that this program offers, in the order of the set-up page.
@@ -25,6 +26,12 @@ func simulators() []rig.Simulator {
 			{Key: "accPassword", Label: "Connection password", Variable: "ACC_PASSWORD"},
 			{Key: "accCommandPassword", Label: "Command password", Variable: "ACC_COMMAND_PASSWORD"},
 		},
+	}, {
+		Name: "lmu", Title: "Le Mans Ultimate", Open: openLMU,
+		Hint: "Leave the address empty when the game runs on this PC.",
+		Settings: []rig.Setting{
+			{Key: "lmu", Label: "Address", Example: "127.0.0.1:6397", Help: "`address` of Le Mans Ultimate (default 127.0.0.1:6397)"},
+		},
 	}}
 }
 
@@ -44,4 +51,8 @@ func openIRacing(l rig.Launch) (sim.Source, error) {
 
 func openACC(l rig.Launch) (sim.Source, error) {
 	return acc.New(l.Settings["acc"], &acc.Options{ConnectionPassword: l.Settings["accPassword"], CommandPassword: l.Settings["accCommandPassword"]})
+}
+
+func openLMU(l rig.Launch) (sim.Source, error) {
+	return lmu.New(l.Settings["lmu"], &lmu.Options{WatchOnly: l.WatchOnly})
 }

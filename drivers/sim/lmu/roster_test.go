@@ -3,9 +3,11 @@ package lmu
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/director/director/phase/league"
 	"github.com/director/director/phase/timing"
 )
 
@@ -95,4 +97,15 @@ func TestAnAccountGoesWithItsDriver(t *testing.T) {
 		accounts = append(accounts, s.published.Cars[0].Account)
 	}
 	want(t, "the accounts", accounts, []string{"5", "", "6", ""})
+}
+
+func TestAnEntryListFindsItsDriversByName(t *testing.T) {
+	// The league has given Ada the number that the game gives to Ben.
+	list, err := league.Read(strings.NewReader("Number,Name,Team\n33,Ada Quill,Red\n8,Ben Orrow,Blue\n"), "entries.csv")
+	must(t, err)
+	s := newScript("RACE1")
+	s.next(row{Driver: "Ben Orrow#1234", Livery: "#33"}, row{Slot: 1, Driver: "Ada Quill", Livery: "#33"}, row{Slot: 2, Driver: "Cy Marsh", Livery: "#8"})
+	want(t, "the cars", list.Apply(*s.published).Cars, []timing.Entry{
+		{Number: "33", Driver: "Ben Orrow", Team: "Blue"}, {Number: "33-2", Driver: "Ada Quill", Team: "Red"}, {Number: "8", Driver: "Cy Marsh"},
+	})
 }
