@@ -44,7 +44,7 @@ func Journals(ctx context.Context, src sim.Source, c Config) iter.Seq2[phase.Jou
 
 func sameResult(a, b *phase.Result) bool {
 	return slices.EqualFunc(a.Cars, b.Cars, func(x, y phase.Placing) bool {
-		return x.Number == y.Number && x.Laps == y.Laps && x.BestLapSec == y.BestLapSec && x.Penalty == y.Penalty
+		return x.Number == y.Number && x.Laps == y.Laps && x.BestLapSec == y.BestLapSec && x.Penalty == y.Penalty && x.Out == y.Out
 	})
 }
 

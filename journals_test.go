@@ -168,3 +168,18 @@ func TestAFinalJournalHasTheLastLap(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestACarThatHasStoppedIsOutInTheLastJournal(t *testing.T) {
+	// One that has gone is out as soon as the rest are home. One that is parked could still drive to the flag.
+	for gone, want := range map[bool]int{true: 1, false: 2} {
+		s := sprint("", 200, func(f *timing.Frame) {
+			if f.Cars[2].Present = !gone || f.Time < 110; f.Time > 180 {
+				f.State = phase.Cooldown
+			}
+		})
+		s.Gain["3"] = racetest.Halt(100, 200)
+		if got := journalsOf(t, s); len(got) != want || got[want-1].Result.Cars[2].Summary != "Out" {
+			t.Errorf("with gone %t, got %+v", gone, got)
+		}
+	}
+}

@@ -163,7 +163,7 @@ func (t *Tracker) out(c *car) bool {
 		return false
 	}
 	over := t.frame.State == phase.Cooldown
-	missing := c.status == phase.Gone && !c.hiding && (over || t.frame.Time-c.seenAt > hiddenSec && c.known) || c.status == phase.Parked && over
+	missing := c.status == phase.Gone && !c.hiding && (over || t.finish.allIn || t.frame.Time-c.seenAt > hiddenSec && c.known) || c.status == phase.Parked && over
 	return c.sample.Retired || c.sample.Penalty == phase.Disqualified || t.finish.won && missing
 }
 
