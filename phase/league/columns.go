@@ -72,20 +72,23 @@ func parseChoices(s string) (map[field]string, error) {
 
 // headsAList reports whether a row has a heading for the key and another heading that is of use.
 func headsAList(r row, key field, choices map[field]string) bool {
-	hasKey, known := false, 0
-	for _, cell := range r.cells {
-		k := headingKey(cell)
-		heads := func(f field) bool {
-			return f < pointsField && slices.Contains(headings[f], k) || f == nameField && slices.Contains(lastHeadings, k) ||
-				f == pointsField && rankPoints(cell) > notPoints || cell != "" && labelKey(choices[f]) == labelKey(cell)
-		}
-		hasKey = hasKey || heads(key)
-		// A second heading for the number is not enough.
-		if slices.ContainsFunc([]field{nameField, accountField, spokenField, teamField, classField, pointsField}, func(f field) bool { return f != key && heads(f) }) {
-			known++
-		}
+	has := func(f field) bool {
+		chosen := labelKey(choices[f])
+		return slices.ContainsFunc(r.cells, func(cell string) bool {
+			switch k := headingKey(cell); {
+			case cell == "":
+				return false
+			case chosen != "" && chosen == labelKey(cell), f == nameField && slices.Contains(lastHeadings, k):
+				return true
+			case f == pointsField:
+				return rankPoints(cell) > notPoints
+			default:
+				return slices.Contains(headings[f], k)
+			}
+		})
 	}
-	return hasKey && known > 0 && len(r.filled()) > 1
+	others := []field{nameField, accountField, spokenField, teamField, classField, pointsField}
+	return has(key) && len(r.filled()) > 1 && slices.ContainsFunc(others, func(f field) bool { return f != key && has(f) })
 }
 
 // take finds the column of each field. It goes on after a fault, so that the user sees the rest.

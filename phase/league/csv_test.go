@@ -30,6 +30,7 @@ func TestAnEntryListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"semicolons":         "Car No.;Driver;Division;Pts\n'07;Léa Stone;Pro;12,5\n7;Otto Ng;PRO;-\n",
 		"tabs":               "POINTS\tCLASS\tNAME\t#\r12.5\tPro\tLéa Stone\t#07\r\tPro\tOtto Ng\t7.0\r",
 		"a title and a sum":  "Round 4 entries\n\nNumber,Name,Class,Points\n07,Léa Stone,Pro,12.5\nReserves\n7,Otto Ng,Pro,n/a\nTotal,,,12.5\n",
+		"a sum of numbers":   "Name,Number,Class,Points\nLéa Stone,07,Pro,12.5\nOtto Ng,7,Pro,\nTotal,14,,12.5\n",
 		"a column of makes":  "Car,No,First name,Last name,Class,Points (so far)\nCoupe GT3,07,Léa,Stone,Pro,12.5\nSaloon GT3,7,Otto,Ng,Pro,\n",
 		"full-width numbers": "Number,Name,Class,Points\n０７,Léa Stone,Pro,１２.５\n７,Otto Ng,Pro,\n",
 	} {

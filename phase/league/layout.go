@@ -15,7 +15,8 @@ type layout struct {
 	heading row
 	// titles are the headings, with any second row of them worked in. labels are those made unique.
 	titles, labels []string
-	rows           []row
+	// rows are those under the headings, and full the ones that are no subheading, footnote or sum.
+	rows, full []row
 
 	at          [len(fieldNames)]int
 	first, last int
@@ -57,6 +58,11 @@ func newLayout(rows []row, at int) *layout {
 	l.rows = slices.DeleteFunc(slices.Clone(below), func(r row) bool {
 		return slices.Equal(r.cells, l.heading.cells) || slices.Equal(r.cells, second.cells)
 	})
+	for _, r := range l.rows {
+		if filled := r.filled(); len(filled) > 1 && !isSum(filled) && len(l.full) < MaxEntries {
+			l.full = append(l.full, r)
+		}
+	}
 	l.labels = uniqueLabels(l.titles)
 	return l
 }
@@ -116,12 +122,10 @@ func (l *layout) labelsOf(columns []int) (labels []string) {
 	return labels
 }
 
-// values returns a column's cells, without those of subheadings, footnotes and sums.
+// values returns a column's cells in the full rows.
 func (l *layout) values(column int) (cells []string) {
-	for _, r := range l.rows {
-		if filled := r.filled(); len(filled) > 1 && !isSum(filled) {
-			cells = append(cells, r.cell(column))
-		}
+	for _, r := range l.full {
+		cells = append(cells, r.cell(column))
 	}
 	return cells
 }

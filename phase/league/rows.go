@@ -2,10 +2,12 @@ package league
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -70,14 +72,21 @@ func (l *layout) hasTeamRows() bool { return slices.ContainsFunc(l.rows, l.isTea
 
 // isRemark reports whether a row is no entry but a subheading, a footnote or a total.
 func (l *layout) isRemark(r row) bool {
-	if isCarNumber(carNumber(r.cell(l.at[numberField]))) {
+	filled, driver := r.filled(), l.driverName(r)
+	switch {
+	case isSum(filled) && filled[0] == driver && r.line == l.rows[len(l.rows)-1].line:
+		// A row of sums may add up the car numbers too.
+		return true
+	case isCarNumber(carNumber(r.cell(l.at[numberField]))):
 		return false
+	case l.at[numberField] < 0:
+		return isSum(filled) || len(filled) == 1 && !strings.ContainsFunc(driver, unicode.IsLetter)
 	}
-	filled, named := r.filled(), r.cell(l.at[nameField]) != ""
-	if l.at[numberField] < 0 {
-		return isSum(filled) || len(filled) == 1 && !named
-	}
-	return isSum(filled) || len(filled) == 1 && (r.cell(0) != "" || !named)
+	return isSum(filled) || len(filled) == 1 && (r.cell(0) != "" || r.cell(l.at[nameField]) == "")
+}
+
+func (l *layout) driverName(r row) string {
+	return cmp.Or(r.cell(l.at[nameField]), strings.TrimSpace(r.cell(l.first)+" "+r.cell(l.last)))
 }
 
 // drivers returns the drivers in a row.
@@ -87,11 +96,13 @@ func (l *layout) drivers(r row) ([]Entry, error) {
 	}
 	cell := func(f field) string { return r.cell(l.at[f]) }
 	e := Entry{
-		Number: carNumber(cell(numberField)), Account: l.account(cell(accountField)),
-		Name:   cmp.Or(cell(nameField), strings.TrimSpace(r.cell(l.first)+" "+r.cell(l.last))),
+		Number: carNumber(cell(numberField)), Account: l.account(cell(accountField)), Name: l.driverName(r),
 		Spoken: cell(spokenField), Team: cell(teamField), Class: cell(classField),
 	}
-	if e.Number == "" && e.Account == "" && (l.at[numberField] >= 0 || e.Name == "") {
+	if l.at[numberField] < 0 && e.Name+e.Account == "" {
+		return nil, errors.New("the row has no name or account, and the list no car numbers")
+	}
+	if l.at[numberField] >= 0 && e.Number+e.Account == "" {
 		return nil, fmt.Errorf("%.40q has no car number; give one in every row, also for the second driver of a car", cmp.Or(e.Name, e.Team))
 	}
 	var err error

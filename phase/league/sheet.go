@@ -64,6 +64,9 @@ func ReadCells(sheets []Cells, columns string) (Sheet, error) {
 	return readTables(tables, columns)
 }
 
+// Columns further right than this are ignored.
+const maxColumns = 1000
+
 // A table is a sheet of a workbook, or a CSV file split at one kind of separator.
 type table struct {
 	name string
@@ -74,6 +77,7 @@ type table struct {
 
 // add keeps a row unless it is empty.
 func (t *table) add(line int, cells []string) {
+	cells = cells[:min(len(cells), maxColumns)]
 	r := row{line, make([]string, len(cells))}
 	for i, c := range cells {
 		r.cells[i] = text.Line(c, MaxText+1)
