@@ -1,11 +1,14 @@
 package league_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/director/director/internal/loose"
 	"github.com/director/director/phase/league"
 )
 
@@ -105,6 +108,17 @@ func TestAnIRacingExportLoadsUntouched(t *testing.T) {
 	}
 	if _, err := league.ReadSheet(strings.NewReader(strings.ReplaceAll(export, `"`, "")), ""); err == nil || !strings.Contains(err.Error(), "UTF-8") {
 		t.Errorf("an export that was saved again in some code page gives %v", err)
+	}
+}
+
+func TestAPointsTableMayBeTextInAConfig(t *testing.T) {
+	for _, typed := range []string{`"12,5; 9"`, `[12.5, 9]`} {
+		var strict, lenient league.League
+		data := []byte(`{"points": ` + typed + `}`)
+		err := errors.Join(json.Unmarshal(data, &strict), loose.DecodeJSON(data, &lenient, true))
+		if got := fmt.Sprint(strict.Points, lenient.Points); err != nil || got != "[12.5 9] [12.5 9]" {
+			t.Errorf("%s gives %s, %v", typed, got, err)
+		}
 	}
 }
 

@@ -56,11 +56,11 @@ function parted(history) {
 // onAirIn finds what is on air. Our rig reports it with no ending yet; Sim RaceCenter's client is playing the last that it was sent.
 const onAirIn = part => (part[0].unconfirmed && part[0].ending ? part[0] : part.find(a => !a.unconfirmed && !a.ending));
 
-function draw(history, broadcasts, live, drivers) {
+function draw(history, broadcasts, live) {
   if (!history.length) return panel('', el('p.empty', 'Nothing has aired yet.'));
   return parted(history).map((part, at) => {
     const broadcast = broadcasts.find(b => b.id === part[0].broadcast);
-    const names = new Map([...drivers.map(d => [d.carNumber, d.displayName]), ...Object.entries(broadcast?.names ?? {})]);
+    const names = new Map(Object.entries(broadcast?.names ?? {}));
     const running = live && (broadcast ? broadcast === broadcasts[0] : at === 0 && !broadcasts.length);
     const onAir = running && onAirIn(part);
     return panel(broadcast ? broadcastName(broadcast) : 'An earlier broadcast',
@@ -81,7 +81,7 @@ export function historyTab(_site, path) {
     const [history, broadcasts] = await Promise.all([get(`${path}/history?${asked}`), get(`${path}/broadcasts`)]);
     if (asked !== query()) return;
     demos.node.hidden = !broadcasts.some(b => b.demo);
-    show(history.reverse(), broadcasts, latest && Boolean(session.checkin), session.drivers);
+    show(history.reverse(), broadcasts, latest && Boolean(session.checkin));
     pages.show(history.map(a => a.sequence.id));
   }
   demos.input.addEventListener('input', () => {

@@ -25,7 +25,7 @@ function resultPanel({ result, race }) {
 function driversPanel(cars, drivers) {
   const lines = drivers.filter(d => d.carNumber).map(d => {
     const car = cars.find(c => c.number === d.carNumber);
-    return [`#${d.carNumber} ${d.displayName ?? car?.driver ?? ''}`, airtime(car)];
+    return [`#${d.carNumber} ${car?.driver ?? ''}`, airtime(car)];
   });
   return lines.length > 0 && el('section.panel.own-drivers', el('h2', 'Airtime of the centre’s drivers'), pairs('dl.pairs', lines));
 }
