@@ -36,6 +36,7 @@ type sentShot struct {
 }
 
 // resolve finds a shot by its names. An empty one keeps the car or the group.
+// A cut must name a car, so with none of the field on screen it takes the first in the world.
 func (p *picture) resolve(number, groupName string) (shot, error) {
 	want := p.race.now.shot
 	if p.camera.pending {
@@ -47,6 +48,13 @@ func (p *picture) resolve(number, groupName string) (shot, error) {
 			return shot{}, err
 		}
 		want.slot = c.slot
+	} else if _, ok := p.command(want); !ok {
+		for i, c := range p.race.cars {
+			if _, ok := p.command(shot{slot: c.slot}); ok && p.race.frame.Cars[i].Present {
+				want.slot = c.slot
+				break
+			}
+		}
 	}
 	if groupName != "" {
 		g, err := p.race.info.groupNamed(groupName)
@@ -55,7 +63,23 @@ func (p *picture) resolve(number, groupName string) (shot, error) {
 		}
 		want.group = g.Number
 	}
+	if _, ok := p.command(want); !ok && number != "" {
+		return shot{}, fmt.Errorf("car %s shares its number and has no position yet, so iRacing cannot be told which car to show", number)
+	}
 	return want, nil
+}
+
+// command returns the message for a shot, unless none would be sure to find its car. Position zero can mean the pace car.
+func (p *picture) command(s shot) (m message, ok bool) {
+	i := slices.IndexFunc(p.race.cars, func(c car) bool { return c.slot == s.slot })
+	if i < 0 {
+		return message{}, false
+	}
+	if c := p.race.cars[i]; !c.shared {
+		return cameraOnNumber(c.raw, s.group), true
+	}
+	place := p.race.slots[s.slot].position
+	return cameraOnPosition(place, s.group), place > 0
 }
 
 // show cuts to a car.
@@ -84,14 +108,10 @@ func (p *picture) cut(want shot) {
 
 func (p *picture) sendShot() {
 	c := &p.camera
-	// Position zero changes only the group, which is all that can be done for the pace car or a spectator.
-	m := cameraOnPosition(0, c.want.group)
-	if i := slices.IndexFunc(p.race.cars, func(car car) bool { return car.slot == c.want.slot }); i >= 0 {
-		car, place := p.race.cars[i], p.race.slots[c.want.slot].position
-		m = cameraOnNumber(car.raw, c.want.group)
-		if car.shared && place > 0 {
-			m = cameraOnPosition(place, c.want.group)
-		}
+	m, ok := p.command(c.want)
+	if !ok {
+		c.wanted, c.pending = false, false
+		return
 	}
 	c.underway = append(c.underway, sentShot{c.want, p.now})
 	p.send(&c.attempt, m)
@@ -107,6 +127,11 @@ func (p *picture) watchCamera() {
 	c, from, to := &p.camera, p.before.shot, p.race.now.shot
 	c.underway = slices.DeleteFunc(c.underway, func(s sentShot) bool { return p.now.Sub(s.at) > lateFor })
 	if from == to {
+		// Picking another camera of the same group shows only in the state.
+		picked := p.before.cameraState&^p.race.now.cameraState&autoShots != 0
+		if picked && !p.justAsked() && p.now.Sub(c.upheavalAt) >= upheavalFor {
+			p.yield()
+		}
 		return
 	}
 	// The car and the group may change on different rows.
@@ -126,13 +151,18 @@ func (p *picture) watchCamera() {
 	case to.group == from.group && scenic:
 	case c.wanted && to == c.want:
 	default:
-		p.manual++
-		c.wanted, c.pending = false, false
+		p.yield()
 	}
 	// An older command or iRacing itself has taken the camera from the shot asked for.
 	if c.wanted && !c.pending && !p.showing(c.want) {
 		c.pending, c.attempt = true, attempt{sentAt: p.now, tries: 1}
 	}
+}
+
+// yield leaves the camera to the person who has moved it.
+func (p *picture) yield() {
+	p.manual++
+	p.camera.wanted, p.camera.pending = false, false
 }
 
 func (p *picture) driveCamera() {

@@ -120,7 +120,7 @@ func TestScenicCameraIsConfirmedByItsGroupAlone(t *testing.T) {
 	onAir(t, func(r *rig) {
 		r.drops = dropAll
 		r.do(cam("7", "Scenic"))
-		r.Look("12", "Scenic")
+		r.Obey(irtest.Command{Kind: irtest.CameraByNumber, A: 12, B: r.sent[0].B})
 		r.run(5)
 		r.wantStatus(true, "")
 		r.wantManual(0)
@@ -275,5 +275,43 @@ func TestUserInTheCarIsToldAndComesBackToLive(t *testing.T) {
 		r.wantLive()
 		r.wantStatus(true, "")
 		r.wantManual(0)
+	})
+}
+
+func TestCutsFollowTheCarAgainAfterAPickByHand(t *testing.T) {
+	for _, opts := range []*Options{nil, {ShowInterface: true}} {
+		start(t, newWorld("7", "12"), opts, func(r *rig) {
+			r.run(3)
+			for i, picked := range []string{"TV1", "Chase"} {
+				r.do(cam("7", "TV1"))
+				r.run(3)
+				r.Look("", picked)
+				r.run(15)
+				if r.wantManual(i + 1); !r.State().CameraFixed {
+					r.t.Errorf("the pick of a camera in %s was undone", picked)
+				}
+				r.drops = dropFirst(irtest.CameraState, 1)
+				r.do(cam("12", "TV2"))
+				r.run(1)
+				if s := r.State(); s.CameraFixed || s.InterfaceHidden != (opts == nil) {
+					r.t.Errorf("after a pick in %s and a cut: %+v", picked, s)
+				}
+			}
+		})
+	}
+}
+
+func TestNoCutGoesToThePaceCar(t *testing.T) {
+	w := newWorld("7", "0")
+	w.Raw["CarIdxPosition"] = make([]float64, 4)
+	w.EditText = func(text string) string { return strings.ReplaceAll(text, "ResultsPositions", "Unscored") }
+	start(t, w, nil, func(r *rig) {
+		r.run(3)
+		r.do(cam("", "Blimp")) // the spectator is on screen
+		r.run(1)
+		r.wantShot("7", "Blimp")
+		wantError(r.t, r.try(cam("0", "TV1")), "no position yet")
+		r.run(1)
+		r.wantShot("7", "Blimp")
 	})
 }

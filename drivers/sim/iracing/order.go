@@ -24,6 +24,8 @@ type order struct {
 	wait time.Duration
 	// after is how long the tape must have been at rest before it is sent.
 	after time.Duration
+	// timed is set for a seek to a session time.
+	timed bool
 }
 
 func speedOrder(s speed) order {
@@ -36,7 +38,7 @@ func edgeOrder() order {
 
 // seekOrder accepts the start of the tape for a moment before it.
 func seekOrder(session int, mark float64) order {
-	return order{message: seekTo(session, mark), wait: seekStartsIn, done: func(head *playhead) bool {
+	return order{message: seekTo(session, mark), wait: seekStartsIn, timed: true, done: func(head *playhead) bool {
 		return head.session == session && (math.Abs(head.time-mark) <= landingSec || head.time > mark && head.fromStart <= landingSec)
 	}}
 }
@@ -81,6 +83,8 @@ func (p *picture) readBack() {
 		d.seekSec = min(p.now.Sub(d.seekSince), longestSeek).Round(time.Millisecond).Seconds()
 	}
 	switch {
+	case p.leaving && d.underway.timed:
+		d.underway = order{}
 	case d.underway.done == nil, p.seekRunning():
 	case !head.seeking && (d.underway.done(head) || d.seekSeen.After(d.sentAt)):
 		if d.underway.done(head) {
@@ -92,7 +96,15 @@ func (p *picture) readBack() {
 	}
 }
 
-func (p *picture) seekRunning() bool { return p.race.now.playhead.seeking && !p.seekStuck() }
+// seekRunning reports whether there is a seek that is to be left in peace.
+func (p *picture) seekRunning() bool {
+	return p.race.now.playhead.seeking && !p.seekStuck() && (!p.leaving || p.boundForEdge())
+}
+
+// boundForEdge reports whether iRacing is on its way to the live edge, and needs no further order.
+func (p *picture) boundForEdge() bool {
+	return p.race.now.playhead.seeking && p.orders.underway.message == toEndOfTape()
+}
 
 func (p *picture) seekStuck() bool {
 	return p.race.now.playhead.seeking && p.now.Sub(p.orders.seekSince) >= longestSeek

@@ -37,9 +37,12 @@ type picture struct {
 	cuts feature.Record
 	// editing is set once a saved replay has been scanned, and is ours to wind.
 	editing bool
+	// leaving is set by Close, which may have only seconds, and so waits for no seek but the one to the live edge.
+	leaving bool
 
 	showInterface bool
-	hiding        attempt
+	// setting is the attempt to change the camera's state.
+	setting attempt
 	// hiddenAt is when the interface was last seen hidden, and askedAt when a step last came.
 	hiddenAt, askedAt time.Time
 
@@ -72,7 +75,7 @@ func (p *picture) confirm() { p.obeyed, p.dropped, p.camera.unanswered = true, f
 
 // restart forgets the shot and any replay, and heads for live.
 func (p *picture) restart() {
-	p.before, p.hiding, p.askedAt = p.race.now, attempt{}, p.now
+	p.before, p.setting, p.askedAt = p.race.now, attempt{}, p.now
 	p.camera = camera{upheavalAt: p.now}
 	p.tape.replaying, p.tape.missed = false, false
 	p.tape.replays.Forgive()
@@ -96,33 +99,44 @@ func (p *picture) follow(began bool) {
 	p.watchCamera()
 	p.driveTape()
 	p.driveCamera()
-	p.hideInterface()
+	p.driveState()
 	p.before = *now
 }
 
-// hideInterface hides it at once around our own steps, which can bring it
-// back, and otherwise gives whoever called it up a moment to use it.
-func (p *picture) hideInterface() {
-	const personFor = 10 * time.Second
+// driveState hides the interface, and lets the cameras of our shot follow its car.
+func (p *picture) driveState() {
 	state := p.race.now.cameraState
-	if p.showInterface {
-		return
-	}
 	if state&interfaceHidden != 0 {
-		if p.hiding.tries > 0 {
+		p.hiddenAt = p.now
+	}
+	want := state
+	if p.mayHide() {
+		want |= interfaceHidden
+	}
+	if p.camera.wanted {
+		want |= autoShots
+	}
+	if want == state {
+		if p.setting.tries > 0 && state != p.before.cameraState {
 			p.confirm()
 		}
-		p.hiding, p.hiddenAt = attempt{}, p.now
-		return
-	}
-	if p.now.Sub(p.askedAt) > upheavalFor && p.now.Sub(p.hiddenAt) < personFor && p.hiding.tries == 0 {
+		p.setting = attempt{}
 		return
 	}
 	wait := resendAfter
-	if p.hiding.tries > maxTries {
+	if p.setting.tries > maxTries {
 		wait, p.dropped = lateFor, p.dropped || !p.obeyed
 	}
-	if p.hiding.due(p.now, wait) {
-		p.send(&p.hiding, setCameraState(state|interfaceHidden))
+	if p.setting.due(p.now, wait) {
+		p.send(&p.setting, setCameraState(want))
 	}
 }
+
+// mayHide is true around our own steps, which can bring the interface back.
+// Otherwise whoever called it up has a moment to use it.
+func (p *picture) mayHide() bool {
+	const personFor = 10 * time.Second
+	return !p.showInterface && (p.justAsked() || p.now.Sub(p.hiddenAt) >= personFor || p.setting.tries > 0)
+}
+
+func (p *picture) justAsked() bool { return p.now.Sub(p.askedAt) <= upheavalFor }

@@ -13,7 +13,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// closeFor bounds Close's wait for the live edge, not counting seeks that iRacing shows to be running.
+// closeFor bounds Close's wait for the live edge.
 const closeFor = 3 * time.Second
 
 // Options adjust a Sim. Nil means the defaults.
@@ -115,9 +115,9 @@ func (s *Sim) takeFrame() (sim.Update, bool) {
 	return u, true
 }
 
-// Close leaves iRacing playing at the live edge, on its current shot. It waits
-// up to three seconds for that, or longer while iRacing is seeking, and returns
-// an error if it did not happen.
+// Close leaves iRacing playing at the live edge, on its current shot. It breaks
+// off any other seek, waits up to three seconds, and returns an error unless
+// iRacing is there or on its way.
 func (s *Sim) Close() (err error) {
 	s.closeOnce.Do(func() {
 		err = s.leaveLive()
@@ -136,11 +136,11 @@ func (s *Sim) leaveLive() error {
 		p.now = time.Now()
 		p.returnToLive(0)
 	}
-	s.closing = true
+	s.closing, p.leaving = true, true
 	began := time.Now()
 	for s.reachable() == nil && (p.tape.moving() || time.Now().Before(p.orders.unsureUntil)) {
-		if waited := time.Since(began); waited > 2*longestSeek || min(waited, time.Since(p.orders.seekSeen)) > closeFor {
-			if p.atEdge() {
+		if time.Since(began) > closeFor {
+			if p.atEdge() || p.boundForEdge() {
 				return nil
 			}
 			return errNotLive

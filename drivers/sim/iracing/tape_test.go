@@ -254,6 +254,25 @@ func TestCloseLeavesTheLiveEdgeAtAnyMoment(t *testing.T) {
 	}
 }
 
+func TestCloseNeedsOneSecondHoweverLongASeekTakes(t *testing.T) {
+	for _, after := range []float64{0, 0.1, 0.2, 1, 7} {
+		onAir(t, func(r *rig) {
+			r.SeekSec = 8
+			r.do(replay(200, "7", 0.5))
+			r.run(after)
+			r.do(live(0))
+			closed := make(chan error, 1)
+			go func() { closed <- r.sim.Close() }()
+			r.run(1)
+			r.drops = dropAll // the program has been ended
+			r.run(9)
+			if r.wantLive(); len(closed) == 0 || <-closed != nil {
+				r.t.Errorf("%v s into a seek, Close did not succeed", after)
+			}
+		})
+	}
+}
+
 func TestCloseSaysWhenItCouldNotReturnToLive(t *testing.T) {
 	onAir(t, func(r *rig) {
 		r.do(replay(200, "7", 1))

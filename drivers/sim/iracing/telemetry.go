@@ -41,8 +41,9 @@ const (
 const (
 	unlimitedLaps = 32767
 	unlimitedSec  = 604800
-	// interfaceHidden is a bit of CamCameraState.
+	// These are bits of CamCameraState. iRacing changes cameras within a group only while autoShots is set.
 	interfaceHidden = 0x8
+	autoShots       = 0x10
 )
 
 // telemetry is a row without its cars.

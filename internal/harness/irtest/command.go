@@ -16,6 +16,9 @@ const (
 	Seek             Kind = 12
 )
 
+// autoShots is the bit of the camera's state that lets it change cameras within a group.
+const autoShots = 0x10
+
 // A Command is a window message, unpacked.
 type Command struct {
 	Kind Kind
@@ -36,7 +39,7 @@ func (s *Simulator) Obey(c Command) {
 	switch c.Kind {
 	case CameraByPosition:
 		if c.A == 0 {
-			s.point(s.slot, c.B)
+			s.point(paceCarSlot, c.B)
 		} else if c.A > 0 && c.A <= len(s.scores) {
 			s.point(s.Slot(s.scores[c.A-1].number), c.B)
 		}
@@ -57,6 +60,7 @@ func (s *Simulator) Obey(c Command) {
 }
 
 // Look changes the camera as a person would. An empty car or group is kept.
+// Picking a group picks one of its cameras, which then stays wherever the car goes.
 func (s *Simulator) Look(car, group string) {
 	slot, number := s.slot, 0
 	if car != "" {
@@ -64,7 +68,7 @@ func (s *Simulator) Look(car, group string) {
 	}
 	for _, g := range s.session().CameraGroups {
 		if g.Name == group {
-			number = g.Number
+			number, s.cameraState = g.Number, s.cameraState&^autoShots
 		}
 	}
 	s.point(slot, number)

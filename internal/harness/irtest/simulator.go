@@ -158,6 +158,8 @@ type State struct {
 	// Live is set while it plays at the live edge, one second behind the telemetry.
 	Live            bool
 	InterfaceHidden bool
+	// CameraFixed is set while the shot stays on one camera of its group.
+	CameraFixed bool
 	// Seeking is set during a seek, and BrokenSeeks counts those that a command ended early.
 	Seeking     bool
 	BrokenSeeks int
@@ -169,7 +171,8 @@ func (s *Simulator) State() State {
 	return State{
 		Time: s.frame.Time, PictureTime: picture, Car: s.numberIn(s.slot), Group: s.groupName(s.group),
 		Speed: s.tape.speed(), Live: !s.tape.seeking() && s.tape.speed() == 1 && s.tape.edge()-s.tape.head <= 0.5,
-		InterfaceHidden: s.cameraState&0x8 != 0, Seeking: s.tape.seeking(), BrokenSeeks: s.tape.brokenSeeks,
+		InterfaceHidden: s.cameraState&0x8 != 0, CameraFixed: s.cameraState&autoShots == 0,
+		Seeking: s.tape.seeking(), BrokenSeeks: s.tape.brokenSeeks,
 	}
 }
 
