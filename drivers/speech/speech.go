@@ -45,6 +45,11 @@ type Player interface {
 type Options struct {
 	// Voice names the voice of lines that name none. Empty means the default one.
 	Voice string
+	// AnalystVoice takes its place in the analyst's lines. Empty means the same voice.
+	AnalystVoice string
+	// Fallback, such as [Local], speaks in its default voice for a minute after
+	// the Voice has failed or been too slow. With nil such a line is dropped.
+	Fallback Voice
 	// MaxWait is how long after Do a line may still start. Zero means six seconds.
 	MaxWait time.Duration
 	// Dir holds each line's file while it plays. Empty means the system's temporary folder.
@@ -72,6 +77,9 @@ type Speaker struct {
 	// last is closed when the latest line and all before it are over.
 	last    chan struct{}
 	problem string
+	// failure is why the Fallback is speaking, or nil. The voice is tried again at retryAt.
+	failure error
+	retryAt time.Time
 }
 
 // New returns a Speaker. Close it before its player.
@@ -89,7 +97,7 @@ func (s *Speaker) Intents() []sequence.Intent {
 	return sequence.BuiltinIntents(sequence.IntentAnnounce)
 }
 
-// Status gives the failure of the latest line, if any, as the problem.
+// Status gives the failure of the latest line as the problem, or else why the Fallback is speaking.
 func (s *Speaker) Status() sequence.Status {
 	down := s.down()
 	s.mu.Lock()
@@ -97,6 +105,8 @@ func (s *Speaker) Status() sequence.Status {
 	status := sequence.Status{Name: "speech", Connected: down == nil, Problem: s.problem, Speaking: s.lines > 0}
 	if down != nil {
 		status.Problem = down.Error()
+	} else if s.problem == "" && s.failure != nil {
+		status.Problem = "a fallback voice is speaking, because " + s.failure.Error()
 	}
 	return status
 }
@@ -153,11 +163,11 @@ func (s *Speaker) Do(_ context.Context, step sequence.Step) error {
 
 // say prepares a line while those before it play, and plays it in its turn.
 func (s *Speaker) say(line sequence.Announce, turn <-chan struct{}, deadline time.Time) {
-	sound, length, err := s.prepare(line, deadline)
+	sound, err := s.prepare(line, deadline)
 	<-turn
 	late := err == nil && time.Now().After(deadline)
 	if err == nil && !late && s.open.Err() == nil {
-		err = s.play(sound, length)
+		err = s.play(sound)
 	}
 	problem := ""
 	switch {
@@ -176,32 +186,18 @@ func (s *Speaker) say(line sequence.Announce, turn <-chan struct{}, deadline tim
 	}
 }
 
-func (s *Speaker) prepare(line sequence.Announce, deadline time.Time) ([]byte, time.Duration, error) {
-	ctx, cancel := context.WithDeadline(s.open, deadline)
-	defer cancel()
-	sound, err := s.voice.Speak(ctx, line.Message, cmp.Or(line.Voice, s.opts.Voice))
-	if ctx.Err() != nil {
-		return nil, 0, fmt.Errorf("the voice took more than %v, so the line was dropped; a local voice is quicker", s.opts.MaxWait)
-	}
-	if err != nil {
-		return nil, 0, fmt.Errorf("the voice failed: %w", err)
-	}
-	length, err := wavLength(sound)
-	return sound, length, err
-}
-
-func (s *Speaker) play(sound []byte, length time.Duration) error {
+func (s *Speaker) play(sound clip) error {
 	file, err := os.CreateTemp(s.opts.Dir, "director-speech-*.wav")
 	if err == nil {
 		s.files = append(s.files, file.Name())
 		defer s.removeFiles()
-		_, err = file.Write(sound)
+		_, err = file.Write(sound.wav)
 		err = errors.Join(err, file.Close())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save the line for playing: %w", err)
 	}
-	ctx, cancel := context.WithTimeout(s.open, length+playMargin)
+	ctx, cancel := context.WithTimeout(s.open, sound.length+playMargin)
 	defer cancel()
 	if err := s.player.Play(ctx, file.Name()); err != nil {
 		return fmt.Errorf("playing the line: %w", err)

@@ -43,7 +43,7 @@ type Options struct {
 	// GOOGLE_GEMINI_BASE_URL or GOOGLE_VERTEX_BASE_URL, or else Google.
 	BaseURL string
 	// Deliberate lets a [Model] think as long as it does by default, which suits
-	// a planner. False asks for low thinking and a quick answer.
+	// a planner. False asks for low thinking, unless its default is lower.
 	Deliberate bool
 	// SpeechModel is the model of a [Voice]. Empty means [DefaultSpeechModel].
 	SpeechModel string

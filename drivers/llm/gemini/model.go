@@ -76,9 +76,11 @@ func (m *Model) config(p llm.Prompt) *genai.GenerateContentConfig {
 	}
 	thoughts := deliberateThoughts
 	if !m.deliberate && hasThinkingLevels(m.id) {
-		// Low is the only quick level that every model with levels accepts.
-		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevelLow}
 		thoughts = quickThoughts
+		// Low is the only quick level that every model with levels accepts, but Flash-Lite thinks less when left alone.
+		if !strings.Contains(m.id, "flash-lite") {
+			config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevelLow}
+		}
 	}
 	if p.MaxTokens > 0 && p.MaxTokens < maxOutput-thoughts {
 		config.MaxOutputTokens = int32(p.MaxTokens + thoughts)

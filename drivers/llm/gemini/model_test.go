@@ -78,13 +78,15 @@ func TestGenerateCarriesThePromptAndCountsTokens(t *testing.T) {
 	}
 }
 
-func TestThinkingIsLowWhereTheModelHasLevels(t *testing.T) {
+func TestThinkingIsLoweredAndNeverRaised(t *testing.T) {
 	for _, c := range []struct {
 		id         string
 		deliberate bool
 		want       string
 	}{
-		{gemini.DefaultExecutorModel, false, "low"},
+		{gemini.DefaultExecutorModel, false, ""},
+		{"gemini-flash-lite-latest", false, ""},
+		{gemini.DefaultPlannerModel, false, "low"},
 		{"models/gemini-4-hydrogen", false, "low"},
 		{"gemini-flash-latest", false, "low"},
 		{"gemini-2.5-flash", false, ""},

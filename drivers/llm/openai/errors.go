@@ -14,17 +14,19 @@ import (
 	"github.com/director/director/internal/text"
 )
 
-func (m *Model) unreachable(ctx context.Context, err error) error {
+const reasonLess = "lower its reasoning effort, or raise the cap on its tokens"
+
+func (s *server) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err // without the URL, whose query may be a secret
 	}
-	return fmt.Errorf("openai: %s; check that the server is running", m.quote(err.Error()))
+	return fmt.Errorf("openai: %s; check that the server is running", s.quote(err.Error()))
 }
 
-func (m *Model) refused(response *http.Response, body []byte) error {
+func (s *server) refused(response *http.Response, body []byte) error {
 	switch response.StatusCode {
 	case http.StatusTooManyRequests:
 		return &llm.RateLimitError{RetryAfter: retryAfter(response.Header)}
@@ -32,28 +34,33 @@ func (m *Model) refused(response *http.Response, body []byte) error {
 		// The body would show the ends of the key.
 		return errors.New("openai: the server refused the key; check OPENAI_API_KEY")
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		if complaint := m.complaint(body); strings.Contains(complaint, "max_tokens") || strings.Contains(complaint, "max_completion_tokens") {
+		switch complaint := s.complaint(body); {
+		case !strings.Contains(complaint, "max_tokens") && !strings.Contains(complaint, "max_completion_tokens"):
+		case strings.Contains(complaint, "higher") || strings.Contains(complaint, "was reached"):
+			// A reasoning model that runs out of tokens may say so with this status.
+			return fmt.Errorf("%w: all its tokens went on reasoning; %s", llm.ErrTruncated, reasonLess)
+		default:
 			return fmt.Errorf("openai: %w; set a lower one: %s", llm.ErrCapRefused, complaint)
 		}
 	case http.StatusNotFound:
-		return fmt.Errorf("openai: status 404: %s; check the model id and the base URL", m.complaint(body))
+		return fmt.Errorf("openai: status 404: %s; check the model id and the base URL", s.complaint(body))
 	}
-	return fmt.Errorf("openai: status %d: %s", response.StatusCode, m.complaint(body))
+	return fmt.Errorf("openai: status %d: %s", response.StatusCode, s.complaint(body))
 }
 
 // complaint returns the message of an error body, or else how the body begins.
-func (m *Model) complaint(body []byte) string {
+func (s *server) complaint(body []byte) string {
 	var parsed struct{ Error struct{ Message string } }
 	if json.Unmarshal(body, &parsed) == nil && parsed.Error.Message != "" {
-		return m.quote(parsed.Error.Message)
+		return s.quote(parsed.Error.Message)
 	}
-	return m.quote(string(body))
+	return s.quote(string(body))
 }
 
 // quote makes someone else's text fit for an error.
-func (m *Model) quote(message string) string {
-	if m.key != "" {
-		message = strings.ReplaceAll(message, m.key, "[key]")
+func (s *server) quote(message string) string {
+	if s.key != "" {
+		message = strings.ReplaceAll(message, s.key, "[key]")
 	}
 	return text.Line(strings.ToValidUTF8(message, "?"), 300)
 }

@@ -85,6 +85,7 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		{status: 200, body: `<html>`, want: "check the base URL"},
 		{status: 200, body: strings.Repeat(" ", maxResponse+1), want: "limit of 4 MiB"},
 		{status: 200, body: `{"choices":[{"finish_reason":"length"}],"usage":{"completion_tokens":400}}`, is: llm.ErrTruncated, want: "all 400 tokens went on reasoning"},
+		{status: 400, body: `{"error":{"message":"Could not finish the message because max_tokens was reached. Please try again with higher max_tokens."}}`, is: llm.ErrTruncated, want: "raise the cap"},
 		{status: 400, body: `{"error":{"message":"max_tokens is too large: 32000."}}`, is: llm.ErrCapRefused, want: "too large: 32000"},
 		{status: 400, body: `{"error":{"message":"Unknown role"}}`, want: "status 400: Unknown role"},
 		{status: 307, header: "Location=/elsewhere", want: "status 307"},
@@ -151,7 +152,7 @@ func TestADeadServer(t *testing.T) {
 
 func TestLinksAreRefused(t *testing.T) {
 	model := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the server was called") })
-	if _, err := model.Generate(t.Context(), llm.Prompt{Links: []string{model.endpoint}}); !errors.Is(err, llm.ErrNoLinks) {
+	if _, err := model.Generate(t.Context(), llm.Prompt{Links: []string{model.endpoint(chatPath)}}); !errors.Is(err, llm.ErrNoLinks) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -171,7 +172,7 @@ func TestBaseURLsAsPeopleTypeThem(t *testing.T) {
 		model, err := New("small", nil)
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = model.endpoint
+			got = model.endpoint(chatPath)
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", typed, got, want)

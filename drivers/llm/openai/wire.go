@@ -83,7 +83,7 @@ func (m *Model) reply(asked chat, body []byte) (llm.Reply, error) {
 	case choice.FinishReason == "content_filter", choice.Message.Refusal != "":
 		return reply, llm.ErrBlocked
 	case choice.FinishReason == "length" && reply.Text == "":
-		return reply, fmt.Errorf("%w: all %d tokens went on reasoning; lower its reasoning effort, or raise the cap on its tokens", llm.ErrTruncated, reply.Usage.OutputTokens)
+		return reply, fmt.Errorf("%w: all %d tokens went on reasoning; %s", llm.ErrTruncated, reply.Usage.OutputTokens, reasonLess)
 	case choice.FinishReason == "length":
 		return reply, fmt.Errorf("%w at %d tokens; raise the cap on its tokens, or its context", llm.ErrTruncated, reply.Usage.OutputTokens)
 	case reply.Text == "":
