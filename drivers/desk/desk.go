@@ -21,6 +21,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	"github.com/director/director"
 	"github.com/director/director/executor/scorecard"
@@ -88,10 +89,11 @@ func (k *Desk) routes() http.Handler {
 	mux, o := http.NewServeMux(), &k.opts
 	for _, a := range audiences() {
 		page := func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, pageFiles, a.file()) }
+		open := map[audience]*atomic.Int32{viewers: &o.Overlay.pages, monitor: &o.Overlay.monitors}[a]
 		stream := func(w http.ResponseWriter, r *http.Request) {
-			if a.link() == viewers {
-				o.Overlay.pages.Add(1)
-				defer o.Overlay.pages.Add(-1)
+			if open != nil {
+				open.Add(1)
+				defer open.Add(-1)
 			}
 			k.hub.serve(w, r, a)
 		}

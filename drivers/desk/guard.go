@@ -11,8 +11,19 @@ import (
 )
 
 // contentPolicy admits data: addresses so that a league's stylesheet can carry its own fonts and pictures.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src data:; connect-src 'self'; " +
-	"frame-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
+func contentPolicy(path string) string {
+	const common = "default-src 'none'; script-src 'self'; img-src 'self' data:; font-src data:; connect-src 'self'; " +
+		"frame-src 'self'; base-uri 'none'; form-action 'none'; "
+	const strict = common + "style-src 'self'; require-trusted-types-for 'script'; "
+	switch path {
+	case viewers.path(), monitor.path():
+		// OBS adds a source's Custom CSS as a style element, which many versions fill through innerHTML.
+		return common + "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+	case preview.path():
+		return strict + "frame-ancestors 'self'"
+	}
+	return strict + "frame-ancestors 'none'"
+}
 
 // A guard decides who is answered. It sets no cookie, so a browser lends no
 // token to another site, and with one a rebound host name gains nothing.
@@ -23,11 +34,7 @@ func (g guard) protect(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
-		framedBy := "'none'"
-		if r.URL.Path == preview.path() {
-			framedBy = "'self'"
-		}
-		h.Set("Content-Security-Policy", contentPolicy+framedBy)
+		h.Set("Content-Security-Policy", contentPolicy(r.URL.Path))
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")

@@ -122,7 +122,8 @@ func TestFilesHaveAStrictPolicy(t *testing.T) {
 		r.RemoteAddr = "127.0.0.1:50000"
 		k.ServeHTTP(w, r)
 		policy := w.Header().Get("Content-Security-Policy")
-		if !strings.Contains(w.Header().Get("Content-Type"), kind) || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") {
+		if !strings.Contains(w.Header().Get("Content-Type"), kind) || !strings.Contains(policy, "frame-ancestors 'none'") || !strings.Contains(policy, "script-src 'self';") ||
+			strings.Contains(policy, "unsafe") != (path == "/overlay") {
 			t.Errorf("%s has the headers %v", path, w.Header())
 		}
 	}

@@ -25,9 +25,9 @@ const (
 // An Overlay is the sequence.Device that serves overlay.show and overlay.hide.
 // Put it among the Director's devices and in the Desk's [Options].
 type Overlay struct {
-	// pages counts the open overlay pages.
-	pages atomic.Int32
-	theme atomic.Pointer[theme]
+	// pages and monitors count the open pages of each kind.
+	pages, monitors atomic.Int32
+	theme           atomic.Pointer[theme]
 
 	mu      sync.Mutex
 	asked   map[string]request
@@ -102,6 +102,9 @@ func (o *Overlay) requests() map[string]request {
 	return maps.Clone(o.asked)
 }
 
+// Listening reports whether an overlay page is open, in OBS or elsewhere. A monitor does not count.
+func (o *Overlay) Listening() bool { return o.pages.Load() > 0 }
+
 // Status is always connected, since a page that opens later shows what is up. Its Problem tells of
 // a step that named no graphic, of a Look that cannot be used, and of there being no overlay page open.
 func (o *Overlay) Status() sequence.Status {
@@ -114,7 +117,7 @@ func (o *Overlay) Status() sequence.Status {
 	if t := o.theme.Load(); t != nil && t.fault != nil {
 		problems = append(problems, t.fault.Error())
 	}
-	if o.pages.Load() == 0 {
+	if !o.Listening() && o.monitors.Load() == 0 {
 		problems = append(problems, "no overlay page is open; add the overlay link to OBS as a browser source")
 	}
 	return sequence.Status{Name: "overlay", Connected: true, Problem: strings.Join(problems, "\n")}

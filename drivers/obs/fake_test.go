@@ -11,7 +11,8 @@ import (
 )
 
 // A fakeOBS does what a real one cannot be made to do on cue. Its transitions
-// last until the test ends them, and it speaks German.
+// last until the test ends them, and it speaks German. Like OBS 32.1, it ignores a
+// change of transition during one.
 type fakeOBS struct {
 	addr string
 
@@ -133,7 +134,9 @@ func (f *fakeOBS) answer(request string, args fakeArguments) fields {
 			{"transitionName": "Logo", "transitionKind": "obs_stinger_transition"},
 		}}
 	case "SetCurrentSceneTransition":
-		f.transition = args.TransitionName
+		if f.progress == 1 {
+			f.transition = args.TransitionName
+		}
 	case "SetCurrentSceneTransitionDuration":
 		f.durationMs = args.TransitionDuration
 	case "SetCurrentProgramScene":

@@ -2,35 +2,10 @@ package obs
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
+
+	"github.com/director/director/sequence"
 )
-
-const browserKind = "browser_source"
-
-var errNoBrowser = errors.New("this OBS has no browser source, so it cannot show the overlay; " +
-	"some Linux packages leave it out, so install OBS from obsproject.com")
-
-// AddOverlay shows a web page over the whole of each scene, through one browser
-// source named [OverlaySource]. Called again, it corrects the page's address and
-// adds nothing twice. It fails, having changed nothing, in an OBS that was built
-// without browser sources.
-func (o *OBS) AddOverlay(ctx context.Context, url string, scenes ...string) error {
-	if len(scenes) == 0 {
-		return errors.New("name a scene for the overlay")
-	}
-	return o.within(ctx, func(s *session) error {
-		scenes, err := s.nestedFirst(scenes)
-		if err != nil {
-			return err
-		}
-		if err := s.ensureOverlaySource(url, scenes[0]); err != nil {
-			return err
-		}
-		return s.showIn(scenes, OverlaySource)
-	})
-}
 
 // AddSpeech unmutes [SpeechSource], and adds it to each of the scenes in which it would not be heard.
 func (o *OBS) AddSpeech(ctx context.Context, scenes ...string) error {
@@ -49,35 +24,6 @@ func (o *OBS) AddSpeech(ctx context.Context, scenes ...string) error {
 	})
 }
 
-// ensureOverlaySource makes the source in a scene, or gives the one that exists its address.
-func (s *session) ensureOverlaySource(url, scene string) error {
-	var has struct{ InputKinds []string }
-	if err := s.conn.call("GetInputKindList", fields{"unversioned": true}, &has); err != nil {
-		return err
-	}
-	if !slices.Contains(has.InputKinds, browserKind) {
-		return errNoBrowser
-	}
-	var existing struct{ InputKind string }
-	switch err := s.conn.call("GetInputSettings", fields{"inputName": OverlaySource}, &existing); {
-	case notFound(err):
-	case err != nil:
-		return err
-	case existing.InputKind != browserKind:
-		return fmt.Errorf("OBS has a source named %q that is not a browser source; rename it", OverlaySource)
-	default:
-		return s.conn.call("SetInputSettings", fields{"inputName": OverlaySource, "inputSettings": fields{"url": url}}, nil)
-	}
-	var canvas struct{ BaseWidth, BaseHeight float64 }
-	if err := s.conn.call("GetVideoSettings", nil, &canvas); err != nil {
-		return err
-	}
-	return s.conn.call("CreateInput", fields{
-		"sceneName": scene, "inputName": OverlaySource, "inputKind": browserKind,
-		"inputSettings": fields{"url": url, "width": canvas.BaseWidth, "height": canvas.BaseHeight},
-	}, nil)
-}
-
 // showIn puts a source on top of each scene that does not show it yet. One that is only hidden there is revealed.
 func (s *session) showIn(scenes []string, source string) error {
 	for _, scene := range scenes {
@@ -89,7 +35,28 @@ func (s *session) showIn(scenes []string, source string) error {
 			return err
 		}
 	}
-	return nil
+	return s.air(source)
+}
+
+// air brings the program up to date if its scene has gained the source. Studio
+// mode airs a copy of a scene, which only a transition renews.
+func (s *session) air(source string) error {
+	if studio, err := s.studioMode(); err != nil || !studio {
+		return err
+	}
+	// A switch by hand, or one that is held, brings its own copy.
+	if byHand, err := s.readScenes(); err != nil || byHand || s.held != nil {
+		return err
+	}
+	if shown, err := s.shows(item{Source: s.program}, source, map[string]bool{}); err != nil || !shown {
+		return err
+	}
+	var on struct{ VideoActive bool }
+	if err := s.conn.call("GetSourceActive", fields{"sourceName": source}, &on); err != nil || on.VideoActive {
+		return err
+	}
+	s.held = &sequence.SwitchScene{SceneName: s.program, Transition: "Cut"}
+	return s.advance()
 }
 
 // nestedFirst checks that scenes exist, and puts each before those that nest it, which gain a source with it.

@@ -1,12 +1,28 @@
 package obs
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/director/director/internal/harness/obstest"
 )
+
+// servePages returns a site that fails until it is up.
+func servePages(t *testing.T) (site string, up *atomic.Bool) {
+	up = new(atomic.Bool)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !up.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, up
+}
 
 func TestTheOverlayIsShownOnceInEachScene(t *testing.T) {
 	studio := obstest.StartStandIn(t, "Race", "Replay", "Grid", "Intro")
@@ -15,7 +31,8 @@ func TestTheOverlayIsShownOnceInEachScene(t *testing.T) {
 	studio.SetItems("Replay", obstest.Item{Source: "Race"})
 	studio.SetItems("Grid", obstest.Item{Source: OverlaySource, Hidden: true})
 	device := connect(t, studio.Addr, "")
-	for _, url := range []string{"http://127.0.0.1:7070/overlay", "http://127.0.0.1:7071/overlay"} {
+	site, _ := servePages(t)
+	for _, url := range []string{site + "/overlay", site + "/overlay?token=new"} {
 		if err := device.AddOverlay(t.Context(), url, "Replay", "Race", "Grid"); err != nil {
 			t.Fatal(err)
 		}
@@ -40,4 +57,33 @@ func TestAnOverlayThatCannotBeAddedChangesNothing(t *testing.T) {
 	if studio.Input(OverlaySource) != theirs || len(studio.Items("Race")) > 0 {
 		t.Errorf("OBS now has %+v in %+v", studio.Input(OverlaySource), studio.Items("Race"))
 	}
+}
+
+func TestAPageThatFailedIsLoadedAgain(t *testing.T) {
+	site, up := servePages(t)
+	studio := obstest.StartStandIn(t, "Race")
+	byHand := strings.Replace(site, "127.0.0.1", "localhost", 1) + "/overlay?token=x"
+	for name, url := range map[string]string{OverlaySource: site + "/overlay", "By hand": byHand, "Chat": site + "/chat"} {
+		studio.SetInput(name, obstest.Input{Kind: browserKind, URL: url})
+	}
+	up.Store(true)
+	device := connect(t, studio.Addr, "")
+	wantLoads := func(want map[string]int) {
+		t.Helper()
+		for name, n := range want {
+			if loads, shown := studio.Page(name); loads != n || shown != (n > 1) {
+				t.Errorf("%s was loaded %d times, and shown is %v; want %d times", name, loads, shown, n)
+			}
+		}
+	}
+	if err := device.AddOverlay(t.Context(), site+"/overlay", "Race"); err != nil {
+		t.Fatal(err)
+	}
+	wantLoads(map[string]int{OverlaySource: 2, "By hand": 1, "Chat": 1})
+	for page, want := range map[string]bool{"/overlay": true, "/other": false} {
+		if found, err := device.ReloadOverlay(t.Context(), site+page); err != nil || found != want {
+			t.Errorf("reloading %s gave %v, %v", page, found, err)
+		}
+	}
+	wantLoads(map[string]int{OverlaySource: 3, "By hand": 2, "Chat": 1})
 }

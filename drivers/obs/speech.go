@@ -144,12 +144,15 @@ func (s *session) ensureSpeechSource() error {
 		}
 	}
 	err = s.conn.call("CreateSceneItem", fields{"sceneName": CompositionScene, "sourceName": SpeechSource}, nil)
-	if !notFound(err) {
+	if notFound(err) {
+		err = s.conn.call("CreateInput", fields{
+			"sceneName": CompositionScene, "inputName": SpeechSource, "inputKind": "ffmpeg_source", "inputSettings": speechSettings(""),
+		}, nil)
+	}
+	if err != nil {
 		return err
 	}
-	return s.conn.call("CreateInput", fields{
-		"sceneName": CompositionScene, "inputName": SpeechSource, "inputKind": "ffmpeg_source", "inputSettings": speechSettings(""),
-	}, nil)
+	return s.air(SpeechSource)
 }
 
 // speakUnlessNested hides our own item of the speech source when a nested scene

@@ -48,8 +48,7 @@ func (s *session) take(ctx context.Context, to sequence.SwitchScene) error {
 			return nil
 		}
 		// Studio mode airs a copy of a scene, so a changed composition must be sent again.
-		var mode struct{ StudioModeEnabled bool }
-		if err := s.conn.call("GetStudioModeEnabled", nil, &mode); err != nil || !mode.StudioModeEnabled {
+		if studio, err := s.studioMode(); err != nil || !studio {
 			return err
 		}
 	}
@@ -57,22 +56,33 @@ func (s *session) take(ctx context.Context, to sequence.SwitchScene) error {
 	return s.advance()
 }
 
+func (s *session) studioMode() (bool, error) {
+	var mode struct{ StudioModeEnabled bool }
+	err := s.conn.call("GetStudioModeEnabled", nil, &mode)
+	return mode.StudioModeEnabled, err
+}
+
 // advance gives back the operator's transition and sends the held switch, if OBS is ready for that.
 func (s *session) advance() error {
 	to := s.held
 	s.held = nil
-	current, busy, err := s.readTransition()
-	if err != nil {
-		return err
+	current, err := s.readTransition()
+	if err == nil {
+		current, err = s.repay(current)
 	}
-	if busy {
+	if err == nil && to != nil {
+		current, err = s.borrow(current, to.Transition, to.Duration)
+	}
+	if errors.Is(err, errInTransition) {
 		s.held = to
 		return nil
 	}
-	if current, err = s.repay(current); err != nil || to == nil {
-		return err
+	// The picture matters more than the way it arrives.
+	if errors.Is(err, errTransitionKept) {
+		s.complain(err)
+		err = nil
 	}
-	if current, err = s.borrow(current, to.Transition, to.Duration); err != nil {
+	if err != nil || to == nil {
 		return err
 	}
 	s.transition.asked(current.Name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -155,4 +156,53 @@ func TestChangeOfCollectionIsNoSwitch(t *testing.T) {
 	})
 	awaitScene(t, device, "C")
 	wantManual(t, device, 0)
+}
+
+func TestTransitionThatStartsJustAheadOfOurChangeHoldsTheSwitch(t *testing.T) {
+	f, device := connectFake(t)
+	// ambush starts a transition of the operator's as our next change arrives.
+	ambush := func() {
+		f.intercept = func(request, _ string) bool {
+			if request == "SetCurrentSceneTransition" {
+				f.progress, f.intercept = 0.5, nil
+			}
+			return false
+		}
+	}
+	f.with(ambush)
+	do(t, device, switchStep("B", "Logo", 0))
+	awaitSwitches(t, f)
+	f.with(f.endTransition)
+	awaitSwitches(t, f, fakeSwitch{"B", "Logo", 300})
+
+	f.with(func() { ambush(); f.endTransition() })
+	obstest.Eventually(t, "the operator's transition to be asked for", func() (asked bool) {
+		f.with(func() { asked = f.intercept == nil })
+		return asked
+	})
+	do(t, device, switchStep("C", "", 0))
+	f.with(f.endTransition)
+	awaitSwitches(t, f, fakeSwitch{"B", "Logo", 300}, fakeSwitch{"C", "Überblenden", 300})
+}
+
+func TestIgnoredChangeOfTransitionLosesNeitherSwitchNorConnection(t *testing.T) {
+	for ignored, want := range map[int]string{2: "Logo", 1000: "Überblenden"} {
+		f := startFake(t)
+		f.intercept = func(request, id string) bool {
+			if request != "SetCurrentSceneTransition" || ignored == 0 {
+				return false
+			}
+			ignored--
+			f.reply(id, nil)
+			return true
+		}
+		device := newDevice(t, f.addr, nil, 2*time.Second)
+		awaitConnected(t, device)
+		do(t, device, switchStep("B", "Logo", 0))
+		awaitSwitches(t, f, fakeSwitch{"B", want, 300})
+		if status := device.Status(); !status.Connected || (status.Problem == "") != (want == "Logo") {
+			t.Errorf("after a switch with %s the status is %+v", want, status)
+		}
+		f.with(f.endTransition)
+	}
 }

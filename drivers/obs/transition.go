@@ -18,6 +18,13 @@ const (
 	// lateEvent is how long we wait for an event that is due.
 	lateEvent         = time.Second
 	longestTransition = maxTransitionMs*time.Millisecond + lateEvent
+	// askAgainAfter is how long a change of transition may show no effect before it is sent again.
+	askAgainAfter = 100 * time.Millisecond
+)
+
+var (
+	errInTransition   = errors.New("a transition is under way")
+	errTransitionKept = errors.New("OBS did not change its transition, so its current one is used; check it under Scene Transitions")
 )
 
 // A transition is OBS's current one.
@@ -79,16 +86,19 @@ func (w *transitionWatch) busy(current string, progress float64) bool {
 	return w.name != ""
 }
 
-// readTransition returns the current transition, and whether any is under way.
-func (s *session) readTransition() (current transition, busy bool, err error) {
+// readTransition returns the current transition, with errInTransition while any is under way.
+func (s *session) readTransition() (current transition, err error) {
 	if err := s.conn.call("GetCurrentSceneTransition", nil, &current); err != nil {
-		return current, false, err
+		return current, err
 	}
 	var progress struct{ TransitionCursor float64 }
 	if err := s.conn.call("GetCurrentSceneTransitionCursor", nil, &progress); err != nil {
-		return current, false, err
+		return current, err
 	}
-	return current, s.transition.busy(current.Name, progress.TransitionCursor), nil
+	if s.transition.busy(current.Name, progress.TransitionCursor) {
+		return current, errInTransition
+	}
+	return current, nil
 }
 
 // borrow selects a transition and its duration. An empty name or a zero
@@ -129,8 +139,8 @@ func (s *session) repay(current transition) (_ transition, err error) {
 	if err == nil && owed.ours.Name != "" && owed.ours.Name == current.Name {
 		current, err = s.selectTransition(owed.theirs.Name)
 	}
-	// After a lost connection we try again; after a refusal there is no use.
-	if s.conn.alive.Err() == nil {
+	// After a lost connection or a transition we try again; after a refusal there is no use.
+	if s.conn.alive.Err() == nil && !errors.Is(err, errInTransition) {
 		*s.owed = loan{}
 	}
 	return current, err
@@ -171,16 +181,20 @@ func (s *session) setDuration(ms float64) (transition, error) {
 		func(t transition) bool { return t.DurationMs == ms })
 }
 
-// changeTransition waits until a change shows, because OBS answers before it has made it.
-func (s *session) changeTransition(request string, args fields, applied func(transition) bool) (transition, error) {
-	if err := s.conn.call(request, args, nil); err != nil {
-		return transition{}, err
-	}
+// changeTransition asks until a change shows. OBS answers before it has made
+// it, and from version 32.1 ignores one that comes during a transition or just after.
+func (s *session) changeTransition(request string, args fields, applied func(transition) bool) (current transition, err error) {
+	var askedAt time.Time
 	for deadline := time.Now().Add(s.conn.timeout); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-		var current transition
-		if err := s.conn.call("GetCurrentSceneTransition", nil, &current); err != nil || applied(current) {
+		if time.Since(askedAt) >= askAgainAfter {
+			if err := s.conn.call(request, args, nil); err != nil {
+				return current, err
+			}
+			askedAt = time.Now()
+		}
+		if current, err = s.readTransition(); err != nil || applied(current) {
 			return current, err
 		}
 	}
-	return transition{}, s.conn.lose(errors.New("its window does not respond"))
+	return current, errTransitionKept
 }

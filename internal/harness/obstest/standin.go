@@ -12,6 +12,7 @@ import (
 )
 
 // A StandIn plays an OBS that has browser sources, which Debian's lacks. It knows scenes and their sources, and little else.
+// Like OBS, it loads a page when its address changes or it is told to, and never tries a failed one again.
 type StandIn struct {
 	// Streaming is what it says of its stream.
 	Streaming atomic.Bool
@@ -22,6 +23,7 @@ type StandIn struct {
 	scenes []string
 	items  map[string][]Item
 	inputs map[string]Input
+	pages  map[string]*page
 }
 
 // An Item is a source in a scene.
@@ -39,13 +41,14 @@ type Input struct {
 
 // StartStandIn serves some empty scenes on a canvas of 1920 by 1080 until the test ends. The first is on program.
 func StartStandIn(t testing.TB, scenes ...string) *StandIn {
-	s := &StandIn{scenes: scenes, items: map[string][]Item{}, inputs: map[string]Input{}}
+	s := &StandIn{scenes: scenes, items: map[string][]Item{}, inputs: map[string]Input{}, pages: map[string]*page{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if socket, err := new(websocket.Upgrader).Upgrade(w, r, nil); err == nil {
 			defer socket.Close()
 			s.serve(socket)
 		}
 	}))
+	t.Cleanup(s.closePages)
 	t.Cleanup(server.Close)
 	s.Addr = server.Listener.Addr().String()
 	return s
@@ -69,7 +72,14 @@ func (s *StandIn) Items(scene string) []Item {
 func (s *StandIn) SetInput(name string, input Input) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.inputs[name] = input
+	s.setInput(name, input)
+}
+
+func (s *StandIn) setInput(name string, input Input) {
+	changed := input.URL != s.inputs[name].URL
+	if s.inputs[name] = input; changed {
+		s.load(name)
+	}
 }
 
 // Input returns the zero Input for a name that has none.
@@ -83,6 +93,7 @@ type standInRequest struct {
 	RequestType, RequestID string
 	RequestData            struct {
 		SceneName, SourceName, InputName, InputKind string
+		PropertyName                                string
 		InputSettings                               Input
 		SceneItemID                                 int
 		SceneItemEnabled                            bool
@@ -137,15 +148,22 @@ func (s *StandIn) answer(request standInRequest) (data Fields, code int) {
 		}
 		if args.InputSettings.URL != "" {
 			input.URL = args.InputSettings.URL
-			s.inputs[args.InputName] = input
+			s.setInput(args.InputName, input)
 		}
-		return Fields{"inputKind": input.Kind}, codeSuccess
+		return Fields{"inputKind": input.Kind, "inputSettings": Fields{"url": input.URL}}, codeSuccess
+	case "GetInputList":
+		return s.inputList(args.InputKind), codeSuccess
+	case "PressInputPropertiesButton":
+		if input.Kind != "browser_source" || args.PropertyName != "refreshnocache" {
+			return nil, codeNotFound
+		}
+		s.load(args.InputName)
 	case "CreateInput":
 		if hasInput {
 			return nil, codeExists
 		}
 		args.InputSettings.Kind = args.InputKind
-		s.inputs[args.InputName] = args.InputSettings
+		s.setInput(args.InputName, args.InputSettings)
 		s.items[args.SceneName] = append(s.items[args.SceneName], Item{Source: args.InputName})
 	case "CreateSceneItem":
 		s.items[args.SceneName] = append(s.items[args.SceneName], Item{Source: args.SourceName})
@@ -161,6 +179,16 @@ func (s *StandIn) sceneList() Fields {
 		scenes = append(scenes, Fields{"sceneName": name})
 	}
 	return Fields{"currentProgramSceneName": s.scenes[0], "scenes": scenes}
+}
+
+func (s *StandIn) inputList(kind string) Fields {
+	var inputs []Fields
+	for name, input := range s.inputs {
+		if input.Kind == kind {
+			inputs = append(inputs, Fields{"inputName": name})
+		}
+	}
+	return Fields{"inputs": inputs}
 }
 
 func (s *StandIn) itemList(scene string) Fields {
