@@ -174,7 +174,8 @@ func (o *Options) fillDefaults() {
 }
 
 // Run directs until the source ends or ctx does, and returns nil for either.
-// It leaves the simulator live and on a sensible shot. A Director runs once.
+// It leaves the simulator live and on a sensible shot, and waits for that and for
+// the Control for three seconds at most. A Director runs once.
 func (d *Director) Run(ctx context.Context) error {
 	d.mu.Lock()
 	if d.ctx != nil {
@@ -247,8 +248,9 @@ func (d *Director) drain(ctx context.Context) {
 const (
 	// tickEvery is longer than the naps of sim.Paced and of the iRacing adapter, so that their frames leave no ticks.
 	tickEvery = 90 * time.Millisecond
-	// stopWithin bounds each part of a shutdown.
-	stopWithin = 3 * time.Second
+	// stopWithin bounds a shutdown, since Windows ends a program 5 s after its window
+	// is closed. The last report gets only flushWithin of it, so that Wrap has a turn.
+	stopWithin, flushWithin = 3 * time.Second, 1500 * time.Millisecond
 )
 
 // tick moves the clock on between frames, and while there are none.
@@ -268,28 +270,35 @@ func (d *Director) tick(ctx context.Context, ticker *time.Ticker) {
 	}
 }
 
-// stop puts the picture right first, and then lets the Control finish.
+// stop puts the picture right while the Control finishes, so that neither waits for the other.
 func (d *Director) stop(ctx context.Context, cancelWork func()) {
 	d.mu.Lock()
 	last := d.loop.Stop()
 	d.carryOut()
 	cancelWork()
 	d.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
+	defer cancel()
 	d.workers.Wait()
 
-	signOff := func(ctx context.Context) error {
-		_, err := d.players.picture.Run(ctx, last, sequence.WallClock())
-		return err
-	}
-	for _, part := range []func(context.Context) error{signOff, d.flush, d.opts.Control.Wrap} {
-		_, err := bounded(context.WithoutCancel(ctx), stopWithin, func(ctx context.Context) (struct{}, error) { return struct{}{}, part(ctx) })
-		if err != nil {
+	finish := func(within time.Duration, part func(context.Context) error) {
+		if _, err := bounded(ctx, within, func(ctx context.Context) (struct{}, error) { return struct{}{}, part(ctx) }); err != nil {
 			d.opts.Logger.Warn("shutdown incomplete", "cause", err)
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
-	defer cancel()
-	d.log.Flush(ctx)
+	d.workers.Go(func() {
+		finish(stopWithin, func(ctx context.Context) error {
+			_, err := d.players.picture.Run(ctx, last, sequence.WallClock())
+			return err
+		})
+	})
+	finish(flushWithin, d.flush)
+	finish(stopWithin, d.opts.Control.Wrap)
+	d.workers.Wait()
+	// The log needs a moment of its own, to tell of a part that took all the time.
+	logging, done := context.WithTimeout(context.WithoutCancel(ctx), stopWithin/10)
+	defer done()
+	d.log.Flush(logging)
 }
 
 // Rehearse fast-forwards a race through the loop that runs on air, and returns
