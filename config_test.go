@@ -74,7 +74,7 @@ func TestALeaguesEntriesAndPointsComeFromEitherLayer(t *testing.T) {
 }
 
 func TestALeagueThatCannotBeRightIsRefused(t *testing.T) {
-	_, err := director.ReadConfig(strings.NewReader("[[league.entries]]\nname = 'No number'"), "f")
+	_, err := director.ReadConfig(strings.NewReader("[[league.entries]]\nteam = 'Nobody'"), "f")
 	if err == nil || !strings.HasPrefix(err.Error(), "f: league: ") {
 		t.Errorf("got %v, want the league named", err)
 	}

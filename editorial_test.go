@@ -199,7 +199,7 @@ func TestAReplayGivesWayToLiveActionAndToTheFinish(t *testing.T) {
 	}
 	replay := race(func(*racetest.Script) {}).told(sequence.StoryReplay)[0]
 	flagged := race(func(s *racetest.Script) {
-		s.Edit = between(replay.Start+3, 999, func(f *timing.Frame) { f.Flags.Caution = true })
+		s.Gain["10"], s.Edit = racetest.Halt(replay.Start, 999), between(replay.Start+3, 999, func(f *timing.Frame) { f.Flags.Caution = true })
 	})
 	crashed := race(func(s *racetest.Script) { s.Gain["1"] = racetest.Halt(replay.Start+5, 999) })
 	finished := race(func(s *racetest.Script) { s.Session.TotalLaps, s.Gain["8"] = 6, racetest.Halt(130, 136) })

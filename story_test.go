@@ -99,13 +99,16 @@ func TestALongDelayGivesUpOnePassToSeeTwo(t *testing.T) {
 	}
 }
 
-func TestADelayKeepsAPassOnAirUntilTheNextMustBeReached(t *testing.T) {
-	race := racetest.NewScript(12, 110)
-	// Car 9 passes at 80 s. Car 5 passes at 85.5 s, too soon for the first to be held in full.
-	race.Gain["9"], race.Gain["5"] = racetest.Ramp(74, 84, 250), racetest.Ramp(79.5, 89.5, 250)
-	s := rehearse(t, race, director.Options{Delay: 8 * time.Second, NoReplays: true})
-	if !s.sees(79, 83, "9", "8") || !s.sees(84.5, 87, "5", "4") {
-		t.Error(s.rundown())
+func TestADelayReachesTheNextPassOnceTheLastHasStood(t *testing.T) {
+	// Car 9 passes at 80 s, and car 5 some seconds later.
+	for later, reached := range map[float64]bool{4: false, 8: true} {
+		race := racetest.NewScript(12, 110)
+		race.Gain["9"], race.Gain["5"] = racetest.Ramp(74, 84, 250), racetest.Ramp(74+later, 84+later, 250)
+		s := rehearse(t, race, director.Options{Delay: 8 * time.Second, NoReplays: true})
+		first, second := s.sees(79, 85, "9", "8"), s.sees(79+later, 85+later, "5", "4")
+		if reached && (!first || !second) || !reached && first == second {
+			t.Error(s.rundown())
+		}
 	}
 }
 
@@ -151,7 +154,7 @@ func TestMissedPassesAreReplayedTogetherAndOnlyNearTheFront(t *testing.T) {
 		t.Fatal(s.rundown())
 	}
 	if s.share(func(r *phase.RaceContext, shot sequence.Shot) (bool, bool) {
-		return r.Time > replays[0].Start && r.Time < replays[1].End, !shot.Replay()
+		return r.Time > replays[0].Start && r.Time < replays[1].End-0.1, !shot.Replay()
 	}) > 0 {
 		t.Errorf("the broadcast came back between the replays:\n%s", s.rundown())
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/loop"
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -46,6 +48,11 @@ type View struct {
 	// Stories know of events that the viewer has not seen.
 	Next    *sequence.Decision `json:"next,omitempty"`
 	Stories []sequence.Story   `json:"stories"`
+	// Likely is the story that the scheduler plans to go to in LikelyInSec. It is nil while the plan is to stay. Glance has none.
+	Likely      *sequence.Story `json:"likely,omitempty"`
+	LikelyInSec float64         `json:"likelyInSec,omitempty"`
+	// BackLiveSec is the time until a run of replays ends.
+	BackLiveSec float64 `json:"backLiveSec,omitempty"`
 	// History is what has lately aired in this session, oldest first, without OnAir.
 	History  []sequence.Aired   `json:"history"`
 	Featured []string           `json:"featured"`
@@ -67,7 +74,14 @@ type Health struct {
 // View returns the Director's state. It may be called at any time, also before and after Run, and from a callback.
 func (d *Director) View() View {
 	v, r := d.glance(true)
-	v.Stories = executor.Stories(r)
+	board := stories.Survey((*moment.Request)(&r))
+	v.Stories = board.Stories()
+	if at := slices.IndexFunc(v.Stories, func(s sequence.Story) bool { return len(s.Then) > 0 }); at >= 0 {
+		v.Stories = slices.Insert(v.Stories, at+1, board.Reel(&v.Stories[at])...)
+	}
+	if story, inSec, planned := board.Coming(); planned && v.Mode == Auto && !v.Held {
+		v.Likely, v.LikelyInSec = &story, inSec
+	}
 	v.History = slices.DeleteFunc(slices.Clone(r.History), func(a sequence.Aired) bool { return a.Unconfirmed || a.Ending == "" })
 	if v.Next == nil {
 		if next, err := (executor.Rules{}).Next(context.Background(), r); err == nil {
@@ -98,7 +112,7 @@ func (d *Director) glance(withHistory bool) (View, executor.Request) {
 	return View{
 		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
 		YieldSec: s.Yield.Seconds(), OnAir: s.OnAir, ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
-		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), Highlights: s.Highlights,
+		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), BackLiveSec: s.BackLiveIn.Seconds(), Highlights: s.Highlights,
 		Seeking: d.stage.Serving(sequence.IntentReplay).Seeking, Ended: s.Stopped,
 		Featured: s.Rig.Featured(&r.Plan.Style), Library: r.Library, Plan: r.Plan, Rig: s.Rig, Health: health(&s, d.stage.Statuses, d.config.misfits),
 	}, r

@@ -1,5 +1,5 @@
-// Package executor decides what the viewer sees next. [Stories] ranks what is
-// worth showing, [Rules] casts and times a template for the best of it, and
+// Package executor decides what the viewer sees next. [Stories] lists what is
+// worth showing, [Rules] casts and times a template for the one that the scheduler puts first, and
 // [Reflex] says whether what is on air should stay. All three are pure: the
 // same Request gives the same answer. [NewModel] lets a language model choose.
 package executor
@@ -47,6 +47,8 @@ type Request struct {
 	CustomStories []sequence.Story `json:"customStories,omitempty"`
 	// Guidance is that of an earlier answer, while it holds.
 	Guidance sequence.Guidance `json:"guidance,omitzero"`
+	// Airtime is kept by a Director, which also calls the news by itself. Without it, History serves.
+	Airtime sequence.Airtime `json:"airtime,omitzero"`
 	// MaxMs caps a sequence, for a client that cannot be interrupted. Zero means no cap.
 	MaxMs int    `json:"maxMs,omitempty"`
 	Seed  uint64 `json:"seed,omitempty"`
@@ -55,10 +57,10 @@ type Request struct {
 // ErrNothingToShow means that no car is in the world, or that the rig has no camera.
 var ErrNothingToShow = casting.ErrNothingToShow
 
-// Stories ranks all that is worth showing, best first. Those that must be shown come before the rest.
-func Stories(r Request) []sequence.Story { return rank(&r).Stories }
+// Stories lists all that is worth showing, best first. Those that must be shown come before the rest.
+func Stories(r Request) []sequence.Story { return survey(&r).Stories() }
 
-func rank(r *Request) *stories.Ranking { return stories.Rank((*moment.Request)(r)) }
+func survey(r *Request) *stories.Board { return stories.Survey((*moment.Request)(r)) }
 
 // Gate returns the gate for a sequence that tells a story within a range.
 func (r *Request) Gate(story sequence.Story, within sequence.DurationRange) *sequence.Gate {

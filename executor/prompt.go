@@ -124,7 +124,7 @@ func (m consultation) writeRace(p *ask.Page) {
 	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.Shot.Car)))
 	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, status)")
 	for _, car := range m.listed() {
-		p.Line("- P%d %s %s %s +%.1f %.1f %s", m.Place(car), ask.Quote(car.Number), ask.Quote(m.Speaker().Name(car)), ask.Quote(car.Class),
+		p.Line("- P%d %s %s %s +%.1f %.1f %s", car.Place(), ask.Quote(car.Number), ask.Quote(m.Speaker().Name(car)), ask.Quote(car.Class),
 			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, cmp.Or(car.Status, phase.Running))
 	}
 	p.Section("BATTLES")
@@ -144,7 +144,7 @@ type consultation struct {
 }
 
 func newConsultation(r *Request) consultation {
-	m := consultation{Caster: casting.Caster{Ranking: rank(r)}}
+	m := consultation{Caster: casting.Caster{Board: survey(r)}}
 	m.offered = m.Offered()
 	return m
 }

@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"github.com/director/director/internal/reflex"
 	"github.com/director/director/sequence"
 )
 
@@ -25,11 +24,12 @@ type Verdict struct {
 	Reason string
 }
 
-// Reflex judges the sequence on air, which is the last of r.History.
+// Reflex judges the sequence on air, which is the last of r.History: it leaves when the best run of the next seconds begins elsewhere.
 func Reflex(r Request) Verdict {
-	v := reflex.Judge(rank(&r))
-	return Verdict{Move(v.Action), v.Story, v.Reason}
+	board := survey(&r)
+	move, story := board.Judge()
+	if Move(move) != Leave {
+		return Verdict{Action: Move(move), Story: story}
+	}
+	return Verdict{Leave, story, board.Reason(story)}
 }
-
-// Review reports why a decision that was made a while ago should not go on air now, or "" if it should.
-func Review(r Request, d sequence.Decision) string { return reflex.Review(rank(&r), d) }

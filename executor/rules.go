@@ -14,7 +14,7 @@ type Rules struct{}
 // Next tells r.Story, or else the best story, with a template drawn by weight
 // from those that fit. It fails only with [ErrNothingToShow].
 func (Rules) Next(_ context.Context, r Request) (sequence.Decision, error) {
-	return casting.Caster{Ranking: rank(&r)}.Decide()
+	return casting.Caster{Board: survey(&r)}.Decide()
 }
 
 // Fallback lets the rules decide in place of an Executor whose answer failed or

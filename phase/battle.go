@@ -16,8 +16,11 @@ type Battle struct {
 	Closing float64 `json:"closing,omitempty"`
 	// Zone is how often passes happen on the stretch ahead, as a multiple of the lap's average.
 	Zone float64 `json:"zone,omitempty"`
-	// Pack is the number of cars in the chain of battles that this one belongs to.
-	Pack int `json:"pack,omitempty"`
+	// BrakingSec is the time to the slowest point of the next seconds, where the speed is Braking below the present one, as a share of it.
+	BrakingSec float64 `json:"brakingSec,omitempty"`
+	Braking    float64 `json:"braking,omitempty"`
+	// PaceGap is the attacker's pace less the defender's, just now.
+	PaceGap float64 `json:"paceGap,omitempty"`
 	// Laps is how many the two have been fighting for.
 	Laps float64 `json:"laps,omitempty"`
 	// Swapped is set while the two have changed places too lately to call it a pass.
@@ -58,32 +61,5 @@ func (r *RaceContext) Fights() []Battle {
 			}
 		}
 	}
-	CountPacks(battles)
 	return battles
-}
-
-// CountPacks sets Pack in battles, which are in running order.
-func CountPacks(battles []Battle) {
-	for i := range battles {
-		battles[i].Pack = 0
-	}
-	for i := range battles {
-		if battles[i].Pack != 0 {
-			continue
-		}
-		links := 0
-		chain(battles[i:], func(*Battle) { links++ })
-		chain(battles[i:], func(b *Battle) { b.Pack = links + 1 })
-	}
-}
-
-// chain visits the first battle and each that follows on from it.
-func chain(battles []Battle, visit func(*Battle)) {
-	tail := battles[0].Ahead
-	for i := range battles {
-		if battles[i].Ahead == tail {
-			visit(&battles[i])
-			tail = battles[i].Behind
-		}
-	}
 }

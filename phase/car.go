@@ -24,11 +24,11 @@ type Car struct {
 	Pct  float64 `json:"pct,omitempty"`
 	// Speed is in metres a second.
 	Speed float64 `json:"speed,omitempty"`
+	// Pace is that speed over the class's best at this point of the lap, smoothed over a second or two.
+	Pace float64 `json:"pace,omitempty"`
 	// GapSec is the time to the car one place ahead overall, ClassGapSec in class.
 	GapSec      float64 `json:"gapSec,omitempty"`
 	ClassGapSec float64 `json:"classGapSec,omitempty"`
-	// Traffic names a car just ahead on the road that is in another class or on another lap.
-	Traffic string `json:"traffic,omitempty"`
 	// Gained is the class places won since the start, or since the car was first seen.
 	Gained     int     `json:"gained,omitempty"`
 	Stops      int     `json:"stops,omitempty"`

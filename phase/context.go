@@ -30,8 +30,8 @@ type RaceContext struct {
 	LapSec float64 `json:"lapSec,omitempty"`
 	// Slowed is set while most of the field runs far below racing speed with no flag out.
 	Slowed bool `json:"slowed,omitempty"`
-	// Bunched is set once a neutralised field has closed up behind its leader.
-	Bunched bool `json:"bunched,omitempty"`
+	// Pace is the mean of the cars' that are on track.
+	Pace float64 `json:"pace,omitempty"`
 	// Rain is set while it falls, and Wet while the track needs wet tyres.
 	Rain bool `json:"rain,omitempty"`
 	Wet  bool `json:"wet,omitempty"`

@@ -47,7 +47,7 @@ func TestDerive(t *testing.T) {
 func TestALeaderboardShowsFightsWithinAClass(t *testing.T) {
 	r := racetest.Board(0.3, 0.4, 0.9, 1.1, 0)
 	r.Cars[1].Class = "GT4"
-	want := []phase.Battle{{Ahead: "1", Behind: "3", GapSec: 0.7, Place: 1, Pack: 3}, {Ahead: "3", Behind: "4", GapSec: 0.9, Place: 3, Pack: 3}}
+	want := []phase.Battle{{Ahead: "1", Behind: "3", GapSec: 0.7, Place: 1}, {Ahead: "3", Behind: "4", GapSec: 0.9, Place: 3}}
 	if diff := cmp.Diff(want, r.Fights()); diff != "" {
 		t.Error(diff)
 	}

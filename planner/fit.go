@@ -125,11 +125,19 @@ func trialValues(t *sequence.Template, b *Brief) sequence.Values {
 		values[free[0]] = values[sequence.VarTargetOnboard]
 	}
 	for _, name := range sequence.Placeholders(t.Steps...) {
-		if _, given := values[name]; !given && !strings.HasSuffix(name, "Onboard") && t.Fills(name) {
+		if _, given := values[name]; !given && !strings.HasSuffix(name, "Onboard") && canFill(t, name) {
 			values[name] = "1"
 		}
 	}
 	return values
+}
+
+// canFill reports whether a placeholder of a template can get a value when it is cast: it is one of
+// sequence.Variables, names a car's own data, or may be a fact of a program's own story.
+func canFill(t *sequence.Template, name string) bool {
+	car, _, dotted := strings.Cut(name, ".")
+	known := sequence.Variables()
+	return dotted && slices.Contains(known, car+".name") || slices.Contains(known, name) || slices.ContainsFunc(t.Stories(), sequence.StoryKind.Custom)
 }
 
 // declare returns a Variable for each placeholder that steps use, and no others.

@@ -78,8 +78,8 @@ func battleDesigns() []design {
 	}, {
 		name: "Championship Battle", category: "championship-battle", when: "A fight that moves points at the top of the championship",
 		stories: fights, conditions: sequence.Conditions{RequiresContender: true}, score: 2, least: 14, most: 32,
-		arc: tension, strategy: "Show the fight, then what it does to the table.", tts: callGap,
-		shots: []steps{shot(establish, target, trackside, 7, 12, say(), gap), shot(action, target, aerial, 8, 14, show(sequence.OverlayChampionship))},
+		arc: tension, strategy: "Show the fight from beside the track, then from above.", tts: callGap,
+		shots: []steps{shot(establish, target, trackside, 7, 12, say(), gap), shot(action, target, aerial, 8, 14)},
 	}, {
 		name: "Fight to the Flag", category: "closing-laps-battle", when: "A fight in the closing laps",
 		stories: fights, conditions: during(phase.ClosingLaps), score: 1.5, least: 12, most: 26,

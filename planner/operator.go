@@ -9,8 +9,8 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// fromSequence makes a template of one of the operator's sequences. One that neither
-// follows a car nor says when it fits, such as a sponsor's message, tells no story.
+// fromSequence makes a template of one of the operator's sequences. Unless it says when it fits, it tells no story
+// if it follows no car, or has a caption that is the same for every car, as a sponsor's message does.
 func fromSequence(s sequence.PortableSequence) (t sequence.Template, isStory bool) {
 	t = sequence.Template{
 		ID: s.ID, Name: cmp.Or(s.Name, s.ID), Description: s.Description, Applicability: s.Metadata.Applicability,
@@ -34,7 +34,7 @@ func fromSequence(s sequence.PortableSequence) (t sequence.Template, isStory boo
 
 	renamed, _ := sequence.Resolve(sequence.PortableSequence{Steps: s.Steps}, standardNames(s.Variables))
 	t.Steps = renamed.Steps
-	isStory = t.SaysWhen() || slices.ContainsFunc(t.Steps, followsACar)
+	isStory = saysWhen(&t) || slices.ContainsFunc(t.Steps, followsACar) && !slices.ContainsFunc(t.Steps, hasFixedCaption)
 	if c.Stories = t.Stories(); c.Stories[0] == sequence.StoryRestart || c.Stories[0] == sequence.StoryIncident {
 		// These can come at any point of a race, whichever phase the file is kept under.
 		c.RacePhase = nil
@@ -43,9 +43,20 @@ func fromSequence(s sequence.PortableSequence) (t sequence.Template, isStory boo
 	return t, isStory
 }
 
+// saysWhen reports whether anything in a template says which moments it is for.
+func saysWhen(t *sequence.Template) bool {
+	c := &t.Applicability.Conditions
+	return len(c.Stories)+len(c.RacePhase) > 0 || !slices.Equal(t.Stories(), new(sequence.Template).Stories())
+}
+
 func followsACar(step sequence.Step) bool {
 	return step.Payload.Text("carNum") != "" || strings.EqualFold(step.Intent, sequence.IntentExecuteSequence) ||
 		strings.Contains(strings.ToLower(step.Payload.Text("sceneName")), "onboard")
+}
+
+func hasFixedCaption(step sequence.Step) bool {
+	caption := step.Payload.Text("text")
+	return strings.EqualFold(step.Intent, sequence.IntentShowOverlay) && caption != "" && !strings.Contains(caption, "${") && !strings.Contains(caption, "$var(")
 }
 
 // standardNames renames the variables that ask for a driver or a session time to those that an executor fills.

@@ -115,6 +115,14 @@ type Aired struct {
 	Guided bool `json:"guided,omitempty"`
 }
 
+// Airtime is what a session's viewer has been shown, over more than a history holds.
+type Airtime struct {
+	// Cars holds the seconds for which each has been the camera's own, by number.
+	Cars map[string]float64 `json:"cars"`
+	// Leads holds the time of the last proper look at the head of each class.
+	Leads map[string]float64 `json:"leads,omitempty"`
+}
+
 // An Ending says why a sequence left the air.
 type Ending string
 

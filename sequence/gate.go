@@ -203,6 +203,9 @@ func (p *pass) check(step Step) (checked Step, invalid bool, err error) {
 		fallthrough
 	case IntentShowLiveCam, IntentShowOverlay:
 		err = errors.Join(p.checkCar(step.Payload.Text("carNum")), p.checkCar(step.Payload.Text("otherCarNum")), p.checkCamera(step.Payload))
+		if err == nil && p.hidesRacing(step.Payload.Text("overlayId")) {
+			return step, false, errors.New("a full-screen graphic would hide the racing")
+		}
 		return step, true, err
 	case IntentSwitchScene:
 		invalid, err = p.checkScene(step.Payload, "sceneName")
@@ -216,6 +219,12 @@ func (p *pass) check(step Step) (checked Step, invalid bool, err error) {
 		}
 	}
 	return step, invalid, err
+}
+
+// hidesRacing reports whether a graphic fills the screen in a story of a race that is under green. The operator may still ask for one.
+func (p *pass) hidesRacing(graphic string) bool {
+	racing := p.Race.Session.Type.IsRace() && p.phase != phase.PreGreen && p.phase != phase.Caution && !p.Race.Stage.Flagged()
+	return racing && p.Story.Kind != "" && p.Story.Kind != StorySegment && slices.Contains([]string{OverlayChampionship, "results", "grid"}, graphic)
 }
 
 func (p *pass) checkCar(number string) error {

@@ -88,7 +88,7 @@ func (p *pass) open(t *take, opening Opening) {
 	car := p.Race.Car(cam.Payload.Text("carNum"))
 	var camera, scene string
 	switch {
-	case p.Opens(opening):
+	case p.opens(opening):
 		camera, scene = opening.Camera, cmp.Or(opening.Scene, SceneMain)
 		t.demand(opening.HoldMs)
 	case car != nil && p.reacting(car):
@@ -113,8 +113,8 @@ func (p *pass) open(t *take, opening Opening) {
 	}
 }
 
-// Opens reports whether the sequence is the one that must begin with the opening's shot.
-func (g *Gate) Opens(o Opening) bool {
+// opens reports whether the sequence is the one that must begin with the opening's shot.
+func (g *Gate) opens(o Opening) bool {
 	if o.Camera == "" && o.Scene == "" && o.HoldMs == 0 {
 		return false
 	}
@@ -126,6 +126,19 @@ func (g *Gate) Opens(o Opening) bool {
 		return string(last.Story.Kind) != o.When
 	}
 	return string(last.Phase) != o.When
+}
+
+// HoldMs is the least that the Style gives the latest shot of a sequence, which follows the gate's History.
+func (g *Gate) HoldMs(a *Aired) int {
+	opening := g.Style.Opening(a.Story.Kind, a.Phase)
+	ms := opening.MinHoldMs
+	if len(a.Shots) <= 1 && g.opens(opening) {
+		ms = max(ms, opening.HoldMs)
+	}
+	if car := g.Race.Car(a.Story.Subject()); len(a.Shots) <= 1 && car != nil && g.reacting(car) {
+		ms = max(ms, g.Style.ReactionHoldMs)
+	}
+	return ms
 }
 
 // reacting reports whether the Style wants to see this driver's reaction to a spin.
@@ -241,10 +254,10 @@ func (g *Gate) onboardFault(car *phase.Car) error {
 	return nil
 }
 
-// Suits reports whether a shot that was valid when cast still is: no pit camera
+// Allows reports whether a shot that was valid when cast still is: no pit camera
 // on a car that has left the lane, no onboard of one that has stopped or pitted,
 // and in a fight no view that a pass has turned away from the rival.
-func (g *Gate) Suits(s Shot) bool {
+func (g *Gate) Allows(s Shot) bool {
 	if s.Replay() {
 		return true
 	}

@@ -16,9 +16,6 @@ func (t *Template) Stories() []StoryKind {
 	return storiesOfPhase(phase.Rhythm)
 }
 
-// SaysWhen reports whether anything in the template says which moments it is for.
-func (t *Template) SaysWhen() bool { return t.statedStories() != nil }
-
 func (t *Template) statedStories() []StoryKind {
 	c := &t.Applicability.Conditions
 	if len(c.Stories) > 0 {

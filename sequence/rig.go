@@ -21,9 +21,6 @@ type Rig struct {
 	CutSec float64 `json:"cutSec,omitempty"`
 	// SeekSec is how long it takes to jump to a replay, or back.
 	SeekSec float64 `json:"seekSec,omitempty"`
-	// CallsNews is set when the rig announces the start, cautions and the winner by
-	// itself, as a Director does. Sequences then leave those lines out.
-	CallsNews bool `json:"callsNews,omitempty"`
 	// Scene is on program now. Empty means unknown, or a composition.
 	Scene string `json:"scene,omitempty"`
 	// Registry checks the payloads of intents that devices add.

@@ -13,11 +13,11 @@ type Story struct {
 	Kind StoryKind `json:"kind"`
 	// Cars are its cast, the subject first. In a battle that is the attacker.
 	Cars []string `json:"cars,omitempty"`
-	// Score ranks it: a quiet car is about 1, a likely pass for the lead about 100.
+	// Score ranks it: a quiet car is about 1, a certain pass for the lead 350.
 	Score float64 `json:"score,omitempty"`
 	// Must marks what a broadcast may not miss, such as the start or a winner.
 	Must bool `json:"must,omitempty"`
-	// News marks a story that may take the camera from one that has only just begun.
+	// News marks a live story with a Score of 60 or more.
 	News bool `json:"news,omitempty"`
 	// Place is the class position that the story is about.
 	Place int `json:"place,omitempty"`
@@ -27,6 +27,10 @@ type Story struct {
 	Time float64 `json:"time,omitempty"`
 	// Ahead is set when that event is known from the telemetry, and the delayed picture has yet to show it.
 	Ahead bool `json:"ahead,omitempty"`
+	// Seconds is how long a replay or a segment lasts. Zero leaves that to the template.
+	Seconds float64 `json:"seconds,omitempty"`
+	// Then holds the Time of each replay that follows this one in its reel.
+	Then []float64 `json:"then,omitempty"`
 	// Facts fill the placeholders of the same names in the template that tells the story.
 	Facts map[string]string `json:"facts,omitempty"`
 	// Factors explain the Score, which is their product. Only a Decision's stories have them.

@@ -3,7 +3,6 @@ package sequence
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/director/director/phase"
 )
@@ -150,19 +149,10 @@ func Variables() []string {
 		VarTarget, VarSecond, VarThird, VarTargetOnboard, VarSecondOnboard, VarCamera, VarDuration, VarMessage, VarReplayTime,
 		"lap", "lapsLeft", "track",
 	}
-	for _, car := range placeholderCars() {
+	for _, car := range []string{"leader", "target", "second", "third"} {
 		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap", "line"} {
 			names = append(names, car+"."+fact)
 		}
 	}
 	return names
-}
-
-func placeholderCars() []string { return []string{"leader", "target", "second", "third"} }
-
-// Fills reports whether a placeholder of the template can get a value when it is cast: it is
-// one of [Variables], names a car's own data, or may be a fact of a program's own story.
-func (t *Template) Fills(name string) bool {
-	car, _, dotted := strings.Cut(name, ".")
-	return dotted && slices.Contains(placeholderCars(), car) || slices.Contains(Variables(), name) || slices.ContainsFunc(t.Stories(), StoryKind.Custom)
 }

@@ -25,35 +25,54 @@ type Choice struct {
 // Cast fills a template from a story, times it and passes it through the gate.
 func (m Caster) Cast(t *sequence.Template, story sequence.Story, c Choice, rng *rand.Rand) (sequence.Decision, []sequence.Fault, error) {
 	s := t.Sequence()
-	maxMs := m.maxMs(&story)
-	within := Narrowed(t.DurationRange, maxMs)
+	within := Narrowed(t.DurationRange, m.MaxMs)
 	s.Steps = m.time(s.Steps, within, c, rng)
+	if ms := int(story.Seconds * 1000); ms > 0 && (m.MaxMs == 0 || ms <= m.MaxMs) {
+		s.Steps, within = stretched(s.Steps, ms), sequence.DurationRange{}
+	}
 	s, _ = sequence.Resolve(m.withFacts(s, story, c), m.values(story, c, rng))
 	// A car may have no onboard scene and a moment no words; the shot stands without them.
 	s.Steps = slices.DeleteFunc(s.Steps, lacksOptional)
-	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.Aimed(capped(s.Steps, maxMs), story)
+	s.ID, s.Steps = cmp.Or(m.ID, s.ID), m.Aimed(m.withDueCar(capped(s.Steps, m.MaxMs), &story), story)
 	s, faults, err := m.Gate(story, within).Sanitize(s)
 	if err != nil {
 		return sequence.Decision{}, faults, err
 	}
 	d := sequence.Decision{
-		Sequence: s, Story: story, Reason: m.Reason(story), By: sequence.ByRules, Time: m.Now, Phase: m.Phase,
+		Sequence: s, Story: story, Reason: m.Reason(story), By: sequence.ByRules, Time: m.Time(), Phase: m.Phase,
 		Category: cmp.Or(t.Category, string(story.Kind)), Range: within, Phases: t.Applicability.Conditions.RacePhase,
 	}
-	if story.Kind == sequence.StoryReplay {
+	if stories.TraitsOf(story.Kind).Away {
 		d.Caption = m.Speaker().Caption(m.EventOf(&story))
 	}
 	m.Account(&d)
 	return d, faults, nil
 }
 
-// maxMs is the longest that a sequence may be, or zero. Filler is kept short while a replay waits for it to end.
-func (m Caster) maxMs(story *sequence.Story) int {
-	const fillerMs = 7000
-	if m.CanWait(story) && m.ReplayWaits(story) {
-		return min(fillerMs, cmp.Or(m.MaxMs, fillerMs))
+// stretched makes the waits of some steps last for a time between them. The first takes up the difference, since a replay's moment is in it.
+func stretched(steps []sequence.Step, ms int) []sequence.Step {
+	const shortestMs = 3000
+	total := (&sequence.PortableSequence{Steps: steps}).Duration().Milliseconds()
+	if at := slices.IndexFunc(steps, func(s sequence.Step) bool { return s.Wait() > 0 }); at >= 0 {
+		steps[at].Payload = sequence.Payload{"durationMs": float64(max(shortestMs, steps[at].Wait().Milliseconds()+int64(ms)-total))}
 	}
-	return m.MaxMs
+	return steps
+}
+
+// withDueCar keeps the camera on the car of a fight that is due a look.
+func (m Caster) withDueCar(steps []sequence.Step, story *sequence.Story) []sequence.Step {
+	due := m.DueCar(story)
+	if due == "" {
+		return steps
+	}
+	for i := range steps {
+		if s := &steps[i]; s.Intent == sequence.IntentShowLiveCam && s.Payload.Text("carNum") != due {
+			s.Payload = sequence.Payload{"carNum": due, "camGroup": sequence.CameraTrackside}
+		}
+	}
+	return slices.DeleteFunc(steps, func(s sequence.Step) bool {
+		return s.Intent == sequence.IntentSwitchScene && m.Rig.OnboardOf(s.Payload.Text("sceneName")) != nil
+	})
 }
 
 // capped leaves out the shots that would start too near maxMs, so that those before keep their length.
@@ -105,7 +124,7 @@ func Narrowed(r sequence.DurationRange, maxMs int) sequence.DurationRange {
 }
 
 func (m Caster) values(story sequence.Story, c Choice, rng *rand.Rand) sequence.Values {
-	values := sequence.Values{sequence.VarCamera: cmp.Or(c.Camera, sequence.CameraTrackside), sequence.VarReplayTime: stories.ReplayStart(story)}
+	values := sequence.Values{sequence.VarCamera: cmp.Or(c.Camera, sequence.CameraTrackside), sequence.VarReplayTime: stories.ReplayStart(&story)}
 	cars := c.cast(story)
 	for i, name := range [...]string{sequence.VarTarget, sequence.VarSecond, sequence.VarThird} {
 		if i < len(cars) {

@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/sequence"
 )
 
 // A Caster turns the stories of one moment into sequences.
-type Caster struct{ *stories.Ranking }
+type Caster struct{ *stories.Board }
 
 // ErrNothingToShow means that no car is in the world, or that the rig has no camera.
 var ErrNothingToShow = errors.New("there is no car to show, or no camera to show it with")
@@ -32,7 +33,7 @@ func (m Caster) Offered() []sequence.Story {
 	if m.Story.Kind != "" {
 		return []sequence.Story{m.Story}
 	}
-	return m.Preferred()
+	return slices.DeleteFunc(slices.Clone(m.Preferred()), func(s sequence.Story) bool { return s.Kind == sequence.StorySegment })
 }
 
 // Decide tells the request's story, or else the best one that the plan can tell.
@@ -41,14 +42,14 @@ func (m Caster) Decide() (sequence.Decision, error) {
 	for _, story := range offered {
 		d, told := m.tell(story, candidates, rng)
 		// A story that matters is told even without a template. A replay is, only when it was asked for.
-		if matters := story.Kind != sequence.StoryReplay && (story.Must || story.Score > m.P.UrgentScore); !told && (matters || m.Story.Kind != "") {
+		if !told && (stories.Matters(&story) || m.Story.Kind != "") {
 			return m.tellPlainly(story, candidates, rng)
 		}
 		if told {
 			return d, nil
 		}
 	}
-	if at := slices.IndexFunc(offered, func(s sequence.Story) bool { return s.Kind != sequence.StoryReplay }); at >= 0 {
+	if at := slices.IndexFunc(offered, func(s sequence.Story) bool { return !stories.TraitsOf(s.Kind).Away }); at >= 0 {
 		return m.tellPlainly(offered[at], candidates, rng)
 	}
 	return sequence.Decision{}, ErrNothingToShow
@@ -70,8 +71,8 @@ func (m Caster) tell(story sequence.Story, candidates []int, rng *rand.Rand) (d 
 
 func (m Caster) tellPlainly(story sequence.Story, candidates []int, rng *rand.Rand) (sequence.Decision, error) {
 	t := plainShot()
-	if story.Kind == sequence.StoryReplay {
-		t.ID, t.Name, t.Steps[2].Metadata.HoldHint = "plain-replay", "Replay", sequence.HoldHint{MinMs: 9000, MaxMs: 10000}
+	if stories.TraitsOf(story.Kind).Away {
+		t.ID, t.Name, t.Steps[2].Metadata.HoldHint = "plain-replay", "Replay", sequence.HoldHint{MinMs: 6000, MaxMs: 10000}
 		t.Steps[0].Intent, t.Steps[0].Payload["sessionTime"] = sequence.IntentReplay, "${"+sequence.VarReplayTime+"}"
 	}
 	d, _, err := m.Cast(t, story, Choice{}, rng)
@@ -174,7 +175,7 @@ func (m Caster) featuredShare(t *sequence.Template, story *sequence.Story) float
 
 // splitsFight reports whether a template would cut between cars of a fight that are too far apart to share a picture.
 func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
-	if story.Kind != sequence.StoryBattle || len(story.Cars) < 2 || m.Timeless() {
+	if !stories.Pairing(story) || m.Fight(story.Cars) == nil {
 		return false
 	}
 	shows := func(variable string) bool {
@@ -182,8 +183,8 @@ func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
 			return s.Intent == sequence.IntentShowLiveCam && strings.Contains(s.Payload.Text("carNum"), variable)
 		})
 	}
-	return !m.Close(story.Cars) && shows(sequence.VarSecond) ||
-		len(story.Cars) > 2 && m.MetresApart(story.Cars[1], story.Cars[2]) > m.P.NearM && shows(sequence.VarThird)
+	return !m.Close(story.Cars) && shows(sequence.VarSecond) && !(m.IsFeatured(story.Cars[0]) && m.IsFeatured(story.Cars[1])) ||
+		len(story.Cars) > 2 && m.MetresApart(story.Cars[1], story.Cars[2]) > moment.NearM && shows(sequence.VarThird)
 }
 
 // facesOneWay reports whether a template opens on a view from or behind one car, when a pass is about to take its rival out of that view.

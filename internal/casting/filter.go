@@ -12,7 +12,7 @@ import (
 // Candidates returns the indexes of the plan's templates whose conditions hold and that have a story to tell.
 func (m Caster) Candidates() []int {
 	offered := []sequence.StoryKind{m.Story.Kind}
-	for _, s := range m.Stories {
+	for _, s := range m.Preferred() {
 		if !slices.Contains(offered, s.Kind) {
 			offered = append(offered, s.Kind)
 		}

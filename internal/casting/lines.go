@@ -27,7 +27,7 @@ func (m Caster) line(story sequence.Story, c Choice, rng *rand.Rand) string {
 		restSec = 0
 	}
 	// A rig that calls the news makes a line wait for the voice, so there it may be cast while another is being spoken.
-	if since, spoken := words.QuietSince(m.History); spoken && !m.Timeless() && m.Now-since < restSec && (restSec > 0 || !m.Rig.CallsNews) {
+	if since, spoken := words.QuietSince(m.History); spoken && m.Now-since < restSec && (restSec > 0 || !m.CallsNews()) {
 		return ""
 	}
 	if c.Line != "" {

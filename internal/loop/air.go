@@ -2,6 +2,7 @@ package loop
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -26,6 +27,10 @@ type air struct {
 	// session counts the earlier sessions in which something aired.
 	session int
 	shot    sequence.Shot
+	// airtime was last added to at countedAt. lookSince is when the camera came to the head of each class that it is with.
+	airtime   sequence.Airtime
+	countedAt float64
+	lookSince map[string]float64
 	// offLive is set from when a replay is asked for until the picture is known to be back at its live edge.
 	offLive  bool
 	mendedAt time.Duration
@@ -46,6 +51,7 @@ func (a *air) newSession(delayed bool) {
 		a.session++
 	}
 	a.history, a.offLive = nil, a.offLive || delayed
+	a.airtime, a.lookSince, a.countedAt = sequence.Airtime{Cars: map[string]float64{}, Leads: map[string]float64{}}, map[string]float64{}, math.Inf(1)
 }
 
 func (a *air) noteFailure(intent string, err error) {
@@ -141,7 +147,7 @@ func (m *Machine) end(ending sequence.Ending) {
 	if ending == sequence.Stopped {
 		aired.End = max(aired.Start, min(aired.End, m.clock.race.Time))
 	}
-	if aired.Story.Kind.Custom() && !r.silent && stories.WasTold(aired, &m.set.plan.Style) {
+	if aired.Story.Kind.Custom() && !r.silent && stories.WasTold(aired) {
 		m.told = append(m.told[max(0, len(m.told)-rememberedStories):], aired.Story)
 	}
 	if r.silent {

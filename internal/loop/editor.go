@@ -11,7 +11,6 @@ import (
 
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/casting"
-	"github.com/director/director/internal/reflex"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -73,8 +72,8 @@ func (m *Machine) ask(story sequence.Story) bool {
 	if m.editor.out != nil {
 		return false
 	}
-	r := m.request()
-	r.ID, r.History, r.Story = m.nextID(), slices.Clone(r.History), story
+	r := owned(m.request())
+	r.ID, r.Story, r.CustomStories = m.nextID(), story, m.custom
 	m.editor.out = &question{id: r.ID, askedAt: m.clock.now, race: r.Race, wanted: true}
 	m.emit(Ask{r})
 	return true
@@ -87,7 +86,7 @@ func (m *Machine) askAhead(r *Run) {
 	}
 	var story sequence.Story
 	if r.bridge {
-		if told, offered := m.ranking().Find(m.air.onAir().Story); offered && !stories.TraitsOf(told.Kind).Once {
+		if told, offered := m.board().Find(m.air.onAir().Story); offered && !stories.TraitsOf(told.Kind).Once {
 			story = told
 		}
 	}
@@ -103,10 +102,10 @@ func (m *Machine) Answered(decision sequence.Decision, err error) {
 	if !m.stopped {
 		m.trouble(&m.troubles.Decision, "the built-in rules are deciding", failure(&decision, err))
 	}
-	// The lead follows a slow answer at once, and a quick one by degrees.
-	if e.lead = e.lead * 4 / 5; took > quick {
-		e.lead = min(maxLead, max(e.lead, took*5/4+quick))
-	} else if e.lead < quick {
+	// The lead follows a slow answer at once, with room for one that takes twice as long. It comes down by degrees.
+	if took > quick {
+		e.lead = min(maxLead, max(e.lead*19/20, 2*took+quick))
+	} else if e.lead = e.lead * 3 / 4; e.lead < quick {
 		e.lead = 0
 	}
 	if !e.failing || !decision.Guidance.Empty() {
@@ -143,7 +142,7 @@ func (m *Machine) decide() {
 	if e.waitUntil == 0 && m.playInterlude() {
 		return
 	}
-	if a := e.answer; a != nil && e.waitUntil == 0 && e.lead == 0 && a.err == nil && reflex.Review(m.ranking(), a.decision) != "" {
+	if a := e.answer; a != nil && e.waitUntil == 0 && e.lead == 0 && a.err == nil && m.board().Review(&a.decision) != "" {
 		// An Executor that answers at once can simply be asked again.
 		e.answer = nil
 	}
@@ -191,7 +190,7 @@ func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decisi
 	if decision = a.decision; a.err != nil {
 		return decision, nil, a.err
 	}
-	now := m.ranking()
+	now := m.board()
 	if length := decision.Sequence.Duration(); length > 0 && length < shortestAnswer {
 		return decision, nil, fmt.Errorf("the answer lasts %s; its waits are in milliseconds", length)
 	}
@@ -203,10 +202,10 @@ func (m *Machine) vet(a *answer, asked sequence.Story) (decision sequence.Decisi
 	} else if decision.Story.Kind == "" && asked.Must {
 		return decision, nil, errors.New("the answer left out what must be shown")
 	}
-	if why := reflex.Review(now, decision); why != "" {
+	if why := now.Review(&decision); why != "" {
 		return decision, nil, errors.New("overtaken by the race: " + why)
 	}
-	decision.Sequence.Steps = casting.Caster{Ranking: now}.Aimed(slices.Clone(decision.Sequence.Steps), decision.Story)
+	decision.Sequence.Steps = casting.Caster{Board: now}.Aimed(slices.Clone(decision.Sequence.Steps), decision.Story)
 	s, faults, err := now.Gate(decision.Story, decision.Range).Sanitize(decision.Sequence)
 	for _, fault := range faults {
 		if fault.Invalid {

@@ -12,10 +12,11 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// interludes are what one session airs on a schedule and not by its worth: the operator's segments, and the highlights.
+// interludes are what one session airs besides the race: the operator's segments, and the highlights.
 type interludes struct {
-	// airedAt is when each segment last left the air, and dueAt since when it has been waiting for a lull.
-	airedAt, dueAt map[sequence.Segment]float64
+	// airedAt is when each segment last went on air, by its sequence's id. due are those that wait for the scheduler.
+	airedAt map[string]float64
+	due     []sequence.Story
 	// beganAt is when the session was first seen or, later, started.
 	beganAt float64
 
@@ -24,25 +25,58 @@ type interludes struct {
 	edited bool
 }
 
-func (in *interludes) note(race *phase.RaceContext) {
+// segmentKey is the fact that holds a segment's sequence id in its story.
+const segmentKey = "sequence"
+
+// noteSegments lists the segments that are due, each with the time since which it has been.
+func (m *Machine) noteSegments() {
+	in, race := &m.interludes, &m.clock.race
 	if in.beganAt = max(in.beganAt, race.Began); race.State.BeforeStart() {
 		in.beganAt = race.Time
 	}
+	was := in.due
+	in.due = nil
+	for _, segment := range m.set.setup.Segments {
+		s, found := m.inLibrary(segment.Sequence)
+		if !found || m.desk.Mode != Auto || len(race.Cars) == 0 || !m.isDue(segment) {
+			continue
+		}
+		story := sequence.Story{Kind: sequence.StorySegment, Time: race.Time, Facts: map[string]string{segmentKey: s.ID}}
+		if at := slices.IndexFunc(was, func(w sequence.Story) bool { return w.Facts[segmentKey] == s.ID }); at >= 0 {
+			story = was[at]
+		} else {
+			story.Cars, story.Seconds = []string{race.Cars[0].Number}, new(m.filled(s)).Duration().Seconds()
+		}
+		in.due = append(in.due, story)
+	}
+}
+
+func (m *Machine) inLibrary(id string) (sequence.PortableSequence, bool) {
+	if at := slices.IndexFunc(m.set.library, func(s sequence.PortableSequence) bool { return s.ID == id }); at >= 0 {
+		return m.set.library[at], true
+	}
+	return sequence.PortableSequence{}, false
 }
 
 // SetHighlights replaces Options.Highlights.
 func (m *Machine) SetHighlights(length time.Duration) { m.opts.Highlights = length }
 
-// playInterlude puts the next highlight or a segment on air, and reports whether one was due.
+// playInterlude fills an empty air with a segment that the scheduler puts first, or with the next highlight, and reports whether it did.
+// After the race a segment comes first, since the session may not last through the highlights.
 func (m *Machine) playInterlude() bool {
-	if m.desk.Mode != Auto || m.opts.Highlights == 0 && len(m.set.setup.Segments) == 0 {
+	if m.desk.Mode != Auto || m.opts.Highlights == 0 && len(m.interludes.due) == 0 {
 		return false
 	}
-	now := m.ranking()
-	return m.playHighlight(now) || slices.ContainsFunc(m.set.setup.Segments, func(s sequence.Segment) bool { return m.playSegment(s, now) })
+	now := m.board()
+	for i, story := range now.Preferred() {
+		if story.Kind == sequence.StorySegment && (i == 0 || now.RaceIsTold()) && len(m.interludes.clips) == 0 {
+			return m.playSegment(story, sequence.Completed)
+		}
+	}
+	return m.playHighlight(now)
 }
 
-func (m *Machine) playHighlight(now *stories.Ranking) bool {
+func (m *Machine) playHighlight(now *stories.Board) bool {
 	in := &m.interludes
 	if !in.edited && m.opts.Highlights > 0 && now.RaceIsTold() && m.set.rig.Serves(sequence.IntentReplay) {
 		in.clips, in.edited = edit.Highlights(m.speaker(), m.opts.Highlights).Clips, true
@@ -58,40 +92,33 @@ func (m *Machine) playHighlight(now *stories.Ranking) bool {
 	return false
 }
 
-func (m *Machine) playSegment(segment sequence.Segment, now *stories.Ranking) bool {
-	in := &m.interludes
-	at := slices.IndexFunc(m.set.library, func(s sequence.PortableSequence) bool { return s.ID == segment.Sequence })
-	if at < 0 || !in.isDue(segment, now) {
-		return false
-	}
+func (m *Machine) playSegment(story sequence.Story, ending sequence.Ending) bool {
+	in, id := &m.interludes, story.Facts[segmentKey]
 	if in.airedAt == nil {
-		in.airedAt, in.dueAt = map[sequence.Segment]float64{}, map[sequence.Segment]float64{}
+		in.airedAt = map[string]float64{}
 	}
-	if _, waiting := in.dueAt[segment]; !waiting {
-		in.dueAt[segment] = now.Now
-	}
-	s := m.filled(m.set.library[at])
-	if !now.Lull(s.Duration().Seconds(), now.Now-in.dueAt[segment]) {
+	in.airedAt[id] = m.clock.pictureTime()
+	m.noteSegments()
+	s, found := m.inLibrary(id)
+	if !found {
 		return false
 	}
-	in.airedAt[segment] = now.Now + s.Duration().Seconds()
-	delete(in.dueAt, segment)
-	return m.playProtected(now, sequence.Decision{Sequence: s, Story: sequence.Story{Kind: sequence.StorySegment}, Reason: "A scheduled segment"})
+	m.end(ending)
+	return m.playProtected(m.board(), sequence.Decision{Sequence: m.filled(s), Story: sequence.Story{Kind: story.Kind}, Reason: "A scheduled segment"})
 }
 
-func (in *interludes) isDue(s sequence.Segment, now *stories.Ranking) bool {
-	last, aired := in.airedAt[s]
-	race := &now.Race
-	switch {
-	case s.EveryMin > 0 && now.Now-max(last, in.beganAt) >= s.EveryMin*time.Minute.Seconds() && !race.Flags.Checkered:
+func (m *Machine) isDue(s sequence.Segment) bool {
+	last, aired := m.interludes.airedAt[s.Sequence]
+	switch race := &m.clock.race; {
+	case s.EveryMin > 0 && race.Time-max(last, m.interludes.beganAt) >= s.EveryMin*time.Minute.Seconds() && !race.Flags.Checkered:
 		return true
 	case s.When == sequence.BeforeStart:
-		return !aired && now.Phase == phase.PreGreen
+		return !aired && m.phase() == phase.PreGreen
 	case s.When == sequence.UnderCaution:
 		caution, _ := race.Caution()
-		return now.Phase == phase.Caution && (!aired || caution != nil && last < caution.Time)
+		return m.phase() == phase.Caution && (!aired || caution != nil && last < caution.Time)
 	case s.When == sequence.AfterRace:
-		return (!aired || s.EveryMin > 0 && now.Now-last > race.Cars[0].StatusSec) && now.RaceIsTold()
+		return race.Stage.Flagged() && (!aired || race.Time-last > race.Cars[0].StatusSec) && m.board().RaceIsTold()
 	}
 	return false
 }
@@ -109,7 +136,7 @@ func (m *Machine) filled(s sequence.PortableSequence) sequence.PortableSequence 
 }
 
 // playProtected airs a decision that the reflex may not cut short, if it passes the gate.
-func (m *Machine) playProtected(now *stories.Ranking, d sequence.Decision) bool {
+func (m *Machine) playProtected(now *stories.Board, d sequence.Decision) bool {
 	s, _, err := now.Gate(d.Story, sequence.DurationRange{}).Sanitize(d.Sequence)
 	if err != nil {
 		m.emit(Warning{d.Sequence.Name + " cannot be played", err.Error()})

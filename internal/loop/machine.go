@@ -71,6 +71,7 @@ func New(devices *stage.Stage, opts Options) *Machine {
 	}
 	m.clock = timeline{feed: &feed.Feed{Delay: opts.Delay}, realTime: opts.Wall != nil}
 	m.set.stage, m.desk.Mode = devices, Auto
+	m.air.newSession(false)
 	return m
 }
 
@@ -170,7 +171,8 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 		m.planning.due = m.planning.due || (race.Rain || race.Wet) != (before.Rain || before.Wet) || race.Flags.Red && !before.Flags.Red
 		m.addOwn(race)
 		m.noteSeen()
-		m.interludes.note(race)
+		m.air.noteAirtime(race)
+		m.noteSegments()
 		m.emit(Looked{race})
 	}
 	m.watchTape()
@@ -236,8 +238,11 @@ func (m *Machine) Step() {
 		if m.editor.answer != nil || m.clock.now >= m.editor.waitUntil {
 			m.leave()
 		}
+	case r.due() && r.cued:
+		m.end(r.cuedEnding)
+		m.decide()
 	case r.due():
-		if !m.cueReplay(r) {
+		if r.wakeAt < r.total || !m.cueAtEnd(r) {
 			m.wake(r)
 		}
 	case m.editor.lead > 0 && r.total-r.elapsed <= m.editor.lead && m.editor.answer == nil && !r.asked && len(m.interludes.clips) == 0:
@@ -257,22 +262,31 @@ func (m *Machine) hasPicture() bool {
 	return m.clock.fresh() && m.set.rig.Serves(sequence.IntentShowLiveCam)
 }
 
-// request describes this instant. Its history is the Machine's own, and must be copied before it is handed out.
+// request describes this instant. Its history and airtime are the Machine's own; see [owned].
 func (m *Machine) request() executor.Request {
 	r := executor.Request{
 		Race: m.clock.race, Plan: m.set.plan, Rig: m.set.rig, Library: m.set.library,
-		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed, CustomStories: m.custom,
+		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed, CustomStories: m.custom, Airtime: m.air.airtime,
 	}
 	if m.clock.now < m.editor.guidedUntil {
 		r.Guidance = m.editor.guidance
+	}
+	if due := m.interludes.due; len(due) > 0 {
+		r.CustomStories = slices.Concat(m.custom, due)
 	}
 	r.Race.Time = m.clock.pictureTime()
 	r.Ahead, r.AheadSec = m.clock.feed.Ahead()
 	return r
 }
 
-// ranking ranks the stories of this instant. It is valid until the Machine next changes.
-func (m *Machine) ranking() *stories.Ranking { return stories.Rank(new(moment.Request(m.request()))) }
+// owned returns a request that shares nothing that the Machine will change.
+func owned(r executor.Request) executor.Request {
+	r.History, r.Airtime = slices.Clone(r.History), sequence.Airtime{Cars: maps.Clone(r.Airtime.Cars), Leads: maps.Clone(r.Airtime.Leads)}
+	return r
+}
+
+// board holds the offers of this instant. It is valid until the Machine next changes.
+func (m *Machine) board() *stories.Board { return stories.Survey(new(moment.Request(m.request()))) }
 
 func (m *Machine) phase() phase.Phase { return phase.Derive(m.clock.race) }
 

@@ -39,14 +39,15 @@ func (m *Machine) react() {
 	verdict := m.opts.Reflex(m.request())
 	switch {
 	case verdict.Action == executor.Keep || m.overrules(r, &verdict):
+	case verdict.Action == executor.Leave && verdict.Story.Kind == sequence.StorySegment:
+		m.playSegment(verdict.Story, sequence.Interrupted)
+	case verdict.Action == executor.Leave && stories.TraitsOf(verdict.Story.Kind).Away && !m.air.shot.Replay():
+		m.cueReplay(r, verdict.Story, sequence.Interrupted)
 	case verdict.Action == executor.Leave:
 		m.leaveFor(verdict)
 	default:
-		if r.extended = true; r.cued {
-			// The countdown has stopped, and the replay must be weighed again when the race allows.
-			r.cued = false
-			m.editor.forget()
-		}
+		r.extended = true
+		m.dropCue(r)
 	}
 }
 
@@ -57,7 +58,8 @@ func (m *Machine) overrules(r *Run, v *executor.Verdict) bool {
 	caution := m.phase() == phase.Caution && aired.Phase != phase.Caution
 	switch {
 	case r.protected:
-		return !leaves || !v.Story.Must || caution && v.Story.Kind != sequence.StoryRestart
+		// Only a green flag or the winner cuts into it.
+		return !leaves || !v.Story.Must || m.clock.race.Stage.Flagged() || caution && v.Story.Event != phase.EventRestart
 	case caution || car != nil && car.Status == phase.Gone && !m.air.shot.Replay():
 		return false
 	case r.extended:
@@ -109,20 +111,32 @@ func (m *Machine) leave() {
 	}
 }
 
-// cueReplay keeps a run's last shot up a little longer when a replay is to follow, so that the countdown to it is true.
-// A protected run keeps its length, since a segment may be timed to a video.
-func (m *Machine) cueReplay(r *Run) bool {
-	if r.cued || r.protected || r.wakeAt < r.total || m.air.shot.Replay() || !m.set.rig.Serves(sequence.IntentReplay) || m.desk.Mode != Auto {
+// cueAtEnd cues a replay if one is to follow a run that has had its time, and reports whether it did.
+// A protected run keeps its length, since a segment may be timed to a video. A slow Executor's answer has been counted down to.
+func (m *Machine) cueAtEnd(r *Run) bool {
+	if r.protected || m.air.shot.Replay() || !m.set.rig.Serves(sequence.IntentReplay) || m.editor.answer != nil {
 		return false
 	}
-	if a := m.editor.answer; a != nil {
-		// A slow Executor's answer has been waiting, and so has been counted down to.
+	preferred := m.board().Preferred()
+	return len(preferred) > 0 && preferred[0].Kind == sequence.StoryReplay && m.cueReplay(r, preferred[0], sequence.Completed)
+}
+
+// cueReplay asks for a replay, and keeps the shot on air for a countdown to it, after which the run ends.
+func (m *Machine) cueReplay(r *Run, story sequence.Story, ending sequence.Ending) bool {
+	if m.desk.Mode != Auto || !r.waiting || m.editor.out != nil {
 		return false
 	}
-	preferred := m.ranking().Preferred()
-	if len(preferred) == 0 || preferred[0].Kind != sequence.StoryReplay || !m.ask(preferred[0]) {
-		return false
-	}
-	r.cued, r.asked, r.wakeAt, r.total = true, true, r.wakeAt+cueFor, r.total+cueFor
+	m.editor.forget()
+	m.ask(story)
+	r.cued, r.cuedEnding, r.asked = true, ending, true
+	r.wakeAt, r.total = r.elapsed+cueFor, r.elapsed+cueFor
 	return true
+}
+
+// dropCue stops a countdown. The replay is weighed again when the race allows.
+func (m *Machine) dropCue(r *Run) {
+	if r.cued {
+		r.cued, r.asked = false, false
+		m.editor.forget()
+	}
 }

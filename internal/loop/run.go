@@ -27,8 +27,9 @@ type Run struct {
 	declined sequence.Story
 	// A bridge is one shot by the rules, after which a slow Executor takes over.
 	bridge bool
-	// cued is set while the run's last shot counts down to a replay.
-	cued bool
+	// cued is set while the run's shot counts down to a replay. The run then ends, with cuedEnding.
+	cued       bool
+	cuedEnding sequence.Ending
 	// A protected run is a segment or a highlight, which plays whole.
 	protected, highlight bool
 	// waits counts the waits that have begun, and shotWait those before the shot on air.

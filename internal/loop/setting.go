@@ -49,7 +49,7 @@ func (m *Machine) Refit() {
 	s, session := &m.set, m.clock.feed.Session()
 	hadCamera := s.full.Serves(sequence.IntentShowLiveCam)
 	s.full = s.stage.Rig(session, s.setup)
-	s.full.DelaySec, s.full.CallsNews = m.opts.Delay.Seconds(), true
+	s.full.DelaySec = m.opts.Delay.Seconds()
 	if m.opts.NoReplays {
 		s.full = s.full.Without(sequence.IntentReplay)
 	}

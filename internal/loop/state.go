@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"slices"
 	"time"
 
 	"github.com/director/director/executor"
@@ -26,7 +25,9 @@ type State struct {
 	// Next is the answer that waits for its turn, or nil.
 	Next *sequence.Decision
 	// NextIn is the time until Next goes on air, or zero when that is not settled.
-	NextIn         time.Duration
+	NextIn time.Duration
+	// BackLiveIn is the time until the replay on air, and all that follow it without a break, have ended.
+	BackLiveIn     time.Duration
 	Fresh, Stopped bool
 	Troubles       Troubles
 	// PlanFallback says why the plan on air is not the model's.
@@ -41,13 +42,18 @@ func (m *Machine) State(withHistory bool) State {
 		Held: max(0, m.desk.heldUntil-now), Yield: max(0, m.desk.yieldUntil-now),
 		Fresh: m.clock.fresh(), Stopped: m.stopped, Troubles: m.troubles, PlanFallback: m.set.planned.Fallback,
 	}
-	if s.Request.History = nil; withHistory {
-		s.Request.History = slices.Clone(m.air.history)
+	if withHistory {
+		s.Request = owned(s.Request)
+	} else {
+		s.Request.History, s.Request.Airtime = nil, sequence.Airtime{}
 	}
 	r := m.air.current
 	if r != nil {
 		s.OnAir, s.Reason = new(*m.air.onAir()), m.reason()
 		s.Elapsed, s.Suggested, s.Extended, s.Highlights = r.elapsed, r.silent, r.extended && r.elapsed >= r.wakeAt, r.highlight
+		if m.air.shot.Replay() && !r.extended {
+			s.BackLiveIn = m.backLiveIn(r)
+		}
 		if r.silent {
 			s.Program = r.before
 		}
@@ -68,8 +74,21 @@ func (m *Machine) State(withHistory bool) State {
 func (m *Machine) reason() string {
 	aired := m.air.onAir()
 	ours := aired.By == sequence.ByRules || aired.By == sequence.ByModel || aired.By == sequence.ByReflex || aired.By == sequence.ByOperator
-	if !ours || len(aired.Story.Cars) == 0 || aired.Story.Kind == sequence.StoryReplay {
+	if !ours || len(aired.Story.Cars) == 0 || stories.TraitsOf(aired.Story.Kind).Away {
 		return aired.Reason
 	}
 	return stories.Reason(new(moment.Request(m.request())), aired.Story)
+}
+
+func (m *Machine) backLiveIn(r *Run) time.Duration {
+	left, story := (r.total - r.elapsed).Seconds(), &m.air.onAir().Story
+	for _, clip := range m.interludes.clips {
+		left += clip.To - clip.From + m.set.rig.SeekSec
+	}
+	if len(story.Then) > 0 {
+		for _, next := range m.board().Reel(story) {
+			left += next.Seconds + m.set.rig.SeekSec
+		}
+	}
+	return time.Duration(max(0, left) * float64(time.Second))
 }

@@ -30,7 +30,7 @@ func (m *Machine) Admit(r *Run, step sequence.Step, status sequence.Status) Admi
 	case r != nil && step.Picture() && !a.shot.Replay():
 		// The car may have pitted or stopped since the sequence was cast.
 		gate := sequence.Gate{Rig: s.rig, Style: s.plan.Style, Race: m.clock.race, Story: a.onAir().Story}
-		if !gate.Suits(sequence.Shot{}.After(0, &s.rig, step)) {
+		if !gate.Allows(sequence.Shot{}.After(0, &s.rig, step)) {
 			return Refused
 		}
 	}

@@ -38,7 +38,7 @@ func (m *Machine) speak() {
 	if r == nil || r.silent || m.clock.race.Settling || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
-	if m.call(words.Headline) {
+	if m.call(words.Headline) || words.WinIsNear(&m.clock.race) {
 		return
 	}
 	if line := v.waiting; line.Intent != "" {
@@ -90,7 +90,7 @@ func (m *Machine) admitLine(r *Run, line sequence.Step, status sequence.Status) 
 	switch {
 	case !m.stillTrue(r):
 		return Refused
-	case status.Speaking || now < v.freeAt || m.clock.race.Settling && !r.protected || m.call(words.Headline):
+	case status.Speaking || now < v.freeAt || (m.clock.race.Settling || words.WinIsNear(&m.clock.race)) && !r.protected || m.call(words.Headline):
 		v.waiting, v.waitingSince = line, now
 		return Refused
 	}

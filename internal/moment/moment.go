@@ -1,7 +1,8 @@
-// Package moment works out, once for each decision, the facts that the ranking, the reflex and the casting all need.
+// Package moment works out, once for each decision, the facts that the stories and the casting both need.
 package moment
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,6 +27,7 @@ type Request struct {
 	Story         sequence.Story
 	CustomStories []sequence.Story
 	Guidance      sequence.Guidance
+	Airtime       sequence.Airtime
 	MaxMs         int
 	Seed          uint64
 }
@@ -39,7 +41,9 @@ func (r *Request) Gate(story sequence.Story, within sequence.DurationRange) *seq
 
 // A Moment is a Request with what every rule needs worked out once.
 type Moment struct {
+	// Request is the one that was given, with what it lacked worked out.
 	*Request
+	given    *Request
 	Style    *sequence.Style
 	Now      float64
 	Phase    phase.Phase
@@ -73,12 +77,17 @@ const (
 	never = -1e12
 	// shareSec is the span over which cars and classes share the airtime.
 	shareSec = 360
+	// NearM is the furthest that a cut can go and still feel like the same place.
+	NearM = 55
+	// LookSec is the shortest look at a car that tells the viewer anything.
+	LookSec = 9
 )
 
 // Of works out a request's moment.
-func Of(r *Request) *Moment {
+func Of(given *Request) *Moment {
+	r := completed(given)
 	m := &Moment{
-		Request: r, Style: &r.Plan.Style, Now: r.Race.Time, Featured: r.Rig.Featured(&r.Plan.Style),
+		Request: r, given: given, Style: &r.Plan.Style, Now: r.Race.Time, Featured: r.Rig.Featured(&r.Plan.Style),
 		cars: make(map[string]*exposure, len(r.Race.Cars)),
 	}
 	m.Fights, m.Phase = m.Race.Fights(), phase.Derive(r.Race)
@@ -162,8 +171,27 @@ func (m *Moment) UnseenSec(number string) float64 {
 // IsFeatured reports whether the operator features a car.
 func (m *Moment) IsFeatured(number string) bool { return slices.Contains(m.Featured, number) }
 
-// Place is a car's class position, taken from the order of the leaderboard when it gives none.
-func (m *Moment) Place(car *phase.Car) int { return words.Place(&m.Race, car) }
+// Time is the session time that the request gave.
+func (m *Moment) Time() float64 { return m.given.Race.Time }
+
+// LapSec is a typical racing lap.
+func (m *Moment) LapSec() float64 { return cmp.Or(m.Race.LapSec, usualLapSec) }
+
+// CallsNews reports whether the request comes from a Director, which calls the start, cautions and the winner by itself.
+func (m *Moment) CallsNews() bool { return m.given.Airtime.Cars != nil }
+
+// Leaders returns the first car of each class that a camera could show, the overall leader first.
+func Leaders(race *phase.RaceContext) (leaders []*phase.Car) {
+	for i := range race.Cars {
+		car := &race.Cars[i]
+		// Under a red flag the whole field stands, and the leader with it.
+		visible := car.Status.Watchable() || car.Status != phase.Gone && race.Flags.Red
+		if visible && !slices.ContainsFunc(leaders, func(c *phase.Car) bool { return c.Class == car.Class }) {
+			leaders = append(leaders, car)
+		}
+	}
+	return leaders
+}
 
 // Speaker words what is true at this moment.
 func (m *Moment) Speaker() words.Speaker {
@@ -171,17 +199,20 @@ func (m *Moment) Speaker() words.Speaker {
 }
 
 // MetresApart is the distance on the road between two cars, or infinity when it is unknown.
-func (m *Moment) MetresApart(a, b string) float64 {
-	first, second := m.Car(a), m.Car(b)
+func (m *Moment) MetresApart(a, b string) float64 { return Metres(&m.Race, m.Car(a), m.Car(b)) }
+
+// Metres is [Moment.MetresApart] for any race.
+func Metres(race *phase.RaceContext, a, b *phase.Car) float64 {
 	switch {
-	case first == nil || second == nil:
+	case a == nil || b == nil:
 		return math.Inf(1)
 	case a == b:
 		return 0
-	case m.Race.Session.TrackLengthM == 0 || first.Pct == 0 && second.Pct == 0:
+	case a.Status == phase.Gone || b.Status == phase.Gone:
 		return math.Inf(1)
 	}
-	return math.Abs(math.Remainder(first.Pct-second.Pct, 1)) * m.Race.Session.TrackLengthM
+	laps := a.Pct - b.Pct
+	return math.Abs(laps-math.Round(laps)) * cmp.Or(race.Session.TrackLengthM, usualLapSec*usualSpeed)
 }
 
 // FirstRunning returns the best-placed car that is really on track, or nil.
@@ -243,9 +274,6 @@ func (m *Moment) FlagIsOut(flag string) bool {
 	}
 	return false
 }
-
-// Timeless reports whether the race comes with no clock, as some clients' does.
-func (m *Moment) Timeless() bool { return m.Now == 0 }
 
 // AiredWithin reports whether a kind of story has been on air in the last few seconds.
 func (m *Moment) AiredWithin(kind sequence.StoryKind, seconds float64) bool {

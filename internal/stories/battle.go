@@ -6,72 +6,98 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
+
+// closeSec is the gap within which a shot of either car of a fight shows both.
+const closeSec = 0.6
 
 // battle is two neighbours in class who are close. Its cars are the attacker, the defender and perhaps a third.
 type battle struct{}
 
 func (battle) traits() Traits { return Traits{Kind: sequence.StoryBattle, Pair: true} }
 
-func (battle) find(m *Ranking) {
-	if !m.racing() {
-		return
+func (battle) offer(m *Board) {
+	for i := 0; i < len(m.Fights) && m.racing(); i++ {
+		if b := &m.Fights[i]; !m.areRivals(b.Behind, b.Ahead) && !m.isLastFight(b) {
+			m.addFight(sequence.StoryBattle, b)
+		}
 	}
-	worth := make([]float64, len(m.Fights))
-	for i := range m.Fights {
-		worth[i] = m.P.PassScore * m.promise(&m.Fights[i]) * m.stake(m.Fights[i].Place)
+	// A delay makes a chance certain.
+	for i := range m.Ahead {
+		if e := &m.Ahead[i]; e.Kind == phase.EventPass && e.Time > m.Now && m.Car(e.Car) != nil && m.Car(e.Other) != nil {
+			m.addPass(sequence.StoryBattle, e).Ahead = true
+		}
 	}
-	for i := range m.Fights {
-		m.addFight(i, worth)
-	}
-	m.addKnownPass()
 }
 
-// promise rates a fight from 0 to 1 by its chance of a pass. The chance is squared, because
-// a cut commits the camera: it pays to wait for a good chance and let middling ones go.
-func (m *Ranking) promise(b *phase.Battle) float64 {
-	chance := min(1, SignsOf(b).Chance()/m.P.BestChance)
-	promise := chance * chance
-	if b.Swapped && !m.watching(b.Ahead, b.Behind) {
-		promise *= m.P.LateShare
+// addFight values a fight by its closeness and by the pass that it may bring. The result is valid until the next add.
+func (m *Board) addFight(kind sequence.StoryKind, b *phase.Battle) *offer {
+	// Two cars are side by side within overlapSec. With a delay, only blindShare of a chance lies beyond what is known.
+	const overlapSec, blindShare = 0.1, 0.3
+	stake, cars := phase.Stake(b.Place), m.packOf(b)
+	if m.AheadSec == 0 && (b.Swapped || b.GapSec < overlapSec && b.Closing > 0) && m.inFrame(cars[:2]...) {
+		// It is too soon to call it a pass, but not to stay for one.
+		o := m.add(kind, passPoints*max(stake, 0.5)*(0.3+0.7*oneIf(b.Swapped)), cars...).whole(0, 3)
+		o.reachM, o.steady = 1.5*inFrameM, true
 	}
+	if points := m.lookPoints(b.Behind); points > 0 {
+		o := m.add(kind, points, cars...)
+		o.Place, o.reachM = b.Place, ownCar
+	}
+	hope := m.hopes[slices.IndexFunc(m.Fights, func(f phase.Battle) bool { return f.Behind == b.Behind })]
 	if m.AheadSec > 0 {
-		promise *= m.P.BlindShare
+		hope *= blindShare
 	}
-	return promise
+	o := m.add(kind, 0, cars...)
+	o.Score = (hope + fightPoints*stake*(1-0.3*min(1, b.GapSec))) / (1 + m.toldSec(&o.Story, 2*tiringSec)/tiringSec)
+	o.Place, o.reachM = b.Place, inFrameM
+	return o
 }
 
-// addFight values a fight by the passes that it and its neighbours may bring, which worth holds, and by its closeness.
-func (m *Ranking) addFight(at int, worth []float64) {
-	b := &m.Fights[at]
-	cars, score := append(make([]string, 0, 3), b.Behind, b.Ahead), worth[at]
-	nearest := m.P.CloseSec
-	for j := max(0, at-3); j < min(len(m.Fights), at+4); j++ {
-		next := &m.Fights[j]
-		if next.Behind != b.Ahead && next.Ahead != b.Behind {
-			continue
-		}
-		if next.GapSec < m.P.CloseSec {
-			score += m.P.PackShare * min(worth[j], 2*worth[at])
-		}
-		// A fight for the lead keeps to its two cars, so that it is a look at the leader too.
-		if next.GapSec < nearest && b.Place > 1 {
-			if nearest, cars = next.GapSec, append(cars[:2], next.Ahead); next.Ahead == b.Behind {
-				cars[2] = next.Behind
-			}
-		}
+// addPass offers a pass from just before it until it has stood. One for the lead is given half as long again.
+func (m *Board) addPass(kind sequence.StoryKind, e *phase.Event) *offer {
+	const leadSec = 1.3
+	inSec, worth := e.Time-m.Now, m.Race.Session.Worth(e)
+	if inSec < leadSec {
+		// To leave a pass that the viewer is watching costs more than never to have gone.
+		worth = max(worth, 0.5)
 	}
-	interest := (m.P.NearnessScore + m.P.FightScore/float64(max(1, b.Place))) * (1 - 0.3*min(1, b.GapSec))
-	story := m.add(sequence.StoryBattle, score+interest, cars...)
-	if story.Place = b.Place; m.onAir(b.Behind, b.Ahead) {
-		story.Score -= (story.Score - 0.8*interest) * min(0.6, max(0, m.ToldSec(story)/m.P.StaleSec-1))
-	}
+	o := m.addEvent(kind, passPoints*worth, e).whole(inSec-leadSec, inSec+payOffSec*(1+0.5*oneIf(e.Place == 1)))
+	o.reachM, o.steady = ownCar, inSec < staySec
+	return o
 }
 
-func (battle) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
+// packOf returns a fight's cars, and the closest third. A fight for the lead keeps to its two, so that it is a look at the leader too.
+func (m *Board) packOf(b *phase.Battle) []string {
+	cars, nearest := append(make([]string, 0, 3), b.Behind, b.Ahead), closeSec
+	for i := 0; i < len(m.Fights) && b.Place > 1; i++ {
+		switch next := &m.Fights[i]; {
+		case next.GapSec >= nearest:
+		case next.Behind == b.Ahead:
+			nearest, cars = next.GapSec, append(cars[:2], next.Ahead)
+		case next.Ahead == b.Behind:
+			nearest, cars = next.GapSec, append(cars[:2], next.Behind)
+		}
+	}
+	return cars
+}
+
+// inFrame reports whether the live picture holds any of some cars.
+func (m *Board) inFrame(cars ...string) bool {
+	return !m.Shot.Replay() && slices.ContainsFunc(cars, func(car string) bool { return m.MetresApart(m.Shot.Car, car) < 1.5*inFrameM })
+}
+
+// Close reports whether the first two cars are so close that a shot of either shows both.
+func (m *Board) Close(cars []string) bool {
+	b := m.Fight(cars)
+	return b != nil && b.GapSec < closeSec && m.MetresApart(cars[0], cars[1]) < moment.NearM
+}
+
+func (battle) explain(m *Board, s *sequence.Story, car *phase.Car) string {
 	if b := m.Fight(s.Cars); b != nil {
 		trend := map[phase.Trend]string{phase.Closing: ", and closing", phase.Fading: ", and dropping back"}[b.Trend]
 		return fmt.Sprintf("%s is %.1f s behind %s for %s%s", m.who(b.Behind), max(0.1, b.GapSec), m.who(b.Ahead), m.placeName(car, b.Place), trend)
@@ -82,11 +108,11 @@ func (battle) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
 	return m.runs(car)
 }
 
-func (battle) cue(m *Ranking, s *sequence.Story, _ *phase.Car) words.Cue {
-	const tightSec = 0.15
+func (battle) cue(m *Board, s *sequence.Story, _ *phase.Car) words.Cue {
+	// A line would be untrue before it ended if a pass is known to come within soonSec.
+	const tightSec, soonSec = 0.15, 4
 	b := m.Fight(s.Cars)
-	// The line would be untrue before it ended if a pass is about to come.
-	if b == nil || s.Ahead && s.Time-m.Now < m.P.ArriveSec {
+	if b == nil || s.Ahead && s.Time-m.Now < soonSec {
 		return words.Cue{}
 	}
 	cue := words.Cue{Topic: "fight", Cars: []string{b.Behind, b.Ahead}, Place: b.Place, Sec: b.GapSec}
@@ -103,23 +129,36 @@ type pass struct{}
 
 func (pass) traits() Traits { return Traits{Kind: sequence.StoryPass, Pair: true} }
 
-func (pass) find(m *Ranking) {
-	for i := len(m.Race.Events) - 1; i >= 0 && m.Now-m.Race.Events[i].Time < 4*m.P.PayOffSec; i-- {
-		if e := m.Race.Events[i]; e.Kind == phase.EventPass && m.Now-e.Time < m.payOffSec(e.Place) && m.onAir(e.Car, e.Other) {
-			if winner := m.Car(e.Car); winner != nil && winner.Status.Running() && !winner.FinalLap && m.Place(winner) == e.Place {
-				m.addEvent(sequence.StoryPass, m.P.UrgentScore*(0.5+m.stake(e.Place)), e)
-			}
+func (pass) offer(m *Board) {
+	stay := func(e *phase.Event) {
+		age := m.Now - e.Time
+		if e.Kind != phase.EventPass || age < 0 || m.placeSec() < min(age, staySec) || !m.inFrame(e.Cars()...) {
 			return
 		}
+		if o := m.addPass(sequence.StoryPass, e); o.until > 0 {
+			o.reachM = moment.NearM
+		} else {
+			m.offers = m.offers[:len(m.offers)-1]
+		}
+		// A sequence that ends now is followed by one about the pass.
+		if winner := m.Car(e.Car); winner != nil && winner.Status.Running() && !winner.FinalLap && winner.Place() == e.Place && m.Last.Story.Event == "" {
+			m.addEvent(sequence.StoryPass, fightPoints*(0.5+phase.Stake(e.Place)), e).during(0, payOffSec)
+		}
+	}
+	for i := range m.Ahead {
+		stay(&m.Ahead[i])
+	}
+	for e := range m.Race.Recent(1.5 * payOffSec) {
+		stay(e)
 	}
 }
 
-func (pass) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
-	return fmt.Sprintf("%s has taken %s from %s", m.who(car.Number), m.placeName(car, cmp.Or(s.Place, m.Place(car))), m.who(s.Cars[len(s.Cars)-1]))
+func (pass) explain(m *Board, s *sequence.Story, car *phase.Car) string {
+	return fmt.Sprintf("%s has taken %s from %s", m.who(car.Number), m.placeName(car, cmp.Or(s.Place, car.Place())), m.who(s.Cars[len(s.Cars)-1]))
 }
 
-func (pass) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
-	if loser := m.Car(s.Cars[len(s.Cars)-1]); loser != nil && m.Place(loser) > m.Place(car) {
+func (pass) cue(m *Board, s *sequence.Story, car *phase.Car) words.Cue {
+	if loser := m.Car(s.Cars[len(s.Cars)-1]); loser != nil && loser.Place() > car.Place() {
 		return words.About("pass", s.Cars...)
 	}
 	return words.Cue{}
@@ -130,8 +169,10 @@ type rivals struct{ battle }
 
 func (rivals) traits() Traits { return Traits{Kind: sequence.StoryRivals, Pair: true} }
 
-func (rivals) find(m *Ranking) {
-	const usualGapSec, farScore, nearScore = 2, 14, 20
+func (m *Board) areRivals(a, b string) bool { return m.IsFeatured(a) && m.IsFeatured(b) }
+
+func (rivals) offer(m *Board) {
+	const usualGapSec = 2
 	if m.Phase == phase.PreGreen || m.Phase == phase.Caution {
 		return
 	}
@@ -142,63 +183,29 @@ func (rivals) find(m *Ranking) {
 			if behind == nil || ahead == nil || !behind.Status.Running() || !ahead.Status.Running() {
 				continue
 			}
-			gap, known := m.roadGap(ahead, behind)
+			gap := math.Remainder(ahead.Pct-behind.Pct, 1) * m.LapSec()
 			if gap < 0 {
 				behind, ahead, gap = ahead, behind, -gap
 			}
-			if cars := []string{behind.Number, ahead.Number}; known && gap <= limit {
-				fights := m.absorbFights(cars)
-				m.add(sequence.StoryRivals, fights+nearScore-(nearScore-farScore)*gap/limit, cars...)
+			cars, points := []string{behind.Number, ahead.Number}, fightPoints*(1.3-0.3*min(1, gap/limit))
+			if b := m.Fight(cars); b != nil && m.racing() && !m.isLastFight(b) {
+				o := m.addFight(sequence.StoryRivals, b)
+				o.Cars, o.Score = o.Cars[:2], o.Score+points
+			} else if b == nil && gap <= limit {
+				m.add(sequence.StoryRivals, points, cars...)
 			}
 		}
 	}
 }
 
-// absorbFights removes the battle between two cars, and returns its worth with half that of their fights with others.
-func (m *Ranking) absorbFights(cars []string) (score float64) {
-	m.Stories = slices.DeleteFunc(m.Stories, func(s sequence.Story) bool {
-		if s.Kind != sequence.StoryBattle {
-			return false
-		}
-		first, second := slices.Contains(cars, s.Cars[0]), slices.Contains(cars, s.Cars[1])
-		if first && second {
-			score += s.Score
-		} else if first || second {
-			score += s.Score / 2
-		}
-		return first && second
-	})
-	return score
+// hasMovedOn gives two featured drivers who meet in a battle a template of their own.
+func (rivals) hasMovedOn(m *Board, now *sequence.Story) bool {
+	return m.Last.Story.Kind == sequence.StoryBattle && !m.Last.Story.Ahead
 }
 
-func (r rivals) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
+func (r rivals) cue(m *Board, s *sequence.Story, car *phase.Car) words.Cue {
 	if m.Fight(s.Cars) != nil {
 		return r.battle.cue(m, s, car)
 	}
 	return words.About("rivals", s.Cars...)
-}
-
-// roadGap is the seconds by which ahead leads behind, from their places on the lap or else the leaderboard's gaps.
-func (m *Ranking) roadGap(ahead, behind *phase.Car) (gap float64, known bool) {
-	if m.Race.LapSec > 0 && ahead.Pct+behind.Pct > 0 {
-		return math.Remainder(ahead.Pct-behind.Pct, 1) * m.Race.LapSec, true
-	}
-	sign := 0.0
-	for i := range m.Race.Cars {
-		car := &m.Race.Cars[i]
-		if sign != 0 && car.GapSec == 0 {
-			break
-		}
-		gap += sign * car.GapSec
-		switch {
-		case car != ahead && car != behind:
-		case sign != 0:
-			return gap, m.Race.Session.Type.IsRace()
-		case car == ahead:
-			sign = 1
-		default:
-			sign = -1
-		}
-	}
-	return 0, false
 }

@@ -11,15 +11,21 @@ type caution struct{}
 
 func (caution) traits() Traits { return Traits{Kind: sequence.StoryCaution, Quiet: true, AnyCar: true} }
 
-func (caution) find(m *Ranking) {
+func (caution) offer(m *Board) {
 	if m.Phase != phase.Caution {
 		return
 	}
-	if m.CautionIsNews() {
-		if _, e := m.Race.Caution(); e != nil && m.Car(e.Car) != nil && m.Car(e.Car).Status == phase.Stricken {
-			m.addEvent(sequence.StoryIncident, m.P.OverdueScore, *e).Must = true
-		} else if front := m.FirstRunning(); front != nil {
-			m.add(sequence.StoryCaution, m.P.OverdueScore, m.WithFollower(front)...).Must = true
+	_, cause := m.Race.Caution()
+	// A replay of the cause is the best picture that there could be.
+	if front := m.FirstRunning(); m.cautionIsNews() && (cause == nil || !m.Shot.Replay() || m.Last.Ending != "" || !cause.Involves(m.Shot.Car)) {
+		var o *offer
+		if cause != nil && m.Car(cause.Car) != nil && m.Car(cause.Car).Status == phase.Stricken {
+			o = m.addEvent(sequence.StoryIncident, mustPoints, cause)
+		} else if front != nil {
+			o = m.add(sequence.StoryCaution, mustPoints, m.WithFollower(front)...)
+		}
+		if o != nil {
+			o.must().atOnce = m.Race.Flags.Caution || m.Race.Flags.Red
 		}
 	}
 	if !m.Race.Flags.OneToGreen {
@@ -27,19 +33,19 @@ func (caution) find(m *Ranking) {
 	}
 }
 
-// CautionIsNews reports whether racing is suspended and the broadcast has not yet reacted.
-func (m *Ranking) CautionIsNews() bool {
+// cautionIsNews reports whether racing is suspended and the broadcast has not yet reacted.
+func (m *Board) cautionIsNews() bool {
 	return m.Phase == phase.Caution && (m.Last == nil || m.Last.Phase != phase.Caution)
 }
 
-func (caution) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+func (caution) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
 	if m.Race.Flags.Red {
 		return "The race is stopped, and " + m.runs(car)
 	}
 	return "The field is slowed, and " + m.runs(car)
 }
 
-func (caution) cue(_ *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (caution) cue(_ *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	return words.About("under-caution", car.Number)
 }
 
@@ -48,21 +54,21 @@ type lineUp struct{}
 
 func (lineUp) traits() Traits { return Traits{Kind: sequence.StoryLineUp, Field: true} }
 
-func (lineUp) find(m *Ranking) {
+func (lineUp) offer(m *Board) {
 	if m.Phase != phase.Caution || !m.Race.Flags.OneToGreen {
 		return
 	}
 	if front := m.FirstRunning(); front != nil && !m.greenIsNear(front) {
-		m.add(sequence.StoryLineUp, 6, m.WithFollower(front)...)
+		m.add(sequence.StoryLineUp, fightPoints, m.WithFollower(front)...)
 	}
 }
 
-func (lineUp) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+func (lineUp) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
 	return "One lap to green, and " + m.runs(car)
 }
 
-func (lineUp) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
-	if m.Place(car) != 1 {
+func (lineUp) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
+	if car.Place() != 1 {
 		return words.Cue{}
 	}
 	return words.About("line-up", car.Number)

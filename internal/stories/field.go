@@ -1,50 +1,93 @@
 package stories
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// field is the car that has waited longest to be seen.
+// field is the car that has waited longest to be seen. In a long race every driver is owed a look.
 type field struct{}
 
 func (field) traits() Traits { return Traits{Kind: sequence.StoryField, Quiet: true, AnyCar: true} }
 
-func (field) find(m *Ranking) {
+func (field) offer(m *Board) {
 	if m.Phase == phase.PreGreen || m.Phase == phase.Caution {
 		return
 	}
 	var neglected *phase.Car
-	var need float64
+	var most float64
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
+		if !car.Status.Running() || m.wanted(car.Number) || car.Place() == 1 && m.racing() {
+			continue
+		}
+		// Places gained, or a stop just made, give the voice something to say.
+		news := 0.04*float64(max(0, min(10, car.Gained))) + 0.3*oneIf(car.Stops > 0 && car.StatusSec < 60)
+		points := min(lullPoints, 0.6+min(1.2, m.UnseenSec(car.Number)/200)+1.5/float64(car.Place()+1)) + news
+		if !slices.ContainsFunc(m.Fights, func(b phase.Battle) bool { return b.Behind == car.Number }) {
+			// A car that is in a fight gets its look from that.
+			points += m.lookPoints(car.Number) * (1 + news)
+		}
 		switch {
-		case !car.Status.Running() || m.wanted(car.Number) || m.Place(car) == 1 && m.racing():
 		case m.Telling(sequence.StoryField, car):
-			m.add(sequence.StoryField, m.keepsUp(sequence.StoryField, car, 0.5), car.Number)
-		default:
-			if n := min(1.2, m.UnseenSec(car.Number)/200) + 1.5/float64(m.Place(car)+1) + 0.04*float64(max(0, min(10, car.Gained))); n > need {
-				neglected, need = car, n
-			}
+			m.add(sequence.StoryField, points, car.Number).reachM = ownCar
+		case points > most:
+			neglected, most = car, points
 		}
 	}
 	if neglected != nil {
-		m.add(sequence.StoryField, min(m.P.LullScore, 0.6+need), neglected.Number)
+		m.add(sequence.StoryField, most, neglected.Number)
 	}
 }
 
-func (field) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+// lookPoints is what a camera on a car itself earns, if its driver has yet to be seen.
+func (m *Board) lookPoints(number string) float64 {
+	return m.debt * oneIf(m.Airtime.Cars[number] < moment.LookSec)
+}
+
+// lookDebt is the value of a first look at a driver. It grows as the time runs out in which all those who have had none could get one.
+func (m *Board) lookDebt() float64 {
+	// Each look takes eachSec of the race, with the return from it. A race shorter than fairSec owes none, and the last endSec are for the result.
+	const eachSec, fairSec, endSec = 30, 880, 120
+	leftSec := cmp.Or(m.Race.TimeRemainSec, float64(m.Race.LapsRemain)*m.LapSec(), 2*fairSec)
+	if m.Last == nil || !m.racing() || m.Race.Flags.Checkered || m.Now-m.Race.Began+leftSec < fairSec {
+		return 0
+	}
+	var owed float64
+	for i := range m.Race.Cars {
+		owed += oneIf(m.Race.Cars[i].Status.Running() && m.Airtime.Cars[m.Race.Cars[i].Number] < moment.LookSec)
+	}
+	pressure := min(1, owed*eachSec/max(eachSec, leftSec-endSec))
+	return owedPoints * pressure * pressure
+}
+
+// offerAnyCar keeps a picture up when nothing is on offer: the car that moves, or failing that any in the world.
+func (field) offerAnyCar(m *Board) {
+	var best *phase.Car
+	for i := range m.Race.Cars {
+		if car := &m.Race.Cars[i]; car.Status != phase.Gone && (best == nil || car.Speed > best.Speed+1 || best.Away && !car.Away) {
+			best = car
+		}
+	}
+	if best != nil {
+		m.add(sequence.StoryField, 0.1, best.Number)
+	}
+}
+
+func (field) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
 	if car.Gained > 1 {
 		return fmt.Sprintf("%s, up %d places", m.runs(car), car.Gained)
 	}
 	return m.runs(car)
 }
 
-func (field) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (field) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	return m.Speaker().Solo(car)
 }
 
@@ -53,46 +96,46 @@ type featured struct{ field }
 
 func (featured) traits() Traits { return Traits{Kind: sequence.StoryFeatured, Quiet: true} }
 
-func (featured) find(m *Ranking) {
+func (featured) offer(m *Board) {
 	if len(m.Featured)+len(m.Guidance.Cars) == 0 || m.Phase == phase.PreGreen || m.Phase == phase.Caution {
 		return
 	}
 	for i := range m.Race.Cars {
 		if car := &m.Race.Cars[i]; car.Status.Running() && m.wanted(car.Number) {
-			m.add(sequence.StoryFeatured, m.keepsUp(sequence.StoryFeatured, car, 1.2+min(7, m.UnseenSec(car.Number)/12)), car.Number)
+			m.add(sequence.StoryFeatured, lullPoints+min(fightPoints, m.UnseenSec(car.Number)/6), car.Number).reachM = ownCar
 		}
 	}
 }
 
-func (m *Ranking) wanted(number string) bool {
+func (m *Board) wanted(number string) bool {
 	return m.IsFeatured(number) || slices.ContainsFunc(m.Guidance.Cars, func(w sequence.CarWeight) bool { return w.Car == number && w.Weight > 1 })
 }
 
-// scenic is a breath of the circuit when nobody is fighting, which ends on the car that has waited longest.
+// scenic is a breath of the circuit when nobody is fighting.
 type scenic struct{}
 
 func (scenic) traits() Traits {
 	return Traits{Kind: sequence.StoryScenic, Quiet: true, AnyCar: true, Once: true}
 }
 
-func (scenic) find(m *Ranking) {
+func (scenic) offer(m *Board) {
 	const everySec = 360
-	if n := len(m.Stories); n > 0 && m.Stories[n-1].Kind == sequence.StoryField && m.Phase == phase.Rhythm && len(m.History) > 3 &&
+	if front := m.FirstRunning(); front != nil && m.Phase == phase.Rhythm && len(m.History) > 3 &&
 		!m.AiredWithin(sequence.StoryScenic, everySec) && !m.AiredWithin(sequence.StoryRestart, everySec/4) {
-		m.add(sequence.StoryScenic, 1.05*m.P.LullScore, m.Stories[n-1].Cars...)
+		m.add(sequence.StoryScenic, 1.3*lullPoints, m.WithFollower(front)[len(m.WithFollower(front))-1])
 	}
 }
 
-func (scenic) explain(*Ranking, *sequence.Story, *phase.Car) string { return "A look at the circuit" }
+func (scenic) explain(*Board, *sequence.Story, *phase.Car) string { return "A look at the circuit" }
 
-func (scenic) cue(*Ranking, *sequence.Story, *phase.Car) words.Cue { return words.Cue{} }
+func (scenic) cue(*Board, *sequence.Story, *phase.Car) words.Cue { return words.Cue{} }
 
 // recap walks down the order from the leader in a lull. Under a caution it goes on to the next three, and the next.
 type recap struct{ field }
 
 func (recap) traits() Traits { return Traits{Kind: sequence.StoryRecap, Quiet: true, Once: true} }
 
-func (recap) find(m *Ranking) {
+func (recap) offer(m *Board) {
 	const everySec, lowestPlace = 300, 9
 	front, from := m.FirstRunning(), 1
 	if front == nil || m.Race.LeaderLap < 2 || !m.Race.Session.Type.IsRace() || front.FinalLap || m.Race.Flags.Checkered || m.Race.Flags.OneToGreen {
@@ -105,24 +148,15 @@ func (recap) find(m *Ranking) {
 	}
 	var cars []string
 	for car := front; car != nil && len(cars) < 3; car = m.Neighbour(car, +1) {
-		if m.Place(car) == from+len(cars) {
+		if car.Place() == from+len(cars) {
 			cars = append(cars, car.Number)
 		}
 	}
 	if len(cars) == 3 {
-		m.add(sequence.StoryRecap, m.P.LullScore*(1.2+0.3*min(1, m.UnseenSec(cars[0])/m.P.LeaderDueSec)), cars...)
+		m.add(sequence.StoryRecap, 1.5*lullPoints, cars...)
 	}
 }
 
-func (recap) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
-	return "Down the order, from " + m.placeName(car, m.Place(car))
+func (recap) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
+	return "Down the order, from " + m.placeName(car, car.Place())
 }
-
-// segment is a scheduled sequence of the operator's. The loop plays it, so the ranking never offers one.
-type segment struct{ scenic }
-
-func (segment) traits() Traits { return Traits{Kind: sequence.StorySegment, Whole: true, Once: true} }
-
-func (segment) find(*Ranking) {}
-
-func (segment) explain(*Ranking, *sequence.Story, *phase.Car) string { return "A scheduled segment" }

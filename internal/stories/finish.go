@@ -1,68 +1,61 @@
 package stories
 
 import (
+	"slices"
+
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/schedule"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
-
-// A car is kept for pastLineSec after it takes the flag, and a winner for twice that.
-const pastLineSec = 1.5
 
 // finalLap is a class leader, or a fight, on the last lap. What happens then stands.
 type finalLap struct{ battle }
 
 func (finalLap) traits() Traits { return Traits{Kind: sequence.StoryFinalLap, Pair: true} }
 
-func (finalLap) find(m *Ranking) {
+func (m *Board) isLastFight(b *phase.Battle) bool {
+	attacker := m.Car(b.Behind)
+	return attacker != nil && attacker.FinalLap
+}
+
+func (finalLap) offer(m *Board) {
+	// A close fight for the win must be shown for its last showdownSec.
+	const showdownSec = 100
 	if !m.racing() || m.Race.LapsRemain > 1 && !m.Race.Flags.White {
 		return
 	}
-	for i := range m.Stories {
-		if s := &m.Stories[i]; s.Kind == sequence.StoryBattle && !s.Ahead {
-			m.raiseLastLapFight(s)
+	for i := range m.Fights {
+		b := &m.Fights[i]
+		if !m.isLastFight(b) {
+			continue
+		}
+		o := m.addFight(sequence.StoryFinalLap, b)
+		o.Score += 2 * fightPoints / float64(b.Place)
+		held := m.Last != nil && m.Last.Story.Must && Same(&m.Last.Story, &o.Story)
+		if b.Ahead == m.Race.Cars[0].Number && m.Car(b.Behind).ToLineSec < showdownSec && (b.GapSec < closeSec || held) {
+			o.must().Score = mustPoints / 5
 		}
 	}
-	for i := range m.Race.Cars {
-		car := &m.Race.Cars[i]
-		switch {
-		case !car.Status.Running():
-		case car.FinalLap && m.Place(car) == 1 && car.ToLineSec >= m.P.RunInSec:
-			m.add(sequence.StoryFinalLap, 4+m.P.MajorScore/car.ToLineSec*m.stake(car.Position), car.Number)
-		case i == 0 && car.ToLineSec == 0 && !m.Race.Flags.Checkered && (m.Race.Flags.White || m.Race.LapsRemain == 1):
-			// A bare leaderboard does not say where the leader is.
-			m.add(sequence.StoryFinalLap, 8, car.Number)
+	for _, car := range moment.Leaders(&m.Race) {
+		if car.Status.Running() && car.FinalLap && car.ToLineSec >= runInSec {
+			m.add(sequence.StoryFinalLap, fightPoints*(0.5+runInSec*3/car.ToLineSec)*phase.Stake(car.Position), car.Number).reachM = moment.NearM
 		}
 	}
 }
 
-func (m *Ranking) raiseLastLapFight(s *sequence.Story) {
-	attacker, b := m.Car(s.Cars[0]), m.Fight(s.Cars)
-	if attacker == nil || !attacker.FinalLap {
-		return
-	}
-	s.Kind = sequence.StoryFinalLap
-	s.Score += m.P.UrgentScore * m.stake(b.Place) * (1 - 0.5*min(1, b.GapSec))
-	if held := m.onAir(b.Behind, b.Ahead) && m.Last.Story.Must; b.Place == 1 && attacker.ToLineSec < m.P.ShowdownSec && (b.GapSec < m.P.CloseSec || held) {
-		// Only the fight for the overall win must be shown, and not with a delay, when a pass would be known in time.
-		s.Must, s.Score = m.AheadSec == 0 && attacker.Class == m.Race.Cars[0].Class, s.Score+m.P.NewsScore*(1+m.P.RunInSec/max(m.P.RunInSec, attacker.ToLineSec))
-	}
-	if m.Race.Flags.Checkered && attacker.ToLineSec < m.P.RunInSec {
-		s.Kind, s.Score = sequence.StoryFinish, s.Score+m.P.NewsScore*m.stake(b.Place)
-	}
-}
-
-func (f finalLap) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
+func (f finalLap) explain(m *Board, s *sequence.Story, car *phase.Car) string {
 	if !m.Race.OnLastLap() {
 		return f.battle.explain(m, s, car)
 	}
 	return "Last lap: " + f.battle.explain(m, s, car)
 }
 
-func (f finalLap) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
+func (f finalLap) cue(m *Board, s *sequence.Story, car *phase.Car) words.Cue {
 	cue := f.battle.cue(m, s, car)
 	switch {
-	case car.ToLineSec > 0 && car.ToLineSec < 2*m.P.RunInSec:
+	case car.ToLineSec < 2*runInSec:
 		// The voice is kept for the flag.
 		return words.Cue{}
 	case !m.Race.OnLastLap():
@@ -77,51 +70,60 @@ func (f finalLap) cue(m *Ranking, s *sequence.Story, car *phase.Car) words.Cue {
 // victory is a class winner coming to the line and crossing it.
 type victory struct{}
 
-func (victory) traits() Traits { return Traits{Kind: sequence.StoryVictory, Quiet: true} }
+func (victory) traits() Traits { return Traits{Kind: sequence.StoryVictory} }
 
-func (victory) find(m *Ranking) {
-	// atLineScore is above all else that must be shown. It falls with the time to the line, so that the next winner comes first.
-	const atLineScore = 400
+func (victory) offer(m *Board) {
 	if !m.Race.Session.Type.IsRace() || m.Phase == phase.PreGreen || m.Race.LapsRemain > 1 && !m.Race.Flags.Checkered {
 		return
 	}
-	for i := range m.Race.Cars {
-		switch car := &m.Race.Cars[i]; {
-		case m.Place(car) != 1:
-		case car.Status == phase.Finished && car.StatusSec < 2*pastLineSec && m.within(m.P.NearM, car.Number):
-			// The score falls fast, so that second place is caught at the line. The broadcast comes back to the winner.
-			m.add(sequence.StoryVictory, max(m.P.MajorScore, atLineScore-70-130*car.StatusSec), car.Number).Must = true
-		case car.Status.Running() && car.FinalLap && car.ToLineSec < m.P.RunInSec:
-			story := m.add(sequence.StoryVictory, atLineScore-10*car.ToLineSec, car.Number)
-			if story.Must = true; !m.Race.OnLastLap() {
-				story.Kind = sequence.StoryFinalLap
-			}
-		case car.Status.Running() && i == 0 && car.ToLineSec == 0 && m.Race.Flags.Checkered && !m.AiredWithin(sequence.StoryVictory, 600):
-			// A bare leaderboard does not say where the leader is, only that the flag is out.
-			m.add(sequence.StoryVictory, m.P.OverdueScore, car.Number).Must = true
+	kind := sequence.StoryVictory
+	if !m.Race.OnLastLap() {
+		kind = sequence.StoryFinalLap
+	}
+	for i, car := range moment.Leaders(&m.Race) {
+		if car.Place() == 1 {
+			m.addCrossing(kind, car, mustPoints*(2+2*oneIf(i == 0)), runInSec)
 		}
 	}
 }
 
-func (victory) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
-	if car.Status != phase.Finished {
+// addCrossing offers a car's run to the flag over its last seconds. From mustPoints on it must be shown.
+func (m *Board) addCrossing(kind sequence.StoryKind, car *phase.Car, points, seconds float64) {
+	// The camera must be there from a second before the line until pastLineSec after.
+	const pastLineSec = 1.5
+	inSec := car.ToLineSec
+	if car.Status == phase.Finished && !car.Away {
+		inSec = -car.StatusSec
+	} else if !car.FinalLap || !car.Status.Running() {
+		return
+	}
+	if inSec <= -pastLineSec || inSec > schedule.HorizonSec+seconds || inSec < 1+m.Rig.CutSec && car.Speed > 0 && !m.inFrame(car.Number) {
+		return
+	}
+	m.add(kind, points, car.Number).whole(inSec-1, inSec+pastLineSec).reachM = inFrameM
+	runIn := m.add(kind, points/2, car.Number).during(inSec-seconds, inSec+pastLineSec)
+	if points >= mustPoints {
+		runIn.must().steady = runIn.from <= 0
+	}
+}
+
+func (victory) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
+	switch {
+	case car.Status != phase.Finished:
 		return "The run to the flag: " + m.runs(car)
-	}
-	if place := m.Place(car); place != 1 {
-		return m.who(car.Number) + " finishes " + m.placeName(car, place)
-	}
-	if m.Classes() > 1 {
+	case car.Place() != 1 || car.Provisional:
+		return m.who(car.Number) + " finishes " + m.placeName(car, car.Place())
+	case m.Classes() > 1:
 		return m.who(car.Number) + " wins " + car.Class
 	}
 	return m.who(car.Number) + " wins"
 }
 
-func (victory) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (victory) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	switch {
 	case car.Status.Running() && car.ToLineSec == 0 && m.Race.Flags.Checkered:
-		// With a bare leaderboard, the car may be on either side of the line.
 		return words.About("flag-out", car.Number)
-	case car.Status != phase.Finished || car.Provisional || m.Place(car) != 1 || m.celebrated(car):
+	case car.Status != phase.Finished || car.Provisional || car.Place() != 1 || m.celebrated(car):
 		return words.Cue{}
 	case car.Position > 1:
 		return words.About("class-winner", car.Number)
@@ -132,43 +134,29 @@ func (victory) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
 // finish is a car behind the winner coming to the line. The podium of the leading class must be shown.
 type finish struct{ victory }
 
-func (finish) traits() Traits { return Traits{Kind: sequence.StoryFinish, Pair: true} }
+func (finish) traits() Traits { return Traits{Kind: sequence.StoryFinish} }
 
-func (finish) find(m *Ranking) {
-	// podiumScore is below a winner's, and inTimeSec the least before the line at which a cut still shows the crossing.
-	const podiumScore, inTimeSec = 200, 0.8
-	if !m.Race.Session.Type.IsRace() || !m.Race.Flags.Checkered {
+func (finish) offer(m *Board) {
+	if !m.Race.Session.Type.IsRace() || !m.Race.Flags.Checkered && m.Race.Cars[0].ToLineSec > runInSec || !m.Race.OnLastLap() {
 		return
 	}
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
-		place := m.Place(car)
-		podium, inPicture := place <= 3 && car.Class == m.Race.Cars[0].Class, m.within(m.P.InFrameM, car.Number)
-		coming := car.Status.Running() && car.FinalLap && car.ToLineSec < m.P.RunInSec && (car.ToLineSec > inTimeSec+m.Rig.CutSec || inPicture)
-		switch {
-		case place == 1:
-		case coming && podium:
-			m.add(sequence.StoryFinish, podiumScore-10*car.ToLineSec, car.Number).Must = true
-		case coming:
-			m.add(sequence.StoryFinish, 1+m.P.NewsScore*m.stake(place), car.Number)
-		case car.Status != phase.Finished || car.Away:
-		case car.StatusSec < pastLineSec && m.Shot.Car == car.Number && m.Last != nil && m.Last.Story.Kind == sequence.StoryFinish:
-			m.add(sequence.StoryFinish, m.Last.Story.Score+podiumScore/2, m.Last.Story.Cars...).Must = m.Last.Story.Must
-		case place <= 3 || m.IsFeatured(car.Number):
-			m.add(sequence.StoryFinish, m.stake(place)*(1+min(1, m.UnseenSec(car.Number)/30)), car.Number)
+		switch place := car.Place(); {
+		case place == 1 || car.Speed == 0 && car.Status != phase.Finished:
+		case place <= 3 && car.Class == m.Race.Cars[0].Class:
+			m.addCrossing(sequence.StoryFinish, car, mustPoints*(2-float64(place)/3), runInSec/2)
+		default:
+			m.addCrossing(sequence.StoryFinish, car, 3*fightPoints*phase.Stake(place), runInSec)
+		}
+		if place := car.Place(); car.Status == phase.Finished && !car.Away && place > 1 && (place <= 3 || m.IsFeatured(car.Number)) {
+			m.add(sequence.StoryFinish, lullPoints*phase.Stake(place)*(1+min(1, m.UnseenSec(car.Number)/30)), car.Number)
 		}
 	}
 }
 
-func (f finish) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
-	if m.Fight(s.Cars) != nil {
-		return "The run to the flag: " + battle{}.explain(m, s, car)
-	}
-	return f.victory.explain(m, s, car)
-}
-
-func (finish) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
-	if car.Status != phase.Finished || m.Place(car) == 1 {
+func (finish) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
+	if car.Status != phase.Finished || car.Place() == 1 {
 		return words.Cue{}
 	}
 	return m.Speaker().Solo(car)
@@ -181,25 +169,36 @@ func (celebration) traits() Traits {
 	return Traits{Kind: sequence.StoryCelebration, Continues: sequence.StoryVictory}
 }
 
-func (celebration) find(m *Ranking) {
+func (celebration) offer(m *Board) {
 	for i := 0; i < len(m.Race.Cars) && m.Race.Flags.Checkered; i++ {
 		car := &m.Race.Cars[i]
-		if car.Status != phase.Finished || car.Away || m.Place(car) != 1 {
+		if car.Status != phase.Finished || car.Away || car.Place() != 1 {
 			continue
 		}
-		score := 2.0
-		if i == 0 {
-			score = m.P.UrgentScore
+		points := lullPoints + 1.5*fightPoints*oneIf(i == 0)
+		if !m.celebrated(car) {
+			points += startPoints
 		}
-		if !m.celebrated(car) || m.Telling(sequence.StoryCelebration, car) && m.ToldSec(&m.Last.Story) < m.P.StaySec {
-			score = m.P.StartScore
-		}
-		m.add(sequence.StoryCelebration, score, car.Number)
+		m.add(sequence.StoryCelebration, points, car.Number)
 	}
 }
 
-func (m *Ranking) celebrated(car *phase.Car) bool {
+// celebrated reports whether a winner has had a stay on air since the flag.
+func (m *Board) celebrated(car *phase.Car) bool {
 	return m.Aired(func(a *sequence.Aired) bool {
-		return a.Story.Kind == sequence.StoryCelebration && a.Story.Subject() == car.Number
+		return a.Story.Kind == sequence.StoryCelebration && a.Story.Subject() == car.Number && m.EndOf(a)-a.Start >= staySec
 	})
+}
+
+// RaceIsTold reports whether every podium is home, and the winner has had the camera since.
+func (m *Board) RaceIsTold() bool {
+	// Cars that are further than waitSec behind the winner are not waited for.
+	const waitSec = 90
+	at := slices.IndexFunc(m.Race.Cars, func(c phase.Car) bool { return c.Status == phase.Finished })
+	if !m.Race.Session.Type.IsRace() || at < 0 {
+		return false
+	}
+	winner := &m.Race.Cars[at]
+	coming := slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool { return c.Status.Running() && c.Place() <= 3 })
+	return (!coming || winner.StatusSec > waitSec) && m.canLeaveFor(0) && (winner.Away || m.celebrated(winner) || winner.StatusSec > waitSec/3)
 }

@@ -13,51 +13,38 @@ type incident struct{}
 
 func (incident) traits() Traits { return Traits{Kind: sequence.StoryIncident, Brief: true} }
 
-func (incident) find(m *Ranking) {
+func (incident) offer(m *Board) {
 	// An incident is at its height for liveSec, and then halves every fadeSec. It is dated from the
 	// crawl at its end, so a camera that knows of it must be there warningSec before.
-	const liveSec, fadeSec, oldSec, warningSec = 3, 2, 30, 4.5
-	for i := len(m.Race.Events) - 1; i >= 0 && m.Now-m.Race.Events[i].Time < 2*oldSec; i-- {
-		e := &m.Race.Events[i]
-		if e.Kind != phase.EventIncident {
-			continue
-		}
+	const liveSec, fadeSec, oldSec, warningSec = 3, 2, 30, 4
+	for e := range m.Race.Recent(oldSec) {
 		car, age := m.Car(e.Car), m.Now-e.Time
-		if age > oldSec || car == nil || car.Status == phase.Gone || car.Status.InPits() {
+		if e.Kind != phase.EventIncident || car == nil || car.Status == phase.Gone || car.Status.InPits() {
 			continue
 		}
 		telling := m.Telling(sequence.StoryIncident, car)
-		score := m.incidentWorth(e) * math.Exp2(-max(0, age-liveSec)/fadeSec)
+		points := passPoints * m.Race.Session.Worth(e) * math.Exp2(-max(0, age-liveSec)/fadeSec)
 		switch {
-		case telling && m.IsFeatured(e.Car) && m.ToldSec(&m.Last.Story) < float64(m.Style.ReactionHoldMs)/1000:
-			score = max(score, m.P.CrashScore)
+		case telling && m.IsFeatured(e.Car) && m.Now-m.Last.Start < float64(m.Style.ReactionHoldMs)/1000:
+			points = passPoints
 		case car.Status == phase.Stricken && m.Phase == phase.Caution && (telling || m.UnseenSec(e.Car) > age):
-			score = max(score, m.P.UrgentScore)
-		case telling && m.Last.Ending != "" && score < m.P.LullScore:
+			points = max(points, fightPoints)
+		case telling && m.Last.Ending != "" && points < lullPoints:
 			// It has had its sequence, and is too old for another.
 			continue
 		case car.Status != phase.Stricken && age > liveSec+1 && !(telling && car.Status.Running() && age < oldSec/2):
 			continue
 		}
-		m.addEvent(sequence.StoryIncident, score, *e).News = score >= m.P.NewsScore
+		m.addEvent(sequence.StoryIncident, points, e).sudden = age < liveSec+fadeSec
 	}
 	for i := range m.Ahead {
-		if e := &m.Ahead[i]; e.Kind == phase.EventIncident && e.Time-m.Now < warningSec+m.Rig.CutSec && m.watchable(e.Car) {
-			story := m.addEvent(sequence.StoryIncident, m.incidentWorth(e), *e)
-			story.Ahead, story.News = true, true
+		if e := &m.Ahead[i]; e.Kind == phase.EventIncident && m.watchable(e.Car) {
+			m.addEvent(sequence.StoryIncident, passPoints*m.Race.Session.Worth(e), e).whole(e.Time-m.Now-warningSec, e.Time-m.Now+liveSec).Ahead = true
 		}
 	}
 }
 
-func (m *Ranking) incidentWorth(e *phase.Event) float64 {
-	worth := m.P.CrashScore * (1 + m.stake(e.Place))
-	if !m.Race.Session.Type.IsRace() {
-		worth /= 4
-	}
-	return worth
-}
-
-func (incident) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
+func (incident) explain(m *Board, s *sequence.Story, car *phase.Car) string {
 	switch {
 	case s.Time > m.Now:
 		return m.runs(car)
@@ -67,9 +54,9 @@ func (incident) explain(m *Ranking, s *sequence.Story, car *phase.Car) string {
 	return "Trouble for " + m.who(car.Number)
 }
 
-func (incident) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (incident) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	// A caution is called with its cause.
-	if car.Status != phase.Stricken || m.Rig.CallsNews && m.CautionIsNews() {
+	if car.Status != phase.Stricken || m.CallsNews() && m.cautionIsNews() {
 		return words.Cue{}
 	}
 	return words.About("incident", car.Number)

@@ -14,12 +14,17 @@ import (
 type kind interface {
 	// traits names the kind, and says how it behaves on air.
 	traits() Traits
-	// find adds the stories of this kind that the race offers.
-	find(*Ranking)
+	// offer adds the offers of this kind. It reads no other kind's.
+	offer(*Board)
 	// explain says in a viewer's words why a story about a car is worth showing. It tells nothing of what is to come.
-	explain(*Ranking, *sequence.Story, *phase.Car) string
+	explain(*Board, *sequence.Story, *phase.Car) string
 	// cue is what to say as the story goes on air.
-	cue(*Ranking, *sequence.Story, *phase.Car) words.Cue
+	cue(*Board, *sequence.Story, *phase.Car) words.Cue
+}
+
+// A stager is a kind whose story can reach a stage that needs another template.
+type stager interface {
+	hasMovedOn(*Board, *sequence.Story) bool
 }
 
 // Traits are how a kind of story behaves.
@@ -31,21 +36,19 @@ type Traits struct {
 	Pair bool
 	// Field is one story whichever cars are in it.
 	Field bool
-	// Quiet is filler. See [Ranking.CanWait].
+	// Quiet is filler, which gives way to another car when its sequence ends.
 	Quiet bool
 	// AnyCar can be told about any car that is running.
 	AnyCar bool
 	// Brief is over as soon as the race stops offering it.
 	Brief bool
-	// Whole is left in mid-sequence only for news.
-	Whole bool
-	// Held keeps its last shot up while the story lasts, as far as MaxHoldSec, in place of beginning another template.
-	Held bool
+	// Away is not the live race.
+	Away bool
 	// Once takes one sequence, and plays to its end though the race may stop offering it.
 	Once bool
 }
 
-// builtIn lists the kinds in the order that they are looked for. Later ones may build on the stories of earlier ones.
+// builtIn lists the kinds.
 var builtIn = [...]kind{
 	grid{}, start{}, restart{}, caution{}, lineUp{},
 	battle{}, pass{}, rivals{}, finalLap{}, victory{}, finish{}, celebration{},
@@ -97,39 +100,39 @@ func Same(a, b *sequence.Story) bool {
 }
 
 // Reason says in a viewer's words why a story is worth the camera, as the race stands now.
-func (m *Ranking) Reason(s sequence.Story) string {
+func (m *Board) Reason(s sequence.Story) string {
 	if car := m.Car(s.Subject()); car != nil {
 		return kindOf(s.Kind).explain(m, &s, car)
 	}
 	return string(s.Kind)
 }
 
-// Reason is [Ranking.Reason] without the cost of ranking.
+// Reason is [Board.Reason] without the cost of a survey.
 func Reason(r *moment.Request, s sequence.Story) string {
-	return (&Ranking{Moment: moment.Of(r), P: ParamsFor(&r.Plan.Style)}).Reason(s)
+	return (&Board{Moment: moment.Of(r)}).Reason(s)
 }
 
 // Cue is what to say as a story goes on air.
-func (m *Ranking) Cue(s sequence.Story) words.Cue {
+func (m *Board) Cue(s sequence.Story) words.Cue {
 	var cue words.Cue
 	if car := m.Car(s.Subject()); car != nil {
 		cue = kindOf(s.Kind).cue(m, &s, car)
 	}
-	if m.Rig.CallsNews && words.IsNews(cue.Topic) {
+	if m.CallsNews() && words.IsNews(cue.Topic) {
 		return words.Cue{}
 	}
 	return cue
 }
 
 // who names a car for the desk.
-func (m *Ranking) who(number string) string {
+func (m *Board) who(number string) string {
 	if car := m.Car(number); car != nil && car.Driver != "" {
 		return "#" + number + " " + text.Line(car.Driver, 40)
 	}
 	return "#" + number
 }
 
-func (m *Ranking) placeName(car *phase.Car, place int) string {
+func (m *Board) placeName(car *phase.Car, place int) string {
 	if m.Classes() > 1 && car.Class != "" {
 		return fmt.Sprintf("P%d in %s", place, car.Class)
 	}
@@ -137,14 +140,14 @@ func (m *Ranking) placeName(car *phase.Car, place int) string {
 }
 
 // runs says where a car is in the order.
-func (m *Ranking) runs(car *phase.Car) string {
+func (m *Board) runs(car *phase.Car) string {
 	if !m.Race.Session.Type.IsRace() && car.BestLapSec == 0 {
 		return m.who(car.Number) + " has no time yet"
 	}
 	if car.Status == phase.Finished {
-		return m.who(car.Number) + " finished " + m.placeName(car, m.Place(car))
+		return m.who(car.Number) + " finished " + m.placeName(car, car.Place())
 	}
-	if place := m.Place(car); place > 1 || m.Classes() > 1 || !m.Race.Session.Type.IsRace() {
+	if place := car.Place(); place > 1 || m.Classes() > 1 || !m.Race.Session.Type.IsRace() {
 		return m.who(car.Number) + " is " + m.placeName(car, place)
 	}
 	return m.who(car.Number) + " leads"

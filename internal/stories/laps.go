@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/director/director/internal/schedule"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -12,9 +13,9 @@ import (
 // flyingLap is a timed lap in practice or qualifying. It is worth more the nearer it is to the line and to the best time.
 type flyingLap struct{}
 
-func (flyingLap) traits() Traits { return Traits{Kind: sequence.StoryFlyingLap} }
+func (flyingLap) traits() Traits { return Traits{Kind: sequence.StoryFlyingLap, Brief: true} }
 
-func (flyingLap) find(m *Ranking) {
+func (flyingLap) offer(m *Board) {
 	// A lap that was followed to the line is kept for timeUpSec, until its time comes up.
 	const timeUpSec = 2
 	if m.Race.Session.Type.IsRace() {
@@ -25,7 +26,7 @@ func (flyingLap) find(m *Ranking) {
 		telling := m.Telling(sequence.StoryFlyingLap, car)
 		switch {
 		case telling && car.Status.Running() && car.LastLapSec > 0 && car.Pct*car.LastLapSec < timeUpSec:
-			m.add(sequence.StoryFlyingLap, 2*m.P.NewsScore, car.Number)
+			m.add(sequence.StoryFlyingLap, passPoints, car.Number).steady = true
 		// A lap far off the pace has been given up.
 		case car.Flying && car.DeltaSec <= max(1, 0.03*m.Race.LapSec):
 			m.addLap(car, telling)
@@ -33,7 +34,7 @@ func (flyingLap) find(m *Ranking) {
 	}
 }
 
-func (m *Ranking) addLap(car *phase.Car, telling bool) {
+func (m *Board) addLap(car *phase.Car, telling bool) {
 	threat := 1 / (1 + math.Exp((car.DeltaSec-0.1)/0.12))
 	if car.DeltaSec == 0 {
 		// There is no time to compare it with yet.
@@ -47,18 +48,18 @@ func (m *Ranking) addLap(car *phase.Car, telling bool) {
 			threat = 3
 		}
 	}
-	score := 2.5 + min(1, m.UnseenSec(car.Number)/200) + m.P.UrgentScore*threat*car.Pct*car.Pct
-	forPole := m.Race.Session.Type == phase.Qualify
-	if forPole && car.ToLineSec > 0 {
-		score += 2 * m.P.MajorScore * threat * math.Exp(-car.ToLineSec/m.P.RunInSec)
+	points := lullPoints + min(2, m.UnseenSec(car.Number)/100) + fightPoints*threat*car.Pct*car.Pct
+	o := m.add(sequence.StoryFlyingLap, points, car.Number)
+	if telling {
+		// A lap is followed to its end, and then another driver's.
+		o.Score *= 1 / (1 + m.toldSec(&o.Story, 2*tiringSec)/m.LapSec())
 	}
-	if telling && m.ToldSec(&m.Last.Story) < 2*m.P.StaleSec {
-		score += 2
+	if m.Race.Session.Type == phase.Qualify && car.ToLineSec > 0 && car.ToLineSec < schedule.HorizonSec+runInSec {
+		m.add(sequence.StoryFlyingLap, passPoints*threat, car.Number).during(car.ToLineSec-runInSec, car.ToLineSec+2).steady = car.ToLineSec < runInSec && threat > 0.3
 	}
-	m.add(sequence.StoryFlyingLap, score, car.Number).News = forPole && score > m.P.NewsScore
 }
 
-func (flyingLap) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
+func (flyingLap) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
 	switch {
 	case !car.Flying:
 		return m.who(car.Number) + " is on track"
@@ -68,7 +69,7 @@ func (flyingLap) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
 	return fmt.Sprintf("%s is on a flying lap, %+.2f s to the best", m.who(car.Number), car.DeltaSec)
 }
 
-func (flyingLap) cue(_ *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (flyingLap) cue(_ *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	switch {
 	case !car.Flying:
 		return words.Cue{}
@@ -83,40 +84,40 @@ type pole struct{}
 
 func (pole) traits() Traits { return Traits{Kind: sequence.StoryPole} }
 
-func (pole) find(m *Ranking) {
+func (pole) offer(m *Board) {
 	// A new time stays news for freshSec, if the viewer has not been shown its driver.
 	const freshSec = 25
 	if m.Race.Session.Type != phase.Qualify || len(m.Race.Cars) == 0 || m.Race.Cars[0].BestLapSec == 0 {
 		return
 	}
-	best, e := &m.Race.Cars[0], m.lastWithin(phase.EventFastestLap, freshSec)
+	best, e := &m.Race.Cars[0], m.Race.Last(phase.EventFastestLap, "", freshSec)
 	switch {
 	case best.Status == phase.Gone || best.Away:
 	case e != nil && e.Car == best.Number && !m.heldSince(e):
-		m.addEvent(sequence.StoryPole, 1.5*m.P.NewsScore, *e).News = true
+		m.addEvent(sequence.StoryPole, passPoints/2, e)
 	case m.Race.Stage == phase.Final:
-		m.add(sequence.StoryPole, m.P.NewsScore, best.Number)
+		m.add(sequence.StoryPole, startPoints, best.Number)
 	}
 }
 
 // heldSince reports whether the pole story of an event has had its time on air.
-func (m *Ranking) heldSince(e *phase.Event) bool {
+func (m *Board) heldSince(e *phase.Event) bool {
 	for i := len(m.History) - 1; i >= 0 && m.EndOf(&m.History[i]) > e.Time; i-- {
-		if a := &m.History[i]; a.Story.Kind == sequence.StoryPole && a.Story.Subject() == e.Car && m.EndOf(a)-max(a.Start, e.Time) >= m.P.PayOffSec {
+		if a := &m.History[i]; a.Story.Kind == sequence.StoryPole && a.Story.Subject() == e.Car && m.EndOf(a)-max(a.Start, e.Time) >= payOffSec {
 			return true
 		}
 	}
 	return false
 }
 
-func (pole) explain(m *Ranking, _ *sequence.Story, car *phase.Car) string {
-	if m.Place(car) != 1 {
+func (pole) explain(m *Board, _ *sequence.Story, car *phase.Car) string {
+	if car.Place() != 1 {
 		return m.runs(car)
 	}
 	return m.who(car.Number) + " has the best time"
 }
 
-func (pole) cue(m *Ranking, _ *sequence.Story, car *phase.Car) words.Cue {
+func (pole) cue(m *Board, _ *sequence.Story, car *phase.Car) words.Cue {
 	cue := words.Cue{Topic: "provisional-pole", Cars: []string{car.Number}, Sec: car.BestLapSec}
 	if m.Race.Stage == phase.Final {
 		cue.Topic = "pole"

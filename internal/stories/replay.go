@@ -5,31 +5,37 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/chance"
+	"github.com/director/director/internal/schedule"
 	"github.com/director/director/internal/sight"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// replay is something that mattered and that the viewer missed. The queue is the
-// race's events less the history, so it needs no state. Several are shown together, as a reel.
+// replay pays what is owed: each incident, each unseen pass near the front, and a photo finish. The
+// debts are the journal less the history, so they need no state. Up to reelSec of them run together.
 type replay struct{}
 
-func (replay) traits() Traits { return Traits{Kind: sequence.StoryReplay, Whole: true, Once: true} }
+func (replay) traits() Traits { return Traits{Kind: sequence.StoryReplay, Once: true, Away: true} }
 
 const (
-	// replaySec is about how long one replay lasts, and settledSec how old an event must be to be replayed whole.
-	replaySec, settledSec = 8, 6
-	// One replay shows the events of its cars that are within sameMomentSec.
-	sameMomentSec = 2
-	// Incidents in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
-	learningSec = 12
+	// A replay runs on for afterSec past its last moment, and lasts longestSec at most.
+	afterSec, longestSec = 3.5, 18
+	// owedPlaces is the lowest place in a class for which a pass is owed.
+	owedPlaces = 10
 )
 
+// A clip is one replay: its story, and the events that it pays for.
+type clip struct {
+	sequence.Story
+	events []*phase.Event
+}
+
 // ReplayStart is the session time at which a story's replay begins.
-func ReplayStart(s sequence.Story) float64 {
+func ReplayStart(s *sequence.Story) float64 {
 	switch s.Event {
-	case phase.EventPass:
+	case phase.EventPass, phase.EventStart:
 		return s.Time - 3.2
 	case phase.EventIncident, phase.EventPitStop:
 		// These are dated from their end.
@@ -38,150 +44,193 @@ func ReplayStart(s sequence.Story) float64 {
 	return s.Time - 5
 }
 
-func (replay) find(m *Ranking) {
-	if !m.Rig.Serves(sequence.IntentReplay) || len(m.History) == 0 {
+func (replay) offer(m *Board) {
+	if !m.Rig.Serves(sequence.IntentReplay) || m.Last == nil {
 		return
+	}
+	clips := m.clips()
+	if rest := m.Last.Story.Then; len(rest) > 0 && m.Last.Ending != sequence.Overridden {
+		// The commentators have been told when the reel ends.
+		if clips = slices.DeleteFunc(clips, func(c clip) bool { return !slices.Contains(rest, c.Time) }); len(clips) > 0 {
+			m.addReel(clips, passPoints)
+		}
+		return
+	}
+	if m.Shot.Replay() || len(clips) == 0 {
+		return
+	}
+	slices.SortStableFunc(clips, func(a, b clip) int { return cmp.Compare(b.Score, a.Score) })
+	reel, seconds := clips[:1], clips[0].Seconds
+	for len(reel) < len(clips) && seconds+clips[len(reel)].Seconds <= reelSec {
+		reel, seconds = clips[:len(reel)+1], seconds+clips[len(reel)].Seconds
+	}
+	if m.canLeaveFor(seconds + float64(len(reel)+1)*m.Rig.SeekSec) {
+		m.addReel(reel, 0)
+	}
+}
+
+// addReel offers clips in the order of the race, but a caution's cause first. The first stands for them all, and the rest are listed as waiting.
+func (m *Board) addReel(reel []clip, promised float64) {
+	_, cause := m.Race.Caution()
+	slices.SortStableFunc(reel, func(a, b clip) int {
+		return cmp.Or(cmp.Compare(oneIf(slices.Contains(b.events, cause)), oneIf(slices.Contains(a.events, cause))), cmp.Compare(a.Time, b.Time))
+	})
+	jump, _ := costs(m.Style)
+	first, seconds := reel[0].Story, reel[0].Seconds+2*m.Rig.SeekSec
+	for _, c := range reel[1:] {
+		first.Then, first.Score, seconds = append(first.Then, c.Time), first.Score+c.Score-jump, seconds+c.Seconds+m.Rig.SeekSec
+	}
+	first.Score = max(first.Score, reel[0].Score) + promised
+	from := 0.0
+	if promised == 0 {
+		// Any fight may come to a pass meanwhile, and not only the one that the camera would be on.
+		for _, hope := range m.hopes {
+			first.Score -= hope * seconds / chance.WithinSec * (1 + oneIf(m.AheadSec > 0)) / 3
+		}
+	}
+	if promised > 0 && m.Last.Ending == "" {
+		from = m.leftSec()
+	}
+	m.offers = append(m.offers, offer{Story: first, timing: schedule.Movable, from: from, until: from + seconds})
+}
+
+// Reel returns the stories of the replays that are to follow one.
+func (m *Board) Reel(s *sequence.Story) (stories []sequence.Story) {
+	for _, c := range m.clips() {
+		if slices.Contains(s.Then, c.Time) {
+			stories = append(stories, c.Story)
+		}
+	}
+	return stories
+}
+
+// clips lists what is owed, oldest first. Events that one camera can show in one go share a clip.
+func (m *Board) clips() (clips []clip) {
+	// A debt begins at freshShare of its worth, and gains all of it in each ripeSec. So it waits for a lull, but not for long.
+	const freshShare, ripeSec = 0.25, 90
+	var owed []*phase.Event
+	for e := range m.Race.Recent(owedSec) {
+		if m.isOwed(e) {
+			owed = append(owed, e)
+		}
+	}
+	slices.SortStableFunc(owed, func(a, b *phase.Event) int { return cmp.Compare(a.Time, b.Time) })
+	for _, e := range owed {
+		at := slices.IndexFunc(clips, func(c clip) bool {
+			return sight.Shows(c.Subject(), e) && e.Time+afterSec-ReplayStart(&c.Story) <= longestSec
+		})
+		if at < 0 {
+			at, clips = len(clips), append(clips, clip{Story: m.replayOf(e)})
+		}
+		c := &clips[at]
+		if c.Event == phase.EventIncident && e.Kind == c.Event && len(c.Cars) == 1 && e.Car != c.Subject() {
+			c.Cars = append(c.Cars, e.Car)
+		}
+		c.events, c.Seconds = append(c.events, e), e.Time+afterSec-ReplayStart(&c.Story)
+		c.Score += passPoints * min(1, m.Race.Session.Worth(e)) * (freshShare + (m.Now-e.Time)/ripeSec)
+	}
+	if len(clips) == 0 {
+		return nil
 	}
 	room := m.roomForReplays()
-	if room <= 0 {
-		return
-	}
-	first, waiting := len(m.Stories), 0.0
-	// A reel goes forward in time. After the flag there may be time for only one replay, so the best comes first.
-	inOrder := !m.Race.Flags.Checkered
-	for entry := range m.Race.Recent(300) {
-		e := *entry
-		if intoSec := e.Time - m.History[0].Start; m.Now-e.Time < settledSec || intoSec < 0 || e.Kind == phase.EventIncident && intoSec < learningSec {
-			continue
-		}
-		if inOrder && m.Last.Story.Kind == sequence.StoryReplay && e.Time < m.Last.Story.Time {
-			continue
-		}
-		score := m.replayWorth(&e)
-		if score <= 1 || m.wasReplayed(&e) {
-			continue
-		}
-		if e.Kind != phase.EventIncident && sight.Recorded(m.History, &e) {
-			score = m.secondLookWorth(&e)
-		}
-		if score > 1 {
-			m.addEvent(sequence.StoryReplay, score, e)
-			waiting += score
-		}
-	}
-	for i := first; i < len(m.Stories); i++ {
-		s := &m.Stories[i]
-		if s.Score += m.P.ReelShare * min(waiting-s.Score, 2*s.Score); m.Shot.Replay() {
-			// The jumps to the tape and back are paid for already.
-			s.Score *= 3
-		}
-		s.Score /= 1 + m.Rig.SeekSec/replaySec
-	}
-	replays := m.Stories[first:]
-	slices.SortStableFunc(replays, func(a, b sequence.Story) int { return cmp.Compare(b.Score, a.Score) })
-	if inOrder {
-		reorder(replays[:min(room, len(replays))], earliestFirst)
-	}
-	if m.Phase == phase.Caution {
-		reorder(replays, troubleFirst)
-	}
+	return slices.DeleteFunc(clips, func(c clip) bool { return !m.isStillTrue(&c) || ReplayStart(&c.Story)+c.Seconds > m.Now-1 || room <= 0 })
 }
 
-// reorder sorts replays that are listed best first, and leaves the scores where they were, so that they air in the new order.
-func reorder(replays []sequence.Story, compare func(a, b sequence.Story) int) {
-	scores := make([]float64, len(replays))
-	for i := range replays {
-		scores[i] = replays[i].Score
+// replayOf is the story that replays an event. What happened off the line is shown as part of the start.
+func (m *Board) replayOf(e *phase.Event) sequence.Story {
+	s := sequence.Story{Kind: sequence.StoryReplay, Cars: e.Cars(), Event: e.Kind, Time: e.Time, Place: e.Place}
+	if start := m.Race.Last(phase.EventStart, "", m.Now-e.Time+longestSec-2*afterSec); start != nil && start.Time < e.Time {
+		s.Event, s.Time = start.Kind, start.Time+float64(e.ID)/1e6
 	}
-	slices.SortStableFunc(replays, compare)
-	for i := range replays {
-		replays[i].Score = scores[i]
+	if next := m.Car(e.Car); e.Kind == phase.EventFinish {
+		s.Cars = []string{e.Car, m.closeBehind(next).Number}
 	}
+	return s
 }
 
-func earliestFirst(a, b sequence.Story) int { return cmp.Compare(a.Time, b.Time) }
-
-// troubleFirst puts incidents before the rest, since the viewer wants to know why the field has slowed.
-func troubleFirst(a, b sequence.Story) int {
-	rank := func(s sequence.Story) int {
-		if s.Event == phase.EventIncident {
-			return 0
-		}
-		return 1
-	}
-	return rank(a) - rank(b)
-}
-
-// ReplayWaits reports whether a replay is worth more than a story, and only waits for the end of a sequence.
-func (m *Ranking) ReplayWaits(s *sequence.Story) bool {
-	return slices.ContainsFunc(m.Stories, func(r sequence.Story) bool {
-		return r.Kind == sequence.StoryReplay && r.Score > max(s.Score, m.P.UrgentScore)
-	})
-}
-
-// roomForReplays is how many replays could run now: none if the race cannot be left, or the viewer has had too many.
-func (m *Ranking) roomForReplays() int {
-	const spanSec, leastSpanSec, cautionGapSec = 300, 120, 12
-	needSec := replaySec + 2*m.Rig.SeekSec
-	if m.Phase == phase.PreGreen || m.CautionIsNews() || m.clearSec < needSec || m.TooLateToReplay() ||
-		m.Race.Session.Type.IsRace() && m.Race.LeaderLap == 1 && !m.Race.Flags.Checkered && !m.Race.Flags.Red {
-		return 0
-	}
-	if m.Phase == phase.ClosingLaps && slices.ContainsFunc(m.Fights, m.isForTheWin) {
-		return 0
-	}
-	gapSec, budget := m.P.ReelGapSec, m.P.ReplayBudget*max(leastSpanSec, min(spanSec, m.Now-m.History[0].Start))
-	if !m.racing() || m.Race.Flags.Checkered {
-		gapSec, budget = cautionGapSec, 1.5*budget
-	}
-	var usedSec, reelSec float64
-	inReel := true
-	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < spanSec; i-- {
-		a := &m.History[i]
-		if inReel = inReel && a.Story.Kind == sequence.StoryReplay; a.Story.Kind != sequence.StoryReplay {
-			continue
-		}
-		if usedSec += m.EndOf(a) - a.Start; inReel {
-			reelSec = usedSec
-		} else if reelSec == 0 && m.Now-m.EndOf(a) < gapSec {
-			return 0
-		}
-	}
-	return int(math.Ceil(min(budget-usedSec, m.P.ReelSec-replaySec-reelSec) / replaySec))
-}
-
-// isForTheWin reports whether a fight is a close one for the lead of the race.
-func (m *Ranking) isForTheWin(b phase.Battle) bool {
-	return b.Ahead == m.Race.Cars[0].Number && b.GapSec < m.P.CloseSec/2
-}
-
-// TooLateToReplay reports whether it is the last lap, or a restart or a podium finish could come before a replay ends.
-func (m *Ranking) TooLateToReplay() bool {
-	if len(m.Race.Cars) == 0 || !m.Race.Session.Type.IsRace() {
+// isOwed reports whether an event has yet to get the replay that it is due.
+func (m *Board) isOwed(e *phase.Event) bool {
+	// Incidents in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
+	const learningSec = 12
+	switch since := e.Time - m.History[0].Start; {
+	case e.Kind != phase.EventPass && e.Kind != phase.EventIncident && e.Kind != phase.EventFinish, since < 0, m.Car(e.Car) == nil:
 		return false
+	case e.Kind == phase.EventFinish:
+		return e.Place <= 3 && m.closeBehind(m.Car(e.Car)) != nil && !m.wasReplayed(e)
+	case e.Kind == phase.EventIncident:
+		return since >= learningSec && !m.wasReplayed(e)
 	}
-	front := &m.Race.Cars[0]
-	lastLap := m.Race.LapsRemain == 1 || m.Race.LapsRemain == 2 && front.ToLineSec < 2*replaySec
-	return lastLap && front.Status != phase.Finished || m.FlagWithin(m.P.ReelSec)
+	return (e.Place <= owedPlaces || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)) && !sight.Recorded(m.History, e) && !m.wasGift(e) && !m.wasReplayed(e)
 }
 
-// FlagWithin reports whether a start, a restart or a podium finish could come within some seconds.
-func (m *Ranking) FlagWithin(seconds float64) bool {
-	if front := m.FirstRunning(); front != nil && (m.Phase == phase.Caution || m.Phase == phase.PreGreen) {
-		if m.greenIsNear(front) || m.Race.Flags.OneToGreen && front.ToLineSec < seconds+2*m.P.RunInSec {
-			return true
+// closeBehind returns the car that a finisher beat in a photo finish, or nil.
+func (m *Board) closeBehind(car *phase.Car) *phase.Car {
+	const photoSec = 0.3
+	for i := range m.Race.Cars {
+		if next := &m.Race.Cars[i]; next.Class == car.Class && next.Place() == car.Place()+1 && next.Status == phase.Finished &&
+			next.Laps == car.Laps && next.ClassGapSec < photoSec && next.Penalty == "" {
+			return next
 		}
 	}
-	for i := range m.Race.Cars {
-		if c := &m.Race.Cars[i]; c.FinalLap && c.Place() <= 3 && c.Status.Running() && c.ToLineSec < seconds+m.P.RunInSec {
+	return nil
+}
+
+// wasGift reports whether a place changed hands around a visit to the pits, because the other car was in trouble, or only for a moment.
+func (m *Board) wasGift(pass *phase.Event) bool {
+	const nearSec = 8
+	for e := range m.Race.Recent(m.Now - pass.Time + nearSec) {
+		pits := e.Kind == phase.EventPitEntry || e.Kind == phase.EventPitExit
+		answered := e.Kind == phase.EventPass && e.Car == pass.Other && e.Other == pass.Car && math.Abs(e.Time-pass.Time) < payOffSec/2
+		if answered || math.Abs(e.Time-pass.Time) < nearSec && (pits && pass.Involves(e.Car) || e.Kind == phase.EventIncident && e.Car == pass.Other) {
 			return true
 		}
 	}
 	return false
 }
 
+// wasReplayed reports whether a replay has run through an event, or the operator has cut one of it off.
+func (m *Board) wasReplayed(e *phase.Event) bool {
+	for i := len(m.History) - 1; i >= 0 && m.History[i].Start > e.Time; i-- {
+		a := &m.History[i]
+		if a.Story.Kind != sequence.StoryReplay || !sight.Shows(a.Story.Subject(), e) || ReplayStart(&a.Story) > e.Time {
+			continue
+		}
+		ranSec := a.End - a.Start
+		if a.Ending != sequence.Interrupted {
+			ranSec = cmp.Or(a.Story.Seconds, longestSec/2)
+		}
+		if ReplayStart(&a.Story)+ranSec > e.Time+1 {
+			return true
+		}
+	}
+	return false
+}
+
+// isStillTrue reports whether a clip ends as things now stand: it does not end on a pass that has since been answered on track.
+func (m *Board) isStillTrue(c *clip) bool {
+	last := c.events[len(c.events)-1]
+	for e := range m.Race.Recent(m.Now - last.Time) {
+		if last.Kind == phase.EventPass && e.Kind == phase.EventPass && e.Car == last.Other && e.Other == last.Car && sight.Recorded(m.History, e) {
+			return false
+		}
+	}
+	return true
+}
+
+// roomForReplays is the seconds of replay that the viewer can still take: a fifth of the last minutes, under green.
+func (m *Board) roomForReplays() float64 {
+	const spanSec, share = 300, 0.18
+	room := spanSec * share * (1 + oneIf(!m.racing() || m.Race.Stage.Flagged()))
+	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < spanSec && len(m.Last.Story.Then) == 0; i-- {
+		if a := &m.History[i]; a.Story.Kind == sequence.StoryReplay {
+			room -= m.EndOf(a) - a.Start
+		}
+	}
+	return room
+}
+
 // EventOf returns the journal's entry for the event that a story tells of, or as much of it as the story holds.
-func (m *Ranking) EventOf(s *sequence.Story) *phase.Event {
+func (m *Board) EventOf(s *sequence.Story) *phase.Event {
 	e := phase.Event{Kind: s.Event, Time: s.Time, Car: s.Subject(), Place: s.Place}
 	for entry := range m.Race.Recent(m.Now - s.Time + 1) {
 		if entry.Kind == e.Kind && entry.Time == e.Time && entry.Car == e.Car {
@@ -194,13 +243,14 @@ func (m *Ranking) EventOf(s *sequence.Story) *phase.Event {
 	return &e
 }
 
-func (replay) explain(m *Ranking, s *sequence.Story, _ *phase.Car) string {
+func (replay) explain(m *Board, s *sequence.Story, _ *phase.Car) string {
 	return "Replay: " + m.Speaker().Caption(m.EventOf(s))
 }
 
-func (replay) cue(_ *Ranking, s *sequence.Story, _ *phase.Car) words.Cue {
-	if s.Event == phase.EventPass || s.Event == phase.EventIncident {
-		return words.About("replay-"+string(s.Event), s.Cars...)
+func (replay) cue(m *Board, s *sequence.Story, _ *phase.Car) words.Cue {
+	cue, e := words.About("replay-other", s.Cars...), m.EventOf(s)
+	if cue.Drivers = []string{e.Driver, e.OtherDriver}; s.Event == phase.EventPass || s.Event == phase.EventIncident || s.Event == phase.EventStart {
+		cue.Topic = "replay-" + string(s.Event)
 	}
-	return words.About("replay-other", s.Cars...)
+	return cue
 }

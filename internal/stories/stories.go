@@ -1,8 +1,6 @@
-// Package stories finds what is worth showing, and scores it. Each kind of story is
-// one type, which says how it is found, how it behaves and how it is explained.
-// kinds.go lists them, and params.go holds the numbers that steer them.
-//
-// Some clients send a bare leaderboard, with no events and no places on the lap. Each kind makes do with what it has.
+// Package stories finds what is worth showing, and has the scheduler choose. Each kind of
+// story is one type, which makes offers without reading another's, and explains and words
+// them. kinds.go lists the kinds, and params.go holds the numbers that steer them.
 package stories
 
 import (
@@ -10,150 +8,165 @@ import (
 	"math"
 	"slices"
 
+	"github.com/director/director/internal/chance"
 	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/schedule"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
-// A Ranking is a moment and its stories, best first.
-type Ranking struct {
+// A Board is a moment and all that it offers.
+type Board struct {
 	*moment.Moment
-	P       Params
-	Stories []sequence.Story
-	// clearSec is how long the camera is free before a known pass or an overdue leader needs it.
-	clearSec float64
+	offers []offer
+	// hopes holds the points that each of the Fights may bring in passes.
+	hopes []float64
+	// debt is the value of a first look at a driver.
+	debt float64
+	// preferred is the answer of Preferred, once that has been asked for.
+	preferred []sequence.Story
 }
 
-// Rank finds and scores the stories of a request.
-func Rank(r *moment.Request) *Ranking {
-	m := &Ranking{Moment: moment.Of(r), P: ParamsFor(&r.Plan.Style), clearSec: math.Inf(1)}
-	m.Stories = make([]sequence.Story, 0, len(m.Fights)+8)
-	for _, k := range builtIn {
-		k.find(m)
+// An offer is a story, and when and how a camera earns its Score. One story may make several.
+type offer struct {
+	sequence.Story
+	timing schedule.Timing
+	// from and until are in seconds from now.
+	from, until float64
+	// A camera that is on another story earns this one too if it is within reachM of its cars, or on a car that is near.
+	reachM float64
+	near   []string
+	// steady is set while a cut, even to another angle, would spoil it.
+	steady bool
+	// sudden does not wait for the stay on air to end, and atOnce not even for its shot to be read.
+	sudden, atOnce bool
+}
+
+// Survey gathers the offers of a request.
+func Survey(r *moment.Request) *Board {
+	m := &Board{Moment: moment.Of(r)}
+	if len(m.Race.Cars) == 0 {
+		return m
 	}
-	custom{}.find(m)
-	if len(m.Stories) == 0 {
-		m.addAnyCar()
+	m.offers = make([]offer, 0, len(m.Fights)+12)
+	m.hopes, m.debt = make([]float64, len(m.Fights)), m.lookDebt()
+	for i := range m.Fights {
+		m.hopes[i] = passPoints * phase.Stake(m.Fights[i].Place) * chance.Of(&m.Race, &m.Fights[i])
 	}
+	// Until the timing has settled, it may be telling of the last session.
+	for i := 0; i < len(builtIn) && !(m.Race.Settling && m.Race.Stage.Flagged()); i++ {
+		builtIn[i].offer(m)
+	}
+	custom{}.offer(m)
 	m.weigh()
-	m.sort(m.Stories, func(s *sequence.Story) float64 { return s.Score })
+	if !slices.ContainsFunc(m.offers, func(o offer) bool { return o.timing == schedule.Open && o.from <= 0 }) {
+		field{}.offerAnyCar(m)
+	}
 	return m
 }
 
-// sort orders stories by worth, after those that must be shown.
-// It sorts indexes, since moving the stories about costs more than finding them.
-func (*Ranking) sort(stories []sequence.Story, worth func(*sequence.Story) float64) {
-	type rated struct {
-		at    int
-		worth float64
-	}
-	ratings := make([]rated, len(stories))
-	for i := range stories {
-		if ratings[i] = (rated{i, worth(&stories[i])}); stories[i].Must {
-			ratings[i].worth = 1e9 + stories[i].Score
-		}
-	}
-	slices.SortFunc(ratings, func(a, b rated) int { return cmp.Or(cmp.Compare(b.worth, a.worth), a.at-b.at) })
-	for i := range ratings {
-		from := ratings[i].at
-		for from < i {
-			from = ratings[from].at
-		}
-		stories[i], stories[from], ratings[i].at = stories[from], stories[i], from
-	}
-}
-
-// add offers a story about the first car's place. The result is valid until the next add.
-func (m *Ranking) add(kind sequence.StoryKind, score float64, cars ...string) *sequence.Story {
-	s := sequence.Story{Kind: kind, Score: score, Cars: cars}
+// add offers a story about the first car's place, from now on. The result is valid until the next add.
+func (m *Board) add(kind sequence.StoryKind, points float64, cars ...string) *offer {
+	o := offer{Story: sequence.Story{Kind: kind, Score: points, Cars: cars}, until: math.Inf(1)}
 	if car := m.Car(cars[0]); car != nil {
-		s.Place = m.Place(car)
+		o.Place = car.Place()
 	}
-	m.Stories = append(m.Stories, s)
-	return &m.Stories[len(m.Stories)-1]
+	m.offers = append(m.offers, o)
+	return &m.offers[len(m.offers)-1]
 }
 
 // addEvent offers a story that tells of an event.
-func (m *Ranking) addEvent(kind sequence.StoryKind, score float64, e phase.Event) *sequence.Story {
-	cars := []string{e.Car}
-	if e.Other != "" {
-		cars = append(cars, e.Other)
-	}
-	s := m.add(kind, score, cars...)
-	s.Event, s.Time, s.Place = e.Kind, e.Time, cmp.Or(e.Place, s.Place)
-	return s
+func (m *Board) addEvent(kind sequence.StoryKind, points float64, e *phase.Event) *offer {
+	o := m.add(kind, points, e.Cars()...)
+	o.Event, o.Time, o.Place, o.near = e.Kind, e.Time, cmp.Or(e.Place, o.Place), e.Near
+	return o
 }
 
-// addAnyCar keeps a picture up when nothing is running: the car that moves, or failing that any in the world.
-func (m *Ranking) addAnyCar() {
-	var best *phase.Car
-	for i := range m.Race.Cars {
-		if car := &m.Race.Cars[i]; car.Status != phase.Gone && (best == nil || car.Speed > best.Speed+1 || best.Away && !car.Away) {
-			best = car
-		}
-	}
-	if best != nil {
-		m.add(sequence.StoryField, 0.1, best.Number)
-	}
+// during limits an offer to a time.
+func (o *offer) during(from, until float64) *offer {
+	o.from, o.until = from, until
+	return o
 }
 
-// stake is what a class position is worth beside the lead.
-func (m *Ranking) stake(place int) float64 {
-	return math.Exp(-m.P.StakePower * math.Log(float64(max(1, place))))
+// whole makes an offer pay only to a camera that sees all of a time.
+func (o *offer) whole(from, until float64) *offer {
+	o.timing = schedule.Whole
+	return o.during(from, until)
+}
+
+// must marks an offer as one that may not be missed, once its time has come.
+func (o *offer) must() *offer {
+	o.Must = o.from <= 0
+	return o
 }
 
 // racing reports whether this is a race, under green.
-func (m *Ranking) racing() bool {
+func (m *Board) racing() bool {
 	return m.Race.Session.Type.IsRace() && m.Phase != phase.PreGreen && m.Phase != phase.Caution
 }
 
 // WithFollower returns a car's number and that of the next car in its class, if one is running.
-func (m *Ranking) WithFollower(car *phase.Car) []string {
+func (m *Board) WithFollower(car *phase.Car) []string {
 	if next := m.Neighbour(car, +1); next != nil {
 		return []string{car.Number, next.Number}
 	}
 	return []string{car.Number}
 }
 
-// Find returns a story as it stands now, and whether the race still offers it.
-func (m *Ranking) Find(s sequence.Story) (sequence.Story, bool) {
-	for i := range m.Stories {
-		if Same(&m.Stories[i], &s) {
-			return m.Stories[i], true
+// Stories lists what can be shown now, each once, with those that must be shown first and then the best.
+func (m *Board) Stories() []sequence.Story {
+	stories := make([]sequence.Story, 0, len(m.offers))
+	for i := range m.offers {
+		if o := &m.offers[i]; o.isPlace() && o.isDue() && m.find(&o.Story) == i {
+			stories = append(stories, o.Story)
 		}
 	}
-	return s, false
-}
-
-// Preferred orders the stories for the end of a sequence. A live one keeps the
-// camera unless clearly beaten; a quiet one gives way to another car.
-func (m *Ranking) Preferred() []sequence.Story {
-	if m.Last == nil {
-		return m.Stories
-	}
-	bound := !m.Timeless() && (m.PlaceSec() < m.P.StaySec || m.PayingOff())
-	stories := slices.Clone(m.Stories)
-	m.sort(stories, func(s *sequence.Story) float64 {
-		same := Same(s, &m.Last.Story)
-		switch {
-		case same && TraitsOf(s.Kind).Once:
-			return 0
-		case bound && (same || m.Near(s)):
-			return s.Score + m.P.MajorScore
-		case m.CanWait(s) && s.Subject() == m.Last.Story.Subject():
-			return s.Score / 3
-		case same && m.Timeless():
-			// With no clock to measure a story by, variety is the only guide.
-			return s.Score / 2
-		case same || !m.CanWait(s) && m.Near(s):
-			return s.Score*m.P.StayMargin + m.P.StayScore
-		}
-		return s.Score
+	slices.SortStableFunc(stories, func(a, b sequence.Story) int {
+		return cmp.Or(cmp.Compare(oneIf(b.Must), oneIf(a.Must)), cmp.Compare(b.Score, a.Score))
 	})
 	return stories
 }
 
-// CanWait reports whether a story is filler, which takes the camera only between sequences.
-func (m *Ranking) CanWait(s *sequence.Story) bool {
-	return TraitsOf(s.Kind).Quiet && s.Score < m.P.UrgentScore
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// isPlace reports whether the camera can be sent to an offer. One that is under way only rewards a camera that is there.
+func (o *offer) isPlace() bool { return o.timing != schedule.Whole || o.from > 0 || o.Must }
+
+// isDue reports whether an offer's story could be told now. An event that is known to be coming can be waited for.
+func (o *offer) isDue() bool { return o.from <= 0 || o.Ahead }
+
+// find returns the index of the best offer that could be told now of a story, or -1.
+func (m *Board) find(s *sequence.Story) int {
+	best := -1
+	for i := range m.offers {
+		if o := &m.offers[i]; Same(&o.Story, s) && o.isDue() && (best < 0 || outranks(o, &m.offers[best])) {
+			best = i
+		}
+	}
+	return best
+}
+
+func outranks(a, b *offer) bool {
+	if a.isPlace() != b.isPlace() {
+		return a.isPlace()
+	}
+	return a.Must && !b.Must || a.Must == b.Must && a.Score > b.Score
+}
+
+// Find returns a story as it stands now, and whether the race still offers it.
+func (m *Board) Find(s sequence.Story) (sequence.Story, bool) {
+	if at := m.find(&s); at >= 0 {
+		return m.offers[at].Story, true
+	}
+	return s, false
+}
+
+// Matters reports whether a story is more than filler, and so is told even when the plan has no template for it.
+func Matters(s *sequence.Story) bool {
+	return s.Must || s.Score > fightPoints && !TraitsOf(s.Kind).Away
 }

@@ -49,7 +49,7 @@ type finder func(*newsroom) Cue
 func finders(u Urgency) []finder {
 	switch u {
 	case Headline:
-		return []finder{(*newsroom).overruled, (*newsroom).winner, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
+		return []finder{(*newsroom).overruled, (*newsroom).winner, (*newsroom).margin, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
 	case Minor:
 		return []finder{
 			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).penalty, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
@@ -117,6 +117,15 @@ func (n *newsroom) featured(number string) bool {
 func (n *newsroom) underWay() bool {
 	r := n.Race
 	return r.Session.Type.IsRace() && !r.State.BeforeStart() && r.State != phase.Cooldown && !r.Stage.Flagged() && r.Cars[0].Status != phase.Finished
+}
+
+// WinIsNear reports whether the voice should be kept free, because a class is about to be won or its winner is about to be confirmed.
+func WinIsNear(race *phase.RaceContext) bool {
+	const beforeSec, afterSec = 7, 8
+	return race.Session.Type.IsRace() && slices.ContainsFunc(race.Cars, func(c phase.Car) bool {
+		coming := c.FinalLap && c.Status.Running() && c.ToLineSec > 0 && c.ToLineSec < beforeSec
+		return c.Place() == 1 && (coming || c.Status == phase.Finished && c.Provisional && c.StatusSec < afterSec)
+	})
 }
 
 // IsNews reports whether a topic is one that an Announcer calls, so that a sequence need not.

@@ -68,6 +68,8 @@ func (s Speaker) fact(name string, cue Cue) string {
 		return s.placeInClass(s.cast("target", cue), cue.Place)
 	case "gap":
 		return s.gap(cue.Sec)
+	case "margin":
+		return margin(cue.Sec)
 	case "time":
 		return lapTime(cue.Sec)
 	}
@@ -191,6 +193,17 @@ func lapTime(seconds float64) string {
 		return fmt.Sprintf("%d.%02d", hundredths/100, hundredths%100)
 	}
 	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
+}
+
+// margin is a number of seconds to as many decimals as it takes to tell it.
+func margin(seconds float64) string {
+	switch {
+	case seconds < 0.0005:
+		return ""
+	case seconds < 0.1:
+		return fmt.Sprintf("%.3f", seconds)
+	}
+	return fmt.Sprintf("%.1f", seconds)
 }
 
 func counted(n int) string {

@@ -26,6 +26,20 @@ func (n *newsroom) winner() Cue {
 	return Cue{}
 }
 
+// margin follows a win with how close it was, once second place is home.
+func (n *newsroom) margin() Cue {
+	for i := range n.Race.Cars {
+		second := &n.Race.Cars[i]
+		if second.Place() != 2 || second.Status != phase.Finished || second.Provisional || second.StatusSec > 20 || second.ClassGapSec <= 0 {
+			continue
+		}
+		if winner := n.inPlace(second.Class, 1); winner != nil && winner.Laps == second.Laps && n.called[item{"winner", winner.Number, 0}] && n.fresh("margin", winner.Number, 0) {
+			return Cue{Topic: "winning-margin", Cars: []string{winner.Number, second.Number}, Sec: second.ClassGapSec}
+		}
+	}
+	return Cue{}
+}
+
 // overruled takes back a win that has been called.
 func (n *newsroom) overruled() Cue {
 	for i := 0; i < len(n.Race.Cars) && n.Race.Stage.Flagged(); i++ {

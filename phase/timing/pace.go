@@ -10,6 +10,8 @@ const (
 	profileSlots = 100
 	// racingPace, of the class's speed at that point, separates racing from cruising.
 	racingPace = 0.68
+	// A field above flatOutPace is not being held back.
+	flatOutPace = 0.85
 	// paceMemorySec smooths a car's pace.
 	paceMemorySec = 1.2
 	usualSpeed    = 45 // m/s, until the track has been learnt
@@ -39,7 +41,7 @@ type class struct {
 }
 
 // learn tracks the quick end of the speeds seen: up fast, down slowly, and not for a car in trouble.
-func (k *class) learn(part int, speed float64) {
+func (k *class) learn(part int, speed, dt float64, racing bool) {
 	switch usual := &k.profile[part]; {
 	case *usual == 0 && speed > 5:
 		*usual = speed
@@ -47,6 +49,9 @@ func (k *class) learn(part int, speed float64) {
 		*usual += 0.25 * (speed - *usual)
 	case speed > 0.75**usual && *usual > 0:
 		*usual += 0.02 * (speed - *usual)
+	case racing:
+		// Cars that are at racing speed elsewhere slowly undo a speed that one freak lap has set.
+		*usual *= 1 - 0.02*dt
 	}
 }
 
@@ -67,6 +72,20 @@ func (k *class) slowestNear(part int) float64 {
 		}
 	}
 	return slowest
+}
+
+// brakingAhead finds the slowest point that a car will reach in the next seconds. It returns when, and what share of its usual speed here is lost by then.
+func (k *class) brakingAhead(dist, length float64) (inSec, depth float64) {
+	const lookSec = 8
+	part := slot(dist, profileSlots)
+	here := k.profile[part]
+	for seconds := 0.0; seconds < lookSec && here > 0 && k.profile[part] > 0; part = (part + 1) % profileSlots {
+		if lost := 1 - k.profile[part]/here; lost > depth {
+			inSec, depth = seconds, lost
+		}
+		seconds += length / profileSlots / k.profile[part]
+	}
+	return inSec, depth
 }
 
 // timeLap refreshes toLine and lapSec.
@@ -103,7 +122,7 @@ func (t *Tracker) measurePaces(dt float64) {
 		}
 		part := slot(c.dist, profileSlots)
 		if green && !c.sample.Pit && !c.finished && now-c.glitchAt > speedWindowSec && c.speed < topSpeed {
-			c.class.learn(part, c.speed)
+			c.class.learn(part, c.speed, dt, now-c.racingAt < 2 && t.field.pace > flatOutPace)
 			if c.status == phase.Running && c.slowSec == 0 && now-c.racingAt < 2 {
 				c.class.learnTypical(part, c.speed)
 			}

@@ -14,9 +14,7 @@ const (
 	trendSec, trendChange = 15, 0.12
 	closingSec            = 1.5
 	// zoneSec is how far ahead a battle's Zone looks.
-	zoneSec    = 5
-	trafficSec = 0.8
-	bunchedSec = 2.5
+	zoneSec = 5
 )
 
 // Snapshot returns the race as of the last frame. It shares no memory that the Tracker will change.
@@ -25,7 +23,7 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 	r := phase.RaceContext{
 		Time: t.stamp, Began: t.began, Session: t.session.Session, State: f.State, Flags: f.Flags,
 		LapsRemain: max(0, f.LapsRemain), TimeRemainSec: f.TimeRemainSec,
-		Slowed: t.field.slowed, Rain: f.Rain, Wet: f.Wet, OnCamera: f.OnCamera,
+		Slowed: t.field.slowed, Pace: t.field.pace, Rain: f.Rain, Wet: f.Wet, OnCamera: f.OnCamera,
 		Settling: t.settling(), Frozen: t.clock.frozenSec > maxFrozenSec,
 		Cars: make([]phase.Car, len(t.order)), Events: slices.Clip(t.events), Laps: slices.Clip(t.laps),
 	}
@@ -46,7 +44,6 @@ func (t *Tracker) Snapshot() phase.RaceContext {
 		t.addResults(r.Cars)
 	}
 	r.Stage, r.Battles = t.stage(r.Cars), t.battles(r.Cars)
-	t.addTraffic(r.Cars)
 	return r
 }
 
@@ -75,6 +72,7 @@ func (t *Tracker) describe(c *car) phase.Car {
 	if out.Out = t.out(c); gone {
 		return out
 	}
+	out.Pace = c.smoothPace
 	out.OffTrack, out.Speed, out.Flying, out.DeltaSec = c.sample.OffTrack, c.speed, c.flying, c.delta()
 	out.ToLineSec = c.class.secondsToLine(dist)
 	if !t.green() || c.inPit {
@@ -84,7 +82,6 @@ func (t *Tracker) describe(c *car) phase.Car {
 }
 
 func (t *Tracker) addGaps(r *phase.RaceContext) {
-	var near, running int
 	for i, c := range t.order {
 		if !c.known {
 			continue
@@ -100,14 +97,7 @@ func (t *Tracker) addGaps(r *phase.RaceContext) {
 		if !c.demoted {
 			c.class.ahead = c
 		}
-		if c.status == phase.Running && i > 0 {
-			running++
-			if out.GapSec < bunchedSec {
-				near++
-			}
-		}
 	}
-	r.Bunched = t.neutralised() && near*4 >= running*3 && running > 0
 }
 
 // interval is the gap between two cars, as it stood at the flag once both have taken it.
@@ -174,7 +164,6 @@ func (t *Tracker) battles(cars []phase.Car) []phase.Battle {
 		}
 		c.class.ahead = c
 	}
-	phase.CountPacks(battles)
 	return battles
 }
 
@@ -201,8 +190,9 @@ func (t *Tracker) battle(ahead, behind *car, gap float64) phase.Battle {
 	b := phase.Battle{
 		Ahead: ahead.Number, Behind: behind.Number, GapSec: gap, Place: ahead.classPlace, Trend: phase.Steady,
 		Zone:    t.zones.ahead(behind.dist, zoneSec*max(0, behind.speed)/t.length),
-		Swapped: t.swapOf(ahead, behind) >= 0,
+		Swapped: t.swapOf(ahead, behind) >= 0, PaceGap: behind.pace - ahead.pace,
 	}
+	b.BrakingSec, b.Braking = behind.class.brakingAhead(behind.dist, t.length)
 	if behind.rival == ahead {
 		b.Laps = max(0, behind.dist-behind.fightFrom)
 	}
@@ -216,23 +206,4 @@ func (t *Tracker) battle(ahead, behind *car, gap float64) phase.Battle {
 		}
 	}
 	return b
-}
-
-// addTraffic marks cars that are close behind one that they are not racing.
-func (t *Tracker) addTraffic(cars []phase.Car) {
-	var buffer [MaxCars]uint8
-	road := buffer[:0]
-	for i := range cars {
-		if cars[i].Status == phase.Running {
-			road = append(road, uint8(i))
-		}
-	}
-	slices.SortFunc(road, func(a, b uint8) int { return cmp.Compare(cars[a].Pct, cars[b].Pct) })
-	for k, i := range road {
-		c, next := t.order[i], t.order[road[(k+1)%len(road)]]
-		rivals := t.session.Type.IsRace() && c.class == next.class && math.Abs(next.dist-c.dist) < 0.5
-		if c != next && !rivals && fraction(next.dist-c.dist)*t.length < trafficSec*c.speed {
-			cars[i].Traffic = next.Number
-		}
-	}
 }

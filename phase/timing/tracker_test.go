@@ -128,12 +128,12 @@ func TestGapsAndTrends(t *testing.T) {
 	}
 }
 
-func TestALappedCarIsTrafficAndNoFight(t *testing.T) {
+func TestALappedCarIsNoFight(t *testing.T) {
 	s := racetest.NewScript(3, 60)
 	s.Gain["3"] = func(float64) float64 { return 300 - racetest.LapM + 20 }
 	_, race := track(t, s)
-	if len(race.Battles) != 0 || race.Car("1").Traffic != "3" {
-		t.Errorf("battles %v, traffic %q", race.Battles, race.Car("1").Traffic)
+	if len(race.Battles) != 0 {
+		t.Errorf("battles %v", race.Battles)
 	}
 }
 
@@ -143,7 +143,7 @@ func TestTheBattleGapShrinksInAPack(t *testing.T) {
 		s.Gain[car.Number] = func(float64) float64 { return float64(i)*140 - float64(i/6)*30 }
 	}
 	_, race := track(t, s)
-	if len(race.Battles) != 10 || race.Battles[0].Pack != 6 {
+	if len(race.Battles) != 10 {
 		t.Errorf("the 0.8 s between two packs of six counted as a fight: %+v", race.Battles)
 	}
 }
@@ -251,5 +251,13 @@ func BenchmarkFrame64(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestOneFreakLapDoesNotSetTheUsualSpeedForGood(t *testing.T) {
+	s := racetest.NewScript(20, 900)
+	s.Gain["20"] = racetest.Ramp(100, 120, 800)
+	if _, race := track(t, s); race.Pace < 0.95 || slices.ContainsFunc(race.Cars, func(c phase.Car) bool { return c.Pace < 0.9 }) {
+		t.Errorf("the field is at %.2f of its usual speed: %+v", race.Pace, race.Cars)
 	}
 }

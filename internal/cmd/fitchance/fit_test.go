@@ -7,22 +7,37 @@ import (
 	"testing"
 
 	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/internal/chance"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/internal/harness/testenv"
-	"github.com/director/director/internal/stories"
 )
 
-func TestAFitFindsTheWeightsThatMadeItsSamples(t *testing.T) {
-	rng, want := rand.New(rand.NewPCG(1, 1)), stories.Signs{-1, 0.8, 0, 1.2}
-	samples := make([]sample, 20000)
+// made draws samples whose log odds are given by a function of three random signs.
+func made(odds func(*chance.Signs) float64) []sample {
+	rng, samples := rand.New(rand.NewPCG(1, 1)), make([]sample, 20000)
 	for i := range samples {
-		signs := stories.Signs{1, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
-		samples[i] = sample{signs, rng.Float64() < signs.Weigh(want)}
+		signs := chance.Signs{1, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
+		samples[i] = sample{signs, rng.Float64() < chance.FromOdds(odds(&signs))}
 	}
-	for i, got := range fit(samples) {
-		if math.Abs(got-want[i]) > 0.07 {
-			t.Errorf("weight %d is %.2f, want %.2f", i, got, want[i])
+	return samples
+}
+
+func TestAFitFindsTheWeightsThatMadeItsSamples(t *testing.T) {
+	want := chance.Model{Weights: chance.Signs{-1, 0.8, 0, 1.2}}
+	for i, got := range fit(made(want.Odds), terms).Weights {
+		if math.Abs(got-want.Weights[i]) > 0.07 {
+			t.Errorf("weight %d is %.2f, want %.2f", i, got, want.Weights[i])
 		}
+	}
+}
+
+func TestTreesFindWhatWeightsCannot(t *testing.T) {
+	samples := made(func(s *chance.Signs) float64 { return 1 - 3*math.Abs(s[1]) })
+	halves := [][]sample{samples[:10000], samples[10000:]}
+	straight := averagePrecision(leaveEachOut(halves, func(s []sample) chance.Model { return fit(s, 4) }))
+	bent := averagePrecision(leaveEachOut(halves, func(s []sample) chance.Model { return boost(fit(s, 4), s, 20) }))
+	if bent < 1.5*straight {
+		t.Errorf("the precision is %.2f with weights alone, and %.2f with trees", straight, bent)
 	}
 }
 
@@ -32,8 +47,8 @@ func TestTheChanceOfAPassIsNotOverconfidentOnRealRaces(t *testing.T) {
 		src := racetest.Must(recording.Open(path, nil))(t)
 		defer src.Close()
 		for _, s := range racetest.Must(samplesOf(t.Context(), src))(t) {
-			if chance := s.signs.Chance(); chance > 0.1 {
-				if rated += chance; s.passed {
+			if rating := chance.Rate(&s.signs); rating > 0.1 {
+				if rated += rating; s.passed {
 					passed++
 				}
 			}

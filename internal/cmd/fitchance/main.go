@@ -1,13 +1,14 @@
-// Command fitchance fits the weights of stories.Signs.Chance to recorded races:
+// Command fitchance fits the model of internal/chance to recorded races:
 //
-//	go run ./internal/cmd/fitchance RACE...
+//	go run ./internal/cmd/fitchance RACE... >internal/chance/model.json.new
 //
-// It prints the weights for all the races together. It also fits without each race
-// in turn, and prints how well those fits foretell the race that they never saw.
+// It tries each kind of model with each race left out in turn, and tells how well each foretells the race
+// that it never saw. It prints the best kind, fitted on all the races.
 package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,20 +17,20 @@ import (
 
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
+	"github.com/director/director/internal/chance"
 	"github.com/director/director/internal/feed"
-	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
 func main() {
-	if err := run(context.Background(), os.Args[1:], os.Stdout); err != nil {
+	if err := run(context.Background(), os.Args[1:], os.Stdout, os.Stderr); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, paths []string, out io.Writer) error {
+func run(ctx context.Context, paths []string, out, log io.Writer) error {
 	if len(paths) < 2 {
 		return errors.New("name at least two recordings, so that one can be left out")
 	}
@@ -44,14 +45,46 @@ func run(ctx context.Context, paths []string, out io.Writer) error {
 			return err
 		}
 	}
-	_, err := fmt.Fprintf(out, "weights %.2f\n%s", fit(slices.Concat(races...)), calibrate(races))
-	return err
+	var best candidate
+	var bestRatings []rating
+	for _, c := range candidates() {
+		ratings := leaveEachOut(races, c.train)
+		fmt.Fprintf(log, "average precision %.3f: %s\n", averagePrecision(ratings), c.name)
+		if averagePrecision(ratings) > averagePrecision(bestRatings) || best.train == nil {
+			best, bestRatings = c, ratings
+		}
+	}
+	fmt.Fprint(log, calibration(bestRatings))
+	return json.NewEncoder(out).Encode(best.train(slices.Concat(races...)))
+}
+
+// A candidate is a kind of model.
+type candidate struct {
+	name  string
+	train func([]sample) chance.Model
+}
+
+func candidates() []candidate {
+	const trees = 60
+	return []candidate{
+		{"the gap alone", func(s []sample) chance.Model { return fit(s, chance.GapSigns) }},
+		{"every sign", func(s []sample) chance.Model { return fit(s, terms) }},
+		{"the gap, and trees", func(s []sample) chance.Model { return boost(fit(s, chance.GapSigns), s, trees) }},
+		{"every sign, and trees", func(s []sample) chance.Model { return boost(fit(s, terms), s, trees) }},
+	}
 }
 
 // A sample is one fight at one moment, and whether its cars went on to change places.
 type sample struct {
-	signs  stories.Signs
+	signs  chance.Signs
 	passed bool
+}
+
+func (s *sample) outcome() float64 {
+	if s.passed {
+		return 1
+	}
+	return 0
 }
 
 // samplesOf looks at each fight of a race once a second. It leaves out the first lap, where recorded positions are least to be trusted.
@@ -83,9 +116,9 @@ func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 			return nil, err
 		}
 		for _, e := range change.Events {
-			for i := len(samples) - 1; e.Kind == phase.EventPass && i >= 0 && sightings[i].time >= e.Time-stories.ChanceSec; i-- {
+			for i := len(samples) - 1; e.Kind == phase.EventPass && i >= 0 && sightings[i].time >= e.Time-chance.WithinSec; i-- {
 				s := sightings[i]
-				if s.time < e.Time-stories.ChanceLeadSec && (s.behind == e.Car && s.ahead == e.Other || s.behind == e.Other && s.ahead == e.Car) {
+				if s.time < e.Time-chance.LeadSec && (s.behind == e.Car && s.ahead == e.Other || s.behind == e.Other && s.ahead == e.Car) {
 					samples[i].passed = true
 				}
 			}
@@ -98,7 +131,7 @@ func samplesOf(ctx context.Context, src sim.Source) ([]sample, error) {
 			continue
 		}
 		for _, b := range race.Fights() {
-			samples, sightings = append(samples, sample{signs: stories.SignsOf(&b)}), append(sightings, sighting{race.Time, b.Ahead, b.Behind})
+			samples, sightings = append(samples, sample{signs: chance.SignsOf(&race, &b)}), append(sightings, sighting{race.Time, b.Ahead, b.Behind})
 		}
 	}
 }

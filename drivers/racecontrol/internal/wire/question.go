@@ -18,22 +18,22 @@ const eventSec, maxEvents = 300, 1000
 // A Question is an executor's Request without what the server has already:
 // templates, library, league, wordings, feedback, notes and summary.
 type Question struct {
-	ID        string            `json:"id"`
-	Race      phase.RaceContext `json:"race"`
-	Ahead     []phase.Event     `json:"ahead,omitempty"`
-	AheadSec  float64           `json:"aheadSec,omitempty"`
-	Style     sequence.Style    `json:"style,omitzero"`
-	Stage     Stage             `json:"stage"`
-	Setup     sequence.Setup    `json:"setup,omitzero"`
-	DelaySec  float64           `json:"delaySec,omitempty"`
-	CutSec    float64           `json:"cutSec,omitempty"`
-	SeekSec   float64           `json:"seekSec,omitempty"`
-	CallsNews bool              `json:"callsNews,omitempty"`
-	Scene     string            `json:"scene,omitempty"`
-	History   []Past            `json:"history,omitempty"`
-	Story     sequence.Story    `json:"story,omitzero"`
-	MaxMs     int               `json:"maxMs,omitempty"`
-	Seed      uint64            `json:"seed,omitempty"`
+	ID       string            `json:"id"`
+	Race     phase.RaceContext `json:"race"`
+	Ahead    []phase.Event     `json:"ahead,omitempty"`
+	AheadSec float64           `json:"aheadSec,omitempty"`
+	Style    sequence.Style    `json:"style,omitzero"`
+	Stage    Stage             `json:"stage"`
+	Setup    sequence.Setup    `json:"setup,omitzero"`
+	DelaySec float64           `json:"delaySec,omitempty"`
+	CutSec   float64           `json:"cutSec,omitempty"`
+	SeekSec  float64           `json:"seekSec,omitempty"`
+	Airtime  sequence.Airtime  `json:"airtime,omitzero"`
+	Scene    string            `json:"scene,omitempty"`
+	History  []Past            `json:"history,omitempty"`
+	Story    sequence.Story    `json:"story,omitzero"`
+	MaxMs    int               `json:"maxMs,omitempty"`
+	Seed     uint64            `json:"seed,omitempty"`
 
 	CustomStories []sequence.Story  `json:"customStories,omitempty"`
 	Guidance      sequence.Guidance `json:"guidance,omitzero"`
@@ -44,7 +44,7 @@ func Ask(r executor.Request) Question {
 	q := Question{
 		ID: r.ID, Race: r.Race, Ahead: r.Ahead, AheadSec: r.AheadSec, Style: r.Plan.Style, Stage: StageOf(r.Rig.Capabilities),
 		Setup: r.Rig.Setup, DelaySec: r.Rig.DelaySec, Scene: r.Rig.Scene, Story: r.Story, MaxMs: r.MaxMs, Seed: r.Seed,
-		CutSec: r.Rig.CutSec, SeekSec: r.Rig.SeekSec, CallsNews: r.Rig.CallsNews, CustomStories: r.CustomStories, Guidance: r.Guidance,
+		CutSec: r.Rig.CutSec, SeekSec: r.Rig.SeekSec, Airtime: r.Airtime, CustomStories: r.CustomStories, Guidance: r.Guidance,
 	}
 	q.Setup.League, q.Setup.Wordings = nil, nil
 	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
@@ -66,9 +66,9 @@ func (q *Question) Request() executor.Request {
 		ID: q.ID, Race: q.Race, Ahead: q.Ahead, AheadSec: q.AheadSec, Plan: sequence.Plan{Style: q.Style},
 		Rig: sequence.Rig{
 			Capabilities: q.Stage.Capabilities(), Setup: q.Setup, DelaySec: q.DelaySec, Scene: q.Scene,
-			CutSec: q.CutSec, SeekSec: q.SeekSec, CallsNews: q.CallsNews,
+			CutSec: q.CutSec, SeekSec: q.SeekSec,
 		},
-		CustomStories: q.CustomStories, Guidance: q.Guidance,
+		Airtime: q.Airtime, CustomStories: q.CustomStories, Guidance: q.Guidance,
 		Story: q.Story, MaxMs: q.MaxMs, Seed: q.Seed, History: make([]sequence.Aired, len(q.History)),
 	}
 	for i, p := range q.History {

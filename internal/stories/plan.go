@@ -1,0 +1,177 @@
+package stories
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/schedule"
+	"github.com/director/director/phase"
+	"github.com/director/director/sequence"
+)
+
+// mostPlaces are the best offers that the scheduler may send the camera to. The rest still count where they are in the picture.
+const mostPlaces = 10
+
+// A plan is the scheduler's problem for a board, with the story on air as one more offer.
+type plan struct {
+	*Board
+	schedule.Problem
+	// all are the board's offers, and then the story on air if there is one.
+	all []offer
+}
+
+// pose sets the problem. In mid-sequence, leaving has its cost and the shot its holds.
+func (m *Board) pose(midSequence bool) *plan {
+	p := &plan{Board: m, all: slices.Clip(m.offers)}
+	p.OnAir, p.LagSec = -1, m.Rig.CutSec
+	p.JumpCost, p.AbandonCost = costs(m.Style)
+	if m.Last != nil {
+		p.OnAir, p.all = len(p.all), append(p.all, m.onAirOffer(midSequence))
+		p.StaySec = staySec - m.placeSec()
+	}
+	if midSequence {
+		p.ShotSec, p.LeftSec = max(shotSec, float64(m.Style.TransitionMs)/1000)-(m.Now-m.Shot.Time), m.leftSec()
+		p.StorySec, p.HoldSec = 2*shotSec-(m.Now-m.Last.Start), m.styleHoldSec()
+	}
+	p.Offers = make([]schedule.Offer, len(p.all))
+	for i := range p.all {
+		o := &p.all[i]
+		p.Offers[i] = schedule.Offer{Value: o.Score, Timing: o.timing, From: o.from, Until: o.until, Stay: staySec, Forced: o.Must || o.sudden}
+		if o.timing == schedule.Movable {
+			p.Offers[i].Stay = o.until - o.from
+		}
+		// A story that is on air in mid-sequence is told already.
+		if i != p.OnAir && o.isPlace() && o.from < schedule.HorizonSec && !(midSequence && Same(&o.Story, &m.Last.Story) && p.sees(p.OnAir, i)) {
+			p.Places = append(p.Places, i)
+		}
+	}
+	slices.SortStableFunc(p.Places, func(a, b int) int { return cmp.Compare(p.all[b].Score, p.all[a].Score) })
+	// Filler is not the story to tell of a picture that holds a better one.
+	ranked := slices.Clone(p.Places)
+	p.Places = slices.DeleteFunc(p.Places, func(i int) bool {
+		better := ranked[:slices.Index(ranked, i)]
+		return TraitsOf(p.all[i].Kind).Quiet && slices.ContainsFunc(better, func(j int) bool { return !TraitsOf(p.all[j].Kind).Quiet && p.all[j].isDue() && p.sees(i, j) })
+	})
+	p.Places = p.Places[:min(len(p.Places), mostPlaces)]
+	p.Sees, p.Near = p.sees, p.isNear
+	return p
+}
+
+// onAirOffer is what the sequence on air is worth by itself, beside the offers that its camera sees.
+func (m *Board) onAirOffer(midSequence bool) offer {
+	o := offer{Story: m.Last.Story, until: math.Inf(1)}
+	o.Must = false
+	switch {
+	case midSequence && !m.hasPicture():
+		o.Score = -mustPoints
+	case midSequence && TraitsOf(o.Kind).Once && m.find(&o.Story) < 0:
+		// It plays to its end, though the race may stop offering it.
+		o.Score = max(o.Score, newsPoints*oneIf(!TraitsOf(o.Kind).Quiet))
+		o.whole(0, m.leftSec())
+	default:
+		o.Score = 0
+	}
+	return o
+}
+
+// hasPicture reports whether the story on air is still worth a camera.
+func (m *Board) hasPicture() bool {
+	story, car := &m.Last.Story, m.Car(m.Shot.CameraCar)
+	switch traits := TraitsOf(story.Kind); {
+	case traits.Away:
+		return true
+	case m.find(story) >= 0:
+		return car == nil || m.Shot.Car == "" || car.Status.Watchable() || slices.Contains(story.Cars[:1], car.Number)
+	case car == nil:
+		return m.Shot.CameraCar == ""
+	case !car.Status.Watchable() || car.Away || m.Last.Phase != m.Phase && m.Last.Phase == phase.Caution:
+		return false
+	default:
+		return traits.Once || !traits.Brief && (story.Kind == "" || !car.Status.InPits() || m.Last.Story.Must)
+	}
+}
+
+// camera returns the car that the camera follows at a place.
+func (p *plan) camera(place int) string {
+	if place == p.OnAir {
+		return p.Shot.CameraCar
+	}
+	return p.all[place].Subject()
+}
+
+// isAway reports whether a place is not the live race.
+func (p *plan) isAway(place int) bool {
+	return TraitsOf(p.all[place].Kind).Away || place == p.OnAir && p.Shot.Replay()
+}
+
+// apart is the metres from the live camera at a place to a car.
+func (p *plan) apart(place int, car string) float64 {
+	if p.isAway(place) {
+		return math.Inf(1)
+	}
+	return p.MetresApart(p.camera(place), car)
+}
+
+// isNear reports whether a cut is free. Filler soon moves on, so it costs a jump wherever it begins.
+func (p *plan) isNear(from, to int) bool {
+	return p.apart(from, p.camera(to)) < moment.NearM && !p.isAway(to) && !TraitsOf(p.all[to].Kind).Quiet
+}
+
+func (p *plan) sees(place, i int) bool {
+	o, at := &p.all[i], &p.all[place]
+	switch {
+	case place == i || i == p.OnAir:
+		return place == i
+	case Same(&at.Story, &o.Story) && (place != p.OnAir || o.reachM != ownCar):
+		return true
+	case o.reachM == 0:
+		return false
+	case len(o.near) > 0 && !p.isAway(place) && slices.Contains(o.near, p.camera(place)):
+		return true
+	}
+	return slices.ContainsFunc(leads(&o.Story), func(car string) bool { return p.apart(place, car) < o.reachM })
+}
+
+// Preferred orders the stories for the end of a sequence, by the best run that begins with each.
+func (m *Board) Preferred() []sequence.Story {
+	if m.preferred != nil {
+		return m.preferred
+	}
+	p := m.pose(false)
+	_, values := p.Solve()
+	m.preferred = m.Stories()
+	worth := func(s *sequence.Story) float64 {
+		best := -1e6 + s.Score
+		for i, place := range p.Places {
+			if Same(&p.all[place].Story, s) {
+				// Among stories that share a picture, the biggest is the one to tell.
+				best = max(best, values[i]+min(s.Score, newsPoints)/100)
+			}
+		}
+		return best + 1e7*oneIf(s.Must)
+	}
+	worths := make(map[*string]float64, len(m.preferred))
+	for i := range m.preferred {
+		worths[&m.preferred[i].Cars[0]] = worth(&m.preferred[i])
+	}
+	slices.SortStableFunc(m.preferred, func(a, b sequence.Story) int { return cmp.Compare(worths[&b.Cars[0]], worths[&a.Cars[0]]) })
+	return m.preferred
+}
+
+// Coming returns the story that is planned to follow the one on air, and the seconds until it does. It is false when none is.
+func (m *Board) Coming() (story sequence.Story, inSec float64, planned bool) {
+	if m.Last == nil || m.Last.Ending != "" {
+		return story, 0, false
+	}
+	p := m.pose(true)
+	move, _ := p.Solve()
+	if move.Place >= 0 && move.InSec <= p.LeftSec {
+		return p.all[move.Place].Story, move.InSec, true
+	}
+	if preferred := m.Preferred(); len(preferred) > 0 && !Same(&preferred[0], &m.Last.Story) {
+		return preferred[0], p.LeftSec, true
+	}
+	return story, 0, false
+}
