@@ -65,11 +65,10 @@ func (s *session) ensureOverlaySource(address, scene string) error {
 }
 
 // ReloadOverlay loads again each browser source, whoever added it, that shows a
-// page at one of these addresses, and reports whether there was any. OBS never
-// retries a page that failed, as one does when OBS starts before the page's server.
-func (o *OBS) ReloadOverlay(ctx context.Context, addresses ...string) (bool, error) {
-	var found bool
-	err := o.within(ctx, func(s *session) error {
+// page at one of these addresses. OBS never retries a page that failed, as one
+// does when OBS starts before the page's server.
+func (o *OBS) ReloadOverlay(ctx context.Context, addresses ...string) error {
+	return o.within(ctx, func(s *session) error {
 		var list struct{ Inputs []struct{ InputName string } }
 		if err := s.conn.call("GetInputList", fields{"inputKind": browserKind}, &list); err != nil {
 			return err
@@ -77,7 +76,7 @@ func (o *OBS) ReloadOverlay(ctx context.Context, addresses ...string) (bool, err
 		for _, input := range list.Inputs {
 			source, err := s.readSource(input.InputName)
 			if err == nil && slices.ContainsFunc(addresses, source.showsPage) {
-				found, err = true, s.reload(input.InputName)
+				err = s.reload(input.InputName)
 			}
 			if err != nil {
 				return err
@@ -85,7 +84,6 @@ func (o *OBS) ReloadOverlay(ctx context.Context, addresses ...string) (bool, err
 		}
 		return nil
 	})
-	return err == nil && found, err
 }
 
 // A browserSource is what we read of an input that may be one.

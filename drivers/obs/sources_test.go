@@ -80,10 +80,8 @@ func TestAPageThatFailedIsLoadedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantLoads(map[string]int{OverlaySource: 2, "By hand": 1, "Chat": 1})
-	for page, want := range map[string]bool{"/overlay": true, "/other": false} {
-		if found, err := device.ReloadOverlay(t.Context(), site+page); err != nil || found != want {
-			t.Errorf("reloading %s gave %v, %v", page, found, err)
-		}
+	if err := device.ReloadOverlay(t.Context(), site+"/other", site+"/overlay"); err != nil {
+		t.Fatal(err)
 	}
 	wantLoads(map[string]int{OverlaySource: 3, "By hand": 2, "Chat": 1})
 }

@@ -21,6 +21,7 @@ type broadcast struct {
 	outputs
 	director *director.Director
 	pages    *desk.Desk
+	site     *site
 	score    *scorecard.Recorder
 	tape     desk.Tape
 	memory   *operatorMemory
@@ -46,7 +47,7 @@ type broadcast struct {
 
 // prepare makes the Director of open parts.
 func (r *Rig) prepare(p *parts) (b *broadcast, err error) {
-	b = &broadcast{parts: p, memory: r.memory, score: &scorecard.Recorder{Drivers: p.options.Config.Drivers}}
+	b = &broadcast{parts: p, site: r.site, memory: r.memory, score: &scorecard.Recorder{Drivers: p.options.Config.Drivers}}
 	b.errands = make(chan func(context.Context))
 	b.interrupted, b.interrupt = context.WithCancelCause(context.Background())
 	p.shareScorecard(b.score)
@@ -100,7 +101,7 @@ func (b *broadcast) run(ctx context.Context) error {
 	finish := b.results.Follow(b.score, b.onAir)
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
-	for _, watch := range []func(context.Context){b.watchDevices, b.watchFiles, b.watchLibrary, b.doErrands} {
+	for _, watch := range []func(context.Context){b.watchDevices, b.watchOverlay, b.watchFiles, b.watchLibrary, b.doErrands} {
 		watchers.Go(func() { watch(watching) })
 	}
 	if b.local != nil {

@@ -172,6 +172,7 @@ func (r *parts) checkModel(ctx context.Context, p *preflight) {
 }
 
 func (r *parts) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig) {
+	r.checkSpeechServer(ctx, p)
 	if !rig.Serves(sequence.IntentAnnounce) {
 		return
 	}
@@ -183,6 +184,21 @@ func (r *parts) checkSpeech(ctx context.Context, p *preflight, rig *sequence.Rig
 	} else if len(scenes) > 0 {
 		p.say(Warning, "speech", "inaudible in %s; add the existing media source %q to each that the director uses, and unmute it",
 			quoted(scenes), obs.SpeechSource)
+	}
+}
+
+// checkSpeechServer tries both voices, since a wrong name shows only when it is used.
+func (r *parts) checkSpeechServer(ctx context.Context, p *preflight) {
+	if r.settings.Speech != "openai" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, sampleWithin)
+	defer cancel()
+	for _, speaker := range []string{sequence.Caller, sequence.Analyst} {
+		if _, err := r.settings.sample(ctx, speaker); err != nil {
+			p.say(Missing, "speech", "the %s's voice does not answer: %v", speaker, err)
+			return
+		}
 	}
 }
 
@@ -220,7 +236,7 @@ func (r *parts) checkUnused(p *preflight) {
 		p.say(Unused, "obs", "add -obs localhost:4455 to switch scenes")
 	}
 	if r.settings.Speech == "" {
-		p.say(Unused, "speech", "add -speech local or -speech gemini for announcements")
+		p.say(Unused, "speech", "add -speech local, gemini or openai for announcements")
 	}
 	if !r.settings.Discord {
 		p.say(Unused, "discord", "add -discord to post to a channel")

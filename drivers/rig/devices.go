@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/director/director/drivers/desk"
 	"github.com/director/director/drivers/discord"
-	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/obs"
-	"github.com/director/director/drivers/speech"
 )
 
 // openDevices adds all but the simulator. None waits for its program to start.
@@ -22,11 +22,13 @@ func (r *parts) openDevices(ctx context.Context) (err error) {
 		r.add(r.obs)
 	}
 	if set.Speech != "" {
-		voice, err := newVoice(ctx, set)
+		speaker, err := set.openSpeaker(ctx, r.obs, r.log)
 		if err != nil {
 			return fmt.Errorf("the voice: %w", err)
 		}
-		r.add(speech.New(voice, r.obs, &speech.Options{Voice: set.Voice, Logger: r.log}))
+		// Speech closes before the OBS that plays it.
+		r.devices = append(r.devices, speaker)
+		r.closers[slices.Index(r.closers, io.Closer(r.obs))] = inOrder{speaker, r.obs}
 	}
 	if set.Discord {
 		url := set.Secrets.DiscordWebhook
@@ -42,11 +44,4 @@ func (r *parts) openDevices(ctx context.Context) (err error) {
 	r.overlay = desk.NewOverlay()
 	r.add(r.overlay)
 	return nil
-}
-
-func newVoice(ctx context.Context, set *Settings) (speech.Voice, error) {
-	if set.Speech == "gemini" {
-		return gemini.NewVoice(ctx, &gemini.Options{APIKey: set.Secrets.GeminiKey})
-	}
-	return speech.Local()
 }

@@ -178,3 +178,17 @@ func TestLoggerPrintsPlainLines(t *testing.T) {
 		t.Errorf("got %q, want %q", &out, want)
 	}
 }
+
+func TestAModelThatReasonsPastTheProbesCapHasAnswered(t *testing.T) {
+	for complaint, answers := range map[string]bool{"max_tokens was reached; try again with higher max_tokens": true, "no such model": false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, `{"error": {"message": "`+complaint+`"}}`, http.StatusBadRequest)
+		}))
+		set := NewSettings()
+		set.Model, set.ModelURL = "openai", server.URL
+		if err := set.probeModels(t.Context()); (err == nil) != answers {
+			t.Errorf("%q gave %v", complaint, err)
+		}
+		server.Close()
+	}
+}

@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
@@ -42,7 +42,7 @@ type parts struct {
 	obs     *obs.OBS
 	local   *director.Local
 	overlay *desk.Overlay
-	// closers are closed last first, so that speech goes before the OBS that plays it.
+	// closers are closed all at once, so that a slow one cannot use up the seconds in which a closing window must end.
 	closers []io.Closer
 }
 
@@ -192,10 +192,23 @@ func (r *parts) add(device sequence.Device) {
 	}
 }
 
-func (r *parts) close() (err error) {
-	for _, closer := range slices.Backward(r.closers) {
-		err = errors.Join(err, closer.Close())
+func (r *parts) close() error {
+	faults := make([]error, len(r.closers))
+	var all sync.WaitGroup
+	for i, closer := range r.closers {
+		all.Go(func() { faults[i] = closer.Close() })
 	}
+	all.Wait()
 	r.closers = nil
+	return errors.Join(faults...)
+}
+
+// inOrder closes each of some parts once the one before it has closed.
+type inOrder []io.Closer
+
+func (parts inOrder) Close() (err error) {
+	for _, part := range parts {
+		err = errors.Join(err, part.Close())
+	}
 	return err
 }

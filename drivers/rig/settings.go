@@ -32,12 +32,16 @@ type Settings struct {
 	Highlights time.Duration `json:"highlights" help:"play highlights of this [length], such as 3m, after the flag; of a saved replay, record them as a video in OBS"`
 
 	OBS     string `json:"obs" help:"[address] of OBS's WebSocket server, such as localhost:4455 (password in OBS_PASSWORD)"`
-	Speech  string `json:"speech" help:"speak announcements through OBS with this [kind] of voice: local or gemini (key in GEMINI_API_KEY)"`
-	Voice   string `json:"voice" help:"[name] of the voice"`
+	Speech  string `json:"speech" help:"speak announcements through OBS with this [kind] of voice: local, gemini (key in GEMINI_API_KEY) or openai (any compatible server; key in SPEECH_API_KEY)"`
 	Discord bool   `json:"discord" help:"post the big moments to the webhook in DISCORD_WEBHOOK_URL"`
 	Listen  string `json:"listen" help:"[address] of the desk (default 127.0.0.1:7070, or a free port); other computers need the token in DIRECTOR_DESK_TOKEN or the one printed"`
 	Server  string `json:"server" help:"[URL] of a Race Control server (token in DIRECTOR_TOKEN)"`
 	Session string `json:"session" help:"[id] of the server's session"`
+
+	Voice        string `json:"voice" help:"[name] of the voice"`
+	AnalystVoice string `json:"analyst-voice" help:"[name] of a second voice, for the analyst's lines"`
+	SpeechURL    string `json:"speech-url" help:"[address] of the server for -speech openai, such as http://localhost:8880/v1 (default OpenAI)"`
+	SpeechModel  string `json:"speech-model" help:"[id] of the speech model of gemini or openai"`
 
 	Library  []string `json:"library" path:"" help:"[directory] of your own sequence files, or one file such as Race Control's export"`
 	Entries  string   `json:"entries" path:"" help:"CSV or .xlsx [file] with the league's names, teams, classes and points so far"`
@@ -77,6 +81,7 @@ type Secrets struct {
 	DiscordWebhook string `json:"discordWebhookUrl" env:"DISCORD_WEBHOOK_URL"`
 	GeminiKey      string `json:"geminiApiKey" env:"GEMINI_API_KEY"`
 	OpenAIKey      string `json:"openaiApiKey" env:"OPENAI_API_KEY"`
+	SpeechKey      string `json:"speechApiKey" env:"SPEECH_API_KEY"`
 	ServerToken    string `json:"serverToken" env:"DIRECTOR_TOKEN"`
 	DeskToken      string `json:"deskToken" env:"DIRECTOR_DESK_TOKEN"`
 }
@@ -176,9 +181,11 @@ func (s *Settings) validate(nameFlags bool) error {
 	refuse(s.Delay < 0 || s.Delay > time.Minute, "the delay must be from 0s to 1m", "-delay")
 	refuse(s.Highlights != 0 && (s.Highlights < 30*time.Second || s.Highlights > time.Hour), "highlights must last from 30s to 1h", "-highlights")
 	refuse(s.Highlights > 0 && !s.Replays, "highlights are played as replays; turn replays on, or do without highlights", "-highlights, -replays")
-	refuse(s.Speech != "" && s.Speech != "local" && s.Speech != "gemini", "the kind of voice must be local or gemini", "-speech")
+	refuse(!slices.Contains([]string{"", "local", "gemini", "openai"}, s.Speech), "the kind of voice must be local, gemini or openai", "-speech")
 	refuse(s.Speech != "" && s.OBS == "", "speech is played through OBS; connect that too", "-obs localhost:4455")
-	refuse(s.given["voice"] != "" && s.Speech == "", "a voice's name needs its kind", "-speech local or -speech gemini")
+	refuse(s.given["voice"]+s.given["analyst-voice"] != "" && s.Speech == "", "a voice's name needs its kind", "-speech local, gemini or openai")
+	refuse(s.given["speech-url"] != "" && s.Speech != "openai", "a speech server needs its kind of voice", "-speech openai")
+	refuse(s.given["speech-model"] != "" && (s.Speech == "" || s.Speech == "local"), "a speech model needs its kind of voice", "-speech gemini or openai")
 	refuse((s.Server == "") != (s.Session == ""), "a server and a session go together; the session's page on the server shows both", "-server, -session")
 	refuse(s.Server != "" && (s.DB+s.Notes+s.Summary != "" || s.ModelSettings != ModelSettings{}),
 		"a server keeps the history, the models, the notes and the summary; leave those out, or the server", "-server")

@@ -45,7 +45,7 @@ func newSetup(r *Rig) *setup {
 		s.visited.Store(true)
 		s.reply(w, "")
 	})
-	s.HandleFunc("GET /setup/voices", serveVoices)
+	s.HandleFunc("GET /setup/voices", s.serveVoices)
 	s.HandleFunc("GET /setup/wordings", func(w http.ResponseWriter, _ *http.Request) {
 		// With this type a browser keeps the name that the link gives the file.
 		w.Header().Set("Content-Type", "application/toml")

@@ -26,7 +26,8 @@ func (k key) onPage() bool {
 		return k.Label != "" && !k.Path
 	}
 	return k.Variable != "" && k.Key != "deskToken" ||
-		slices.Contains([]string{"sim", "obs", "speech", "voice", "delay", "replays", "highlights", "discord", "columns"}, k.Key)
+		slices.Contains([]string{"sim", "obs", "delay", "replays", "highlights", "discord", "columns"}, k.Key) ||
+		slices.Contains([]string{"speech", "voice", "analyst-voice", "speech-url", "speech-model"}, k.Key)
 }
 
 // A change is what one control of the page asks for. It names only what that control holds, since the

@@ -156,9 +156,9 @@ func racesFolder(set *Settings) string {
 		return filepath.Dir(set.Record)
 	}
 	// A home that was chosen, as on a USB stick, keeps everything together.
-	user, err := os.UserHomeDir()
+	documents, err := documentsFolder()
 	if err != nil || set.Home != usualHome() || !set.saved {
 		return set.locate("races")
 	}
-	return filepath.Join(user, "Documents", "Director races")
+	return filepath.Join(documents, "Director races")
 }

@@ -35,6 +35,8 @@ type site struct {
 	server   http.Server
 	// base is the address for another computer, if any can connect. local outlasts a change of this one's place in the network.
 	base, local string
+	// others are this computer's other addresses, in case base is on the wrong network.
+	others []net.IP
 	// token is empty while only this computer can connect. ownToken is set when the user chose it.
 	token    string
 	ownToken bool
@@ -60,9 +62,13 @@ func openSite(set *Settings, address string, log *slog.Logger) (*site, error) {
 func siteOn(listener net.Listener, set *Settings, log *slog.Logger) *site {
 	addr := listener.Addr().(*net.TCPAddr)
 	at := func(ip net.IP) string { return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(addr.Port)) }
-	s := &site{listener: listener, base: at(reachable(addr.IP)), local: at(addr.IP)}
+	s := &site{listener: listener, base: at(addr.IP), local: at(addr.IP)}
 	if addr.IP.IsUnspecified() {
 		s.local = at(net.IPv4(127, 0, 0, 1))
+		s.base = s.local
+		if own := likeliestFirst(adapters()); len(own) > 0 {
+			s.base, s.others = at(own[0]), own[1:]
+		}
 	}
 	s.guard(set, addr.IP.IsLoopback(), log)
 	return s
@@ -100,22 +106,12 @@ func (s *site) describe(pages *desk.Desk) []string {
 		links.Desk = s.base + "/?token= followed by your token, from DIRECTOR_DESK_TOKEN or [secrets]"
 		links.Setup = s.base + "/setup/?token= followed by the same"
 	}
-	return []string{
+	lines := []string{
 		"Desk:         " + links.Desk, "Set-up:       " + links.Setup, "Monitor:      " + links.Monitor,
 		"Commentators: " + links.Commentary, "Overlay:      " + links.Overlay,
 	}
-}
-
-// reachable turns "every address" into one that a tablet on the same network can open.
-func reachable(ip net.IP) net.IP {
-	if !ip.IsUnspecified() {
-		return ip
+	if len(s.others) > 0 {
+		lines = append(lines, fmt.Sprintf("If a tablet cannot open these, try this computer's other addresses in their place: %v", s.others))
 	}
-	addrs, _ := net.InterfaceAddrs() // without them, loopback still works
-	for _, addr := range addrs {
-		if own, ok := addr.(*net.IPNet); ok && own.IP.To4() != nil && own.IP.IsPrivate() {
-			return own.IP
-		}
-	}
-	return net.IPv4(127, 0, 0, 1)
+	return lines
 }

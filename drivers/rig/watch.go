@@ -19,6 +19,8 @@ const (
 	judgeLibraryEvery = 2 * time.Second
 	// maxFaultsOnDesk keeps a broken library from filling the desk. The terminal gets them all.
 	maxFaultsOnDesk = 3
+	// reloadEvery leaves a page time to load in a busy OBS.
+	reloadEvery = 10 * time.Second
 )
 
 // every calls do at each interval until ctx ends.
@@ -50,6 +52,23 @@ func (b *broadcast) watchDevices(ctx context.Context) {
 				b.log.Info(is.Name + ": changed by hand; the director stands back for a while")
 			}
 		}
+	})
+}
+
+// watchOverlay has OBS load the overlay again while none is listening, as after OBS has started first.
+func (b *broadcast) watchOverlay(ctx context.Context) {
+	if b.obs == nil {
+		return
+	}
+	addresses := []string{b.pages.Links(b.site.local).Overlay, b.pages.Links(b.site.base).Overlay}
+	var triedAt time.Time
+	every(ctx, watchEvery, func() {
+		if b.overlay.Listening() || !b.obs.Status().Connected || time.Since(triedAt) < reloadEvery {
+			return
+		}
+		triedAt = time.Now()
+		// OBS's lamp tells of a lost connection, and the overlay's of a page that stays away.
+		_ = b.obs.ReloadOverlay(ctx, addresses...)
 	})
 }
 

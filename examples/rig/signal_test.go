@@ -23,21 +23,26 @@ func TestASignalStopsTheRigWithItsFilesWritten(t *testing.T) {
 		rig.awaitSequences(2)
 		must(t, rig.process.Process.Signal(signal))
 		rig.succeeds()
-		if all := readCuts(t, cuts); len(all) < 2 || all[0].Camera == "" {
-			t.Errorf("after %v the cuts are %+v", signal, all)
-		}
-		wantText(t, readFile(t, report), "<!doctype html>", "Dead air")
+		wantWholeFiles(t, cuts, report, kept, 100)
+	}
+}
 
-		var warnings screen
-		race, err := recording.Open(kept, &recording.Options{Logger: slog.New(slog.NewTextHandler(&warnings, nil))})
-		must(t, err)
-		frames := -1
-		for ; err == nil; frames++ {
-			_, err = race.Next(t.Context())
-		}
-		if must(t, race.Close()); frames < 100 || !errors.Is(err, io.EOF) || warnings.String() != "" {
-			t.Errorf("after %v the recording has %d frames, and ends with %v %s", signal, frames, err, &warnings)
-		}
+func wantWholeFiles(t *testing.T, cuts, report, kept string, leastFrames int) {
+	t.Helper()
+	if all := readCuts(t, cuts); len(all) < 2 || all[0].Camera == "" {
+		t.Errorf("the cuts are %+v", all)
+	}
+	wantText(t, readFile(t, report), "<!doctype html>", "Dead air")
+
+	var warnings screen
+	race, err := recording.Open(kept, &recording.Options{Logger: slog.New(slog.NewTextHandler(&warnings, nil))})
+	must(t, err)
+	frames := -1
+	for ; err == nil; frames++ {
+		_, err = race.Next(t.Context())
+	}
+	if must(t, race.Close()); frames < leastFrames || !errors.Is(err, io.EOF) || warnings.String() != "" {
+		t.Errorf("the recording has %d frames, and ends with %v %s", frames, err, &warnings)
 	}
 }
 

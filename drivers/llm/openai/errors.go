@@ -32,7 +32,7 @@ func (s *server) refused(response *http.Response, body []byte) error {
 		return &llm.RateLimitError{RetryAfter: retryAfter(response.Header)}
 	case http.StatusUnauthorized:
 		// The body would show the ends of the key.
-		return errors.New("openai: the server refused the key; check OPENAI_API_KEY")
+		return errors.New("openai: the server refused the key; check " + s.keyName)
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		switch complaint := s.complaint(body); {
 		case !strings.Contains(complaint, "max_tokens") && !strings.Contains(complaint, "max_completion_tokens"):

@@ -25,6 +25,7 @@ type Options struct {
 	// path gets /v1. Empty means OPENAI_BASE_URL, or else OpenAI.
 	BaseURL string
 	// APIKey is empty for OPENAI_API_KEY. Local servers seldom need one.
+	// A [Voice] with a BaseURL is not sent that variable, unless it is OpenAI's own.
 	APIKey string
 	// ReasoningEffort, such as "low" or "none", is for a reasoning model; others may refuse it. Empty sends none.
 	ReasoningEffort string
@@ -42,7 +43,7 @@ type Model struct {
 // a server that has only one, as llama.cpp does.
 func New(model string, o *Options) (*Model, error) {
 	o = cmp.Or(o, &Options{})
-	s, err := newServer(o)
+	s, err := newServer(o, true)
 	if err != nil {
 		return nil, err
 	}

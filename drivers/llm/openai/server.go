@@ -22,24 +22,30 @@ const (
 // A server is the root of an API, and the key that its errors must not show.
 type server struct {
 	root url.URL
-	key  string
+	// keyName says where a user would mend the key.
+	key, keyName string
 	// hosted is set for OpenAI itself.
 	hosted bool
 	client *http.Client
 }
 
-func newServer(o *Options) (*server, error) {
+// newServer takes OPENAI_API_KEY for want of an APIKey: always for OpenAI itself, and for another server if shareKey is set.
+func newServer(o *Options, shareKey bool) (*server, error) {
 	base, err := url.Parse(strings.TrimSpace(cmp.Or(o.BaseURL, os.Getenv("OPENAI_BASE_URL"), hostedURL)))
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil {
 		return nil, errors.New("openai: the base URL must look like http://localhost:8080/v1, with no password in it")
 	}
 	base.Path = cmp.Or(strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), chatPath), speechPath), "/v1")
 	s := &server{
-		root:   *base,
-		key:    strings.TrimSpace(cmp.Or(o.APIKey, os.Getenv("OPENAI_API_KEY"))),
-		hosted: strings.HasSuffix(strings.ToLower(base.Hostname()), ".openai.com"),
+		root:    *base,
+		key:     strings.TrimSpace(o.APIKey),
+		keyName: "the key that was given for it",
+		hosted:  strings.HasSuffix(strings.ToLower(base.Hostname()), ".openai.com"),
 		// A redirect would turn the question into a GET, or take it to another host.
 		client: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+	}
+	if s.key == "" && (shareKey || s.hosted) {
+		s.key, s.keyName = strings.TrimSpace(os.Getenv("OPENAI_API_KEY")), "OPENAI_API_KEY"
 	}
 	if s.hosted && s.key == "" {
 		return nil, errors.New("openai: no API key; set OPENAI_API_KEY, or give the URL of a local server")

@@ -28,7 +28,8 @@ type Voice struct {
 // NewVoice prepares a speech model, and asks the server nothing.
 func NewVoice(o *Options) (*Voice, error) {
 	o = cmp.Or(o, &Options{})
-	s, err := newServer(o)
+	// The variable is likely to be the key of a model elsewhere.
+	s, err := newServer(o, o.BaseURL == "")
 	if err != nil {
 		return nil, err
 	}

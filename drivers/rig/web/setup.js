@@ -19,7 +19,7 @@ function changeIn(fields) {
     if (secret) field.value = '';
   }
   // One kind of voice does not know the names of another.
-  if ('speech' in change.rig) change.rig.voice = '';
+  if ('speech' in change.rig) Object.assign(change.rig, { voice: '', 'analyst-voice': '', 'speech-model': '' });
   return change;
 }
 
