@@ -175,7 +175,7 @@ func (o *Options) fillDefaults() {
 
 // Run directs until the source ends or ctx does, and returns nil for either.
 // It leaves the simulator live and on a sensible shot, and waits for that and for
-// the Control for three seconds at most. A Director runs once.
+// the Control for 3.5 s at most. A Director runs once.
 func (d *Director) Run(ctx context.Context) error {
 	d.mu.Lock()
 	if d.ctx != nil {
@@ -250,7 +250,7 @@ const (
 	tickEvery = 90 * time.Millisecond
 	// stopWithin bounds a shutdown, since Windows ends a program 5 s after its window
 	// is closed. The last report gets only flushWithin of it, so that Wrap has a turn.
-	stopWithin, flushWithin = 3 * time.Second, 1500 * time.Millisecond
+	stopWithin, flushWithin = 3500 * time.Millisecond, 3 * time.Second
 )
 
 // tick moves the clock on between frames, and while there are none.
@@ -296,7 +296,7 @@ func (d *Director) stop(ctx context.Context, cancelWork func()) {
 	finish(stopWithin, d.opts.Control.Wrap)
 	d.workers.Wait()
 	// The log needs a moment of its own, to tell of a part that took all the time.
-	logging, done := context.WithTimeout(context.WithoutCancel(ctx), stopWithin/10)
+	logging, done := context.WithTimeout(context.WithoutCancel(ctx), stopWithin/20)
 	defer done()
 	d.log.Flush(logging)
 }
