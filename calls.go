@@ -151,6 +151,11 @@ func (d *Director) obey(orders Orders) {
 	if orders.Library != nil || orders.Config != nil {
 		d.reconfigure()
 	}
+	if err := orders.Evening.Validate(); err != nil {
+		d.opts.Logger.Warn("the Control's results are ignored", "cause", err)
+	} else if len(orders.Evening) > 0 {
+		d.loop.MergeEvening(orders.Evening)
+	}
 	if orders.Plan != nil {
 		d.loop.UsePlan(*orders.Plan)
 	}

@@ -127,6 +127,11 @@ func joinedLeagues(base, over *league.League) *league.League {
 	if len(both.Points) == 0 {
 		both.Points = base.Points
 	}
+	if len(both.Races) == 0 {
+		both.Races = base.Races
+	}
+	both.PoleBonus, both.FastestLapBonus = cmp.Or(both.PoleBonus, base.PoleBonus), cmp.Or(both.FastestLapBonus, base.FastestLapBonus)
+	both.MinDistancePercent = cmp.Or(both.MinDistancePercent, base.MinDistancePercent)
 	return &both
 }
 

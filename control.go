@@ -12,6 +12,7 @@ import (
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/docstore"
 	"github.com/director/director/internal/host"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -36,6 +37,8 @@ type Report struct {
 	Feedback []sequence.Feedback `json:"feedback,omitempty"`
 	// OnAir is the sequence that has gone on air since the last report, or nil. It is in Aired once it has ended.
 	OnAir *sequence.Aired `json:"onAir,omitempty"`
+	// Evening holds the sessions whose result or rulings have changed. Join them to earlier ones with [league.Evening.Merge].
+	Evening league.Evening `json:"evening,omitempty"`
 }
 
 // ErrNoResend may be wrapped in the error of [Control.Report], to say that the
@@ -52,6 +55,8 @@ type Orders struct {
 	Config *Config `json:"config,omitempty"`
 	// Library, unless nil, replaces the sequences that the Control adds to the Director's own.
 	Library []sequence.PortableSequence `json:"library,omitzero"`
+	// Evening is merged with the Director's own. It brings the rulings that were made at the Control, and an earlier run's results.
+	Evening league.Evening `json:"evening,omitempty"`
 	// Commands pass the gate and are played at once. One that changes no picture does not interrupt.
 	Commands []sequence.PortableSequence `json:"commands,omitempty"`
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/director/director/internal/loop"
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -61,6 +62,9 @@ type Options struct {
 	// Operator restores the mode and the featured cars of an earlier run, and OnOperator gets each change to them.
 	Operator   Operator
 	OnOperator func(Operator)
+	// Evening restores the results and rulings of the night's earlier sessions, and OnEvening gets each change to them.
+	Evening   league.Evening
+	OnEvening func(league.Evening)
 	// Logger is told of trouble that the broadcast survives. It may be slow. Nil means silence.
 	Logger *slog.Logger
 }
@@ -107,7 +111,7 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 	if o.Delay < 0 || o.Delay > maxDelay {
 		return nil, fmt.Errorf("the delay is %s; it must be from 0 to %s", o.Delay, maxDelay)
 	}
-	if err := o.Config.Validate(); err != nil {
+	if err := errors.Join(o.Config.Validate(), o.Evening.Validate()); err != nil {
 		return nil, err
 	}
 	if o.Highlights != 0 {
@@ -138,6 +142,7 @@ func newDirector(src sim.Source, opts *Options, rehearsing bool) (*Director, err
 	if err := d.loop.Restore(loop.Operator{Mode: loop.Mode(cmp.Or(o.Operator.Mode, Auto)), Featured: o.Operator.Featured, Unfeatured: o.Operator.Unfeatured}); err != nil {
 		return nil, err
 	}
+	d.loop.RestoreEvening(o.Evening)
 	d.loop.SetLibrary(o.Library)
 	d.reconfigure()
 	d.carryOut()

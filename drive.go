@@ -69,6 +69,8 @@ func (d *Director) carryOut() {
 			tell(o.OnCut, &e.Cut)
 		case loop.Ended:
 			tell(o.OnAired, &e.Aired)
+		case loop.Scored:
+			tell(o.OnEvening, &e.Evening)
 		case loop.Refitted:
 			d.findMisfits()
 		case loop.Warning:

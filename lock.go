@@ -13,7 +13,7 @@ func (l *loopLock) Unlock() { l.state.Unlock(); l.turn.Unlock() }
 func (o *Options) letCallbacksView(l *loopLock) {
 	o.Reflex, o.Stories, o.CarData = asked(l, o.Reflex), asked(l, o.Stories), asked(l, o.CarData)
 	o.OnRace, o.OnPlan, o.OnCut = told(l, o.OnRace), told(l, o.OnPlan), told(l, o.OnCut)
-	o.OnAired, o.OnOperator = told(l, o.OnAired), told(l, o.OnOperator)
+	o.OnAired, o.OnOperator, o.OnEvening = told(l, o.OnAired), told(l, o.OnOperator), told(l, o.OnEvening)
 }
 
 func asked[In, Out any](l *loopLock, callback func(In) Out) func(In) Out {

@@ -11,6 +11,7 @@ import (
 	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -57,6 +58,11 @@ type View struct {
 	History  []sequence.Aired   `json:"history"`
 	Featured []string           `json:"featured"`
 	Library  []PortableSequence `json:"library"`
+	// Evening is the night's sessions, and SessionID the one in the picture. League is as it was configured,
+	// where the Rig's holds the points of the evening's other sessions too.
+	Evening   league.Evening `json:"evening,omitempty"`
+	SessionID int64          `json:"sessionId,omitempty"`
+	League    *league.League `json:"-"`
 	// Plan holds the Style in force.
 	Plan   sequence.Plan `json:"plan"`
 	Rig    sequence.Rig  `json:"rig"`
@@ -109,7 +115,9 @@ func (d *Director) glance(withHistory bool) (View, executor.Request) {
 	}
 	s := d.loop.State(withHistory)
 	r := s.Request
+	evening, session := d.loop.Evening()
 	return View{
+		Evening: evening, SessionID: session, League: d.loop.League(),
 		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
 		YieldSec: s.Yield.Seconds(), OnAir: s.OnAir, ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
 		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), BackLiveSec: s.BackLiveIn.Seconds(), Highlights: s.Highlights,

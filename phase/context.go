@@ -44,6 +44,10 @@ type RaceContext struct {
 	// Events and Laps are the session's journal, oldest first. A request to a server carries only the latest events.
 	Events []Event `json:"events,omitempty"`
 	Laps   []Lap   `json:"-"`
+	// Rulings are the stewards' in this session. Until the flag the Cars stay in their order on the
+	// road. After it they are in that of Official, which is nil while the timing's own result stands.
+	Rulings  []Ruling `json:"rulings,omitempty"`
+	Official *Result  `json:"-"`
 	// CarData holds a program's own facts about cars, by car number and then by name.
 	// A template reads the fact "tyres" of its subject as ${target.tyres}.
 	CarData map[string]map[string]string `json:"carData,omitempty"`
@@ -51,14 +55,16 @@ type RaceContext struct {
 
 // A Session holds what does not change while a session runs.
 type Session struct {
-	ID           string      `json:"id,omitempty"`
-	Type         SessionType `json:"type,omitempty"`
-	Track        string      `json:"track,omitempty"`
-	Series       string      `json:"series,omitempty"`
-	TrackLengthM float64     `json:"trackLengthM,omitempty"`
-	TotalLaps    int         `json:"totalLaps,omitempty"`
-	TotalTimeSec float64     `json:"totalTimeSec,omitempty"`
-	Cautions     Cautions    `json:"cautions,omitempty"`
+	ID   string      `json:"id,omitempty"`
+	Type SessionType `json:"type,omitempty"`
+	// Name is the simulator's, such as "Heat 1", when it says more than the Type.
+	Name         string   `json:"name,omitempty"`
+	Track        string   `json:"track,omitempty"`
+	Series       string   `json:"series,omitempty"`
+	TrackLengthM float64  `json:"trackLengthM,omitempty"`
+	TotalLaps    int      `json:"totalLaps,omitempty"`
+	TotalTimeSec float64  `json:"totalTimeSec,omitempty"`
+	Cautions     Cautions `json:"cautions,omitempty"`
 }
 
 // A SessionType says what the cars are on track for. Unknown is directed as a race.

@@ -3,6 +3,7 @@ package phase
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A Result is the order of a session: the director's own timing, corrected by the simulator's rulings.
@@ -44,10 +45,12 @@ type Placing struct {
 	Laps    int    `json:"laps"`
 	// LapsDown and GapSec are behind the first car of the class. Outside a race
 	// GapSec compares best laps. It is zero for a car that is lapped or has no time.
-	LapsDown   int     `json:"lapsDown,omitempty"`
-	GapSec     float64 `json:"gapSec,omitempty"`
-	BestLapSec float64 `json:"bestLapSec,omitempty"`
-	Stops      int     `json:"stops,omitempty"`
+	LapsDown int     `json:"lapsDown,omitempty"`
+	GapSec   float64 `json:"gapSec,omitempty"`
+	// IntervalSec is the time on the road to the car before it in class, as it was timed.
+	IntervalSec float64 `json:"intervalSec,omitempty"`
+	BestLapSec  float64 `json:"bestLapSec,omitempty"`
+	Stops       int     `json:"stops,omitempty"`
 	// Gained is the class places gained since the start.
 	Gained int `json:"gained,omitempty"`
 	// Finished is set once it has taken the flag, and Provisional while its place could still change.
@@ -58,6 +61,8 @@ type Placing struct {
 	NonStarter bool `json:"nonStarter,omitempty"`
 	// Penalty is Demoted or Disqualified when a ruling has moved the car down.
 	Penalty Penalty `json:"penalty,omitempty"`
+	// Sanction is what the stewards have ruled. The other fields allow for it.
+	Sanction Sanction `json:"sanction,omitzero"`
 	// Summary words its time, as in "20 laps", "+1.204", "+2 laps", "Out" or "1:31.502".
 	Summary string `json:"summary"`
 }
@@ -66,6 +71,11 @@ type Placing struct {
 func (r *RaceContext) Result() *Result {
 	if len(r.Cars) == 0 || r.State.BeforeStart() {
 		return nil
+	}
+	if r.Official != nil {
+		official := *r.Official
+		official.Cars = slices.Clone(official.Cars)
+		return &official
 	}
 	result := &Result{Type: r.Session.Type, Track: r.Session.Track, Stage: r.Stage, Cars: make([]Placing, len(r.Cars))}
 	if !r.Stage.Flagged() {
@@ -93,6 +103,9 @@ func (r *RaceContext) Result() *Result {
 		}
 		if c.Penalty == Demoted || c.Penalty == Disqualified {
 			p.Penalty = c.Penalty
+		}
+		if k.count > 1 && p.Penalty == "" && r.Session.Type.IsRace() {
+			p.IntervalSec = thousandths(c.ClassGapSec)
 		}
 		if !r.Session.Type.IsRace() {
 			p.GapSec = thousandths(max(0, c.BestLapSec-k.first.BestLapSec))

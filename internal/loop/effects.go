@@ -3,6 +3,7 @@ package loop
 import (
 	"github.com/director/director/executor"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
 )
@@ -48,6 +49,8 @@ type (
 	Cut struct{ Cut sequence.Cut }
 	// Ended is a sequence leaving the air.
 	Ended struct{ Aired sequence.Aired }
+	// Scored carries the evening, when a result or a ruling has changed.
+	Scored struct{ Evening league.Evening }
 	// Refitted says that the rig has changed.
 	Refitted struct{}
 	// Warning is trouble that the broadcast survives.
@@ -66,6 +69,7 @@ func (Happened) effect() {}
 func (Planned) effect()  {}
 func (Cut) effect()      {}
 func (Ended) effect()    {}
+func (Scored) effect()   {}
 func (Refitted) effect() {}
 func (Warning) effect()  {}
 

@@ -50,6 +50,7 @@ type Machine struct {
 	reports    reports
 	voice      voice
 	interludes interludes
+	evening    evening
 	troubles   Troubles
 	// custom are the program's stories as of the last look, and told those that this session has had.
 	custom, told []sequence.Story
@@ -150,6 +151,10 @@ func (m *Machine) follow(change feed.Change) {
 	if change.NewSession {
 		m.end(sequence.Stopped)
 		m.editor.forget()
+		if change.Ended != nil && m.evening.current != 0 {
+			m.recordResult(change.Ended, true)
+		}
+		m.evening.current = 0
 		m.clock.latest, m.voice, m.interludes = m.clock.feed.Time(), voice{freeAt: m.clock.feed.Time()}, interludes{}
 		m.told = nil
 		m.air.newSession(m.opts.Delay > 0)
@@ -159,6 +164,7 @@ func (m *Machine) follow(change feed.Change) {
 	}
 	if change.Roster {
 		m.clock.race = m.clock.feed.Snapshot()
+		m.judge()
 		m.Refit()
 	}
 }
@@ -169,6 +175,8 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	if before, fresh := m.clock.look(); fresh {
 		race := &m.clock.race
 		m.planning.due = m.planning.due || (race.Rain || race.Wet) != (before.Rain || before.Wet) || race.Flags.Red && !before.Flags.Red
+		m.recordResult(race, false)
+		m.judge()
 		m.addOwn(race)
 		m.noteSeen()
 		m.air.noteAirtime(race)
@@ -253,6 +261,7 @@ func (m *Machine) Step() {
 // Stop ends the broadcast. It returns the steps that leave the simulator live and on a sensible shot.
 func (m *Machine) Stop() sequence.PortableSequence {
 	m.stopped = true
+	m.recordResult(new(m.clock.feed.Snapshot()), true)
 	m.end(sequence.Stopped)
 	m.air.shot.Speed = 0
 	return m.signOff()

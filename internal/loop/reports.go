@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -18,10 +19,11 @@ type Batch struct {
 	Aired    []sequence.Aired
 	Feedback []sequence.Feedback
 	OnAir    *sequence.Aired
+	Evening  league.Evening
 }
 
 // Empty reports whether the batch holds nothing.
-func (b Batch) Empty() bool { return len(b.Aired)+len(b.Feedback) == 0 }
+func (b Batch) Empty() bool { return len(b.Aired)+len(b.Feedback)+len(b.Evening) == 0 }
 
 // reports is the outbox to the Control.
 type reports struct {
@@ -46,6 +48,7 @@ func (r *reports) addFeedback(f sequence.Feedback) {
 func (m *Machine) Unreported() Batch {
 	u := m.reports.unsent
 	batch := Batch{Aired: slices.Clip(u.Aired[:min(len(u.Aired), maxBatch)]), Feedback: slices.Clip(u.Feedback[:min(len(u.Feedback), maxBatch)])}
+	batch.Evening = m.evening.changed()
 	if r := m.air.current; r != nil && !r.silent && m.air.onAir().Sequence.ID != m.reports.onAir {
 		batch.OnAir = new(*m.air.onAir())
 	}
@@ -66,6 +69,7 @@ func (m *Machine) Reported(batch Batch, taken bool, err error) {
 	if m.trouble(&m.troubles.Report, "the report failed", err); !taken {
 		return
 	}
+	m.evening.taken(batch.Evening)
 	if batch.OnAir != nil {
 		r.onAir = batch.OnAir.Sequence.ID
 	}

@@ -49,6 +49,7 @@ func (m *Machine) Refit() {
 	s, session := &m.set, m.clock.feed.Session()
 	hadCamera := s.full.Serves(sequence.IntentShowLiveCam)
 	s.full = s.stage.Rig(session, s.setup)
+	m.carryPoints()
 	s.full.DelaySec = m.opts.Delay.Seconds()
 	if m.opts.NoReplays {
 		s.full = s.full.Without(sequence.IntentReplay)
@@ -66,8 +67,11 @@ func (m *Machine) Refit() {
 
 func (m *Machine) brief() planner.Brief {
 	race := &m.clock.race
+	// The Control is told the league as it was configured, and adds the evening up itself.
+	rig := m.set.full
+	rig.Setup.League = m.set.setup.League
 	return planner.Brief{
-		Session: m.clock.feed.Session(), Rig: m.set.full, Library: m.set.library, Style: m.ownStyle(), Rain: race.Rain || race.Wet, RedFlag: race.Flags.Red,
+		Session: m.clock.feed.Session(), Rig: rig, Library: m.set.library, Style: m.ownStyle(), Rain: race.Rain || race.Wet, RedFlag: race.Flags.Red,
 	}
 }
 

@@ -21,9 +21,11 @@ const (
 	teamField
 	classField
 	pointsField
+	resultsField
+	noteField
 )
 
-var fieldNames = [...]string{"number", "name", "account", "spoken", "team", "class", "points"}
+var fieldNames = [...]string{"number", "name", "account", "spoken", "team", "class", "points", "results", "note"}
 
 // The headings of each column, as headingKey writes them. An earlier one wins over a later one.
 var (
@@ -34,6 +36,9 @@ var (
 		spokenField:  {"spoken", "spokenname", "spokenas", "pronunciation", "pronounced", "phonetic", "sayas", "say"},
 		teamField:    {"team", "teamname", "entrant", "multicarteamname", "multicarteam"},
 		classField:   {"class", "division", "category", "classname", "carclass"},
+		resultsField: {"resultssofar"},
+		// A column that is only headed Notes may hold what was never meant for the air.
+		noteField: {"commentary", "commentarynote", "commentarynotes", "broadcastnote", "broadcastnotes", "onairnote"},
 	}
 	// looseNumberHeadings may also head the model of car, or a count of the rows.
 	looseNumberHeadings = []string{"car", "no", "nr", "num", "#"}

@@ -4,12 +4,16 @@
 // [Load] reads the entry list from a CSV file, and package entrylist from an Excel workbook too.
 // [League.Apply] puts its names on
 // a simulator's roster, and [League.Standings] works out the championship as it
-// would stand if the race ended now. Every method may be called on a nil League.
+// would stand if the race ended now. An [Evening] keeps the results of a night's sessions and the
+// stewards' rulings; [League.Table] adds them up, and [League.After] carries them on. Every method may be called on a nil League.
 package league
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -20,7 +24,7 @@ const (
 	MaxFileBytes = 1 << 20 // size of an entries file
 )
 
-const maxPoints = 1e6
+const maxPoints, maxResultsBytes, maxNote = 1e6, 4000, 300
 
 // A League is an entry list and a points table. Do not change one that is in use.
 type League struct {
@@ -29,6 +33,7 @@ type League struct {
 	Entries []Entry `json:"entries,omitempty"`
 	// Points is what each place in class scores, the winner first. Without it there is no championship.
 	Points PointsTable `json:"points,omitempty"`
+	Scoring
 }
 
 // An Entry is one driver of one car. An empty text leaves what the simulator says.
@@ -47,8 +52,12 @@ type Entry struct {
 	Team string `json:"team,omitempty"`
 	// Class is the league's own class, such as Pro or Am. It replaces the simulator's.
 	Class string `json:"class,omitempty"`
-	// Points were scored before this race. A shared car has the highest of its drivers' totals.
+	// Points were scored before this evening. A shared car has the highest of its drivers' totals.
 	Points float64 `json:"points,omitempty"`
+	// Results are the season's places so far, such as "P1 P6 P2". They decide between cars that are level on points.
+	Results string `json:"results,omitempty"`
+	// Note is a sentence about the driver, for the commentary.
+	Note string `json:"note,omitempty"`
 }
 
 // Validate reports the first thing that is wrong with l, or nil.
@@ -64,10 +73,24 @@ func (l *League) Validate() error {
 			return fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
-	if len(l.Points) > MaxEntries {
+	if len(l.Races) > MaxSessions {
+		return fmt.Errorf("more than the limit of %d races have a points table of their own", MaxSessions)
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Races)) {
+		if err := l.Races[name].check(); err != nil {
+			return fmt.Errorf("for %.40q, %w", name, err)
+		}
+	}
+	return cmp.Or(l.Points.check(),
+		need(l.PoleBonus >= 0 && l.FastestLapBonus >= 0 && l.PoleBonus+l.FastestLapBonus <= maxPoints, "a bonus must be a number of points, from 0"),
+		need(l.MinDistancePercent == 0 || l.MinDistancePercent >= 1 && l.MinDistancePercent <= 100, "the distance that a car must run is a percentage from 1 to 100, such as 75"))
+}
+
+func (t PointsTable) check() error {
+	if len(t) > MaxEntries {
 		return fmt.Errorf("the points table has more than the limit of %d places", MaxEntries)
 	}
-	for i, p := range l.Points {
+	for i, p := range t {
 		if !(p >= 0 && p <= maxPoints) {
 			return fmt.Errorf("the points table gives %v for place %d; use 0 to %.0f", p, i+1, maxPoints)
 		}
@@ -84,6 +107,9 @@ func (e Entry) check() error {
 		if utf8.RuneCountInString(s) > MaxText {
 			return fmt.Errorf("%.20q... is longer than the limit of %d characters", s, MaxText)
 		}
+	}
+	if len(e.Results) > maxResultsBytes || utf8.RuneCountInString(e.Note) > maxNote {
+		return fmt.Errorf("car %s has results longer than the limit of %d bytes, or a note longer than %d characters", e.Number, maxResultsBytes, maxNote)
 	}
 	if !(math.Abs(e.Points) <= maxPoints) {
 		return fmt.Errorf("car %s has %v points; the limit is %.0f", e.Number, e.Points, maxPoints)

@@ -84,10 +84,10 @@ func TestStandings(t *testing.T) {
 		{Number: "5", Class: "Am", ClassPosition: 1}, {Number: "6", Class: "Am", ClassPosition: 2, Status: phase.Gone},
 	}}
 	want := []league.Standing{
-		{Number: "02", Name: "Two / Deux", Class: "Pro", PointsBefore: 15, Points: 25, PlaceBefore: 3, Place: 1, Racing: true},
-		{Number: "3", Name: "Absent", Class: "Pro", PointsBefore: 24, Points: 24, PlaceBefore: 1, Place: 2},
-		{Number: "1", Name: "One", Class: "Pro", PointsBefore: 20, Points: 24, PlaceBefore: 2, Place: 2, Racing: true},
-		{Number: "5", Name: "Five", Class: "Am", Points: 10, Place: 1, Racing: true},
+		{Number: "02", Name: "Two / Deux", Class: "Pro", PointsBefore: 15, Points: 25, PlaceBefore: 3, Place: 1, Racing: true, Results: "P1"},
+		{Number: "1", Name: "One", Class: "Pro", PointsBefore: 20, Points: 24, PlaceBefore: 2, Place: 2, Racing: true, Results: "P3"},
+		{Number: "3", Name: "Absent", Class: "Pro", PointsBefore: 24, Points: 24, PlaceBefore: 1, Place: 3},
+		{Number: "5", Name: "Five", Class: "Am", Points: 10, Place: 1, Racing: true, Results: "P1"},
 		{Number: "6", Name: "No start", Class: "Am", Place: 2, Racing: true},
 	}
 	if d := cmp.Diff(want, l.Standings(race)); d != "" {

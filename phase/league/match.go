@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/director/director/internal/text"
 	"github.com/director/director/phase/timing"
 )
 
 // A car is one line of the championship: a driver, or the drivers who share a car.
 type car struct {
-	// key is unique on the list, and owes nothing to the simulator's numbers or names.
-	key string
 	// number is the simulator's if the car is racing, and otherwise the list's.
 	number, team, class string
 	points              float64
-	drivers             []Entry
+	results             string
+	// drivers are its entries, which are at these rows of the list.
+	drivers []Entry
+	rows    []int
 	// racing is the car's index among those racing, or -1.
 	racing int
 	// driving is the entry of whoever is in the car, or the zero Entry for someone who is not listed.
@@ -31,20 +31,13 @@ type car struct {
 // number than the list gives them, as when a simulator makes its numbers up.
 //
 // Rows with one number share a car, unless their classes or teams differ or two
-// of them are seen in two cars at once. One race may show that and the next not,
-// so give the fields of an evening's other races too: then every race has the same keys.
-func (l *League) match(racing []timing.Entry, otherRaces ...[]timing.Entry) []*car {
+// of them are seen in two cars at once.
+func (l *League) match(racing []timing.Entry) []*car {
 	if l == nil {
 		return nil
 	}
-	listed := l.identities()
-	_, f := l.settle(listed, racing)
-	seats := [][]int{f.seatOf}
-	for _, other := range otherRaces {
-		_, elsewhere := l.settle(listed, other)
-		seats = append(seats, elsewhere.seatOf)
-	}
-	return l.cars(f, seats)
+	_, f := l.settle(l.identities(), racing)
+	return l.cars(f, [][]int{f.seatOf})
 }
 
 func (l *League) identities() []identity {
@@ -73,16 +66,13 @@ func (l *League) settle(listed []identity, racing []timing.Entry) ([]timing.Entr
 	}
 }
 
-// cars returns the cars of the list in one race, given where each driver sat in every race.
+// cars returns the cars of the list in one race, given where each driver sat in every race. Every race gets the same cars.
 func (l *League) cars(f *lineup, seats [][]int) []*car {
 	crews := splitCrews(crewsOf(f.listed), seats)
-	cars, keys := make([]*car, len(crews)), map[string]bool{}
+	cars := make([]*car, len(crews))
 	for i, crew := range crews {
 		c := l.newCar(crew)
-		for keys[c.key] {
-			c.key += "+"
-		}
-		cars[i], keys[c.key] = c, true
+		cars[i] = c
 		if at := slices.IndexFunc(crew, func(row int) bool { return f.seatOf[row] >= 0 }); at >= 0 {
 			c.racing, c.driving = f.seatOf[crew[at]], l.Entries[crew[at]]
 		}
@@ -106,11 +96,13 @@ func (l *League) cars(f *lineup, seats [][]int) []*car {
 // newCar makes the car of some rows of the list.
 func (l *League) newCar(crew []int) *car {
 	first := l.Entries[crew[0]]
-	c := &car{key: first.Number + "/" + cmp.Or(first.Account, text.Squash(first.Name)), number: first.Number, points: first.Points, racing: -1}
+	c := &car{rows: crew, number: first.Number, points: first.Points, racing: -1}
 	for _, row := range crew {
 		e := l.Entries[row]
 		c.team, c.class, c.points = cmp.Or(c.team, e.Team), cmp.Or(c.class, e.Class), max(c.points, e.Points)
-		c.drivers = append(c.drivers, e)
+		if c.drivers = append(c.drivers, e); len(e.Results) > len(c.results) {
+			c.results = e.Results
+		}
 	}
 	return c
 }

@@ -64,22 +64,6 @@ func TestRowsFindTheirCars(t *testing.T) {
 	}
 }
 
-func TestKeysLastTheEvening(t *testing.T) {
-	l, _ := people("9,Ann Ash; 9,Bob Elm; 7,,,GT3; 7,,,GT4")
-	_, heat := people("09,Bob Elm")
-	_, feature := people("9,Ann Ash; 09,Bob Elm; 7,x,,GT4")
-	first, second := l.match(heat, feature), l.match(feature, heat)
-	keys := map[string]bool{}
-	for i, c := range first {
-		if keys[c.key] = true; c.key != second[i].key {
-			t.Errorf("%q became %q", c.key, second[i].key)
-		}
-	}
-	if len(keys) != 4 || first[0].racing != -1 || first[1].racing != 0 {
-		t.Errorf("the keys are %v, and the heat had %s", keys, outcome(first))
-	}
-}
-
 func TestRenamingNeverChangesTheMatch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[rng.IntN(len(from))] }
@@ -99,7 +83,7 @@ func TestRenamingNeverChangesTheMatch(t *testing.T) {
 		_, racing := people(strings.Join(field, "; "))
 		renamed := l.Apply(timing.Session{Cars: racing})
 		before, after := l.match(racing), l.match(renamed.Cars)
-		if !slices.EqualFunc(before, after, func(a, b *car) bool { return a.key == b.key && a.racing == b.racing }) || !slices.Equal(l.Apply(renamed).Cars, renamed.Cars) {
+		if !slices.EqualFunc(before, after, func(a, b *car) bool { return slices.Equal(a.rows, b.rows) && a.racing == b.racing }) || !slices.Equal(l.Apply(renamed).Cars, renamed.Cars) {
 			t.Fatalf("list %q\nfield %q\nbefore: %s\nafter:  %s", list, field, outcome(before), outcome(after))
 		}
 	}

@@ -94,10 +94,10 @@ func (l *layout) drivers(r row) ([]Entry, error) {
 	if n := len(l.titles); len(r.cells) > n && strings.Join(r.cells[n:], "") != "" {
 		return nil, fmt.Errorf("there are %d cells under %d headings; put quotation marks around a cell that holds the separator", len(r.cells), n)
 	}
-	cell := func(f field) string { return r.cell(l.at[f]) }
+	cell := func(f field) string { return uncelled(r.cell(l.at[f])) }
 	e := Entry{
-		Number: carNumber(cell(numberField)), Account: l.account(cell(accountField)), Name: l.driverName(r),
-		Spoken: cell(spokenField), Team: cell(teamField), Class: cell(classField),
+		Number: carNumber(cell(numberField)), Account: l.account(cell(accountField)), Name: uncelled(l.driverName(r)),
+		Spoken: cell(spokenField), Team: cell(teamField), Class: cell(classField), Results: cell(resultsField), Note: cell(noteField),
 	}
 	if l.at[numberField] < 0 && e.Name+e.Account == "" {
 		return nil, errors.New("the row has no name or account, and the list no car numbers")
@@ -111,7 +111,7 @@ func (l *layout) drivers(r row) ([]Entry, error) {
 	}
 	entries := []Entry{e}
 	for _, column := range l.coDrivers {
-		if e.Name, e.Spoken, e.Account = r.cell(column), "", ""; e.Name != "" {
+		if e.Name, e.Spoken, e.Account, e.Note = r.cell(column), "", "", ""; e.Name != "" {
 			entries = append(entries, e)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/director/director/phase"
-	"github.com/director/director/phase/timing"
 )
 
 // A Standing is one car's line in the championship of its class.
@@ -19,15 +19,21 @@ type Standing struct {
 	// Team and Class are the league's, or else the simulator's.
 	Team  string `json:"team,omitempty"`
 	Class string `json:"class,omitempty"`
-	// PointsBefore were scored before this race. Points adds what the car's present place would score.
+	// PointsBefore were scored before this race, or in a [League.Table] before the evening. Points adds what has been scored since.
 	PointsBefore float64 `json:"pointsBefore"`
 	Points       float64 `json:"points"`
-	// PlaceBefore and Place rank those totals in the class, from 1. Cars level on
-	// points share a place. A place is 0 while no car in the class has any points.
+	// PlaceBefore and Place rank those totals in the class, from 1. Of cars that are level on points,
+	// the one with more wins is ahead, then more second places and so on, and failing that they share a place.
+	// A place is 0 while no car in the class has any points.
 	PlaceBefore int `json:"placeBefore"`
 	Place       int `json:"place"`
 	// Racing is set when the car is in this session.
 	Racing bool `json:"racing,omitempty"`
+	// Scores are the points from each session of the evening. Only a [League.Table] has them.
+	Scores []float64 `json:"scores,omitempty"`
+	// ResultsBefore and Results are the places behind those two totals, as in [Entry].
+	ResultsBefore string `json:"resultsBefore,omitempty"`
+	Results       string `json:"results,omitempty"`
 }
 
 // Standings returns the championship as it would stand if the race ended now:
@@ -36,54 +42,101 @@ type Standing struct {
 //
 // The race must come from a session that [League.Apply] was given, since a car
 // scores by its place in class. A car that is not on the entry list holds its
-// place on the road but is left out. Nothing is scored in practice, in
-// qualifying, before the start, or by a car that is gone without having done a lap.
+// place on the road but is left out. Nothing is scored before the start, by a car that
+// did not start or was disqualified, or by one that is gone without having done a lap.
 func (l *League) Standings(race phase.RaceContext) []Standing {
-	if l == nil || len(l.Points) == 0 {
+	if !l.HasChampionship() {
 		return nil
 	}
-	racing := make([]timing.Entry, len(race.Cars))
+	started := !race.State.BeforeStart()
+	race.State, race.Cars = phase.Racing, slices.Clone(race.Cars)
 	for i := range race.Cars {
 		c := &race.Cars[i]
-		racing[i] = timing.Entry{Number: c.Number, Driver: c.Driver, Account: c.Account, Class: c.Class, Team: c.Team}
+		c.Out = c.Out || c.Status == phase.Gone && c.Laps == 0
 	}
-	var classes []string
-	byClass := map[string][]Standing{}
-	for _, c := range l.match(racing) {
-		s := l.standing(c, &race)
-		if byClass[s.Class] == nil {
-			classes = append(classes, s.Class)
+	result := cmp.Or(race.Result(), &phase.Result{})
+	if race.Official == nil {
+		result = result.Judged(race.Rulings)
+	}
+	scores := l.scores(result, l.tableFor(race.Session.Name), started && (race.Session.Type.IsRace() || race.Stage.Flagged()))
+	var tallies []tally
+	for _, c := range l.match(fieldOf(result)) {
+		t := tally{car: c}
+		if c.racing >= 0 {
+			t.last, t.scores = &result.Cars[c.racing], scores[c.racing:c.racing+1]
 		}
-		byClass[s.Class] = append(byClass[s.Class], s)
+		tallies = append(tallies, t)
 	}
-	var all []Standing
-	for _, class := range classes {
-		table := byClass[class]
-		rank(table, func(s *Standing) (float64, *int) { return s.PointsBefore, &s.PlaceBefore })
-		rank(table, func(s *Standing) (float64, *int) { return s.Points, &s.Place })
-		all = append(all, table...)
-	}
-	return all
+	return ranked(standingsOf(tallies))
 }
 
-// standing returns a car's line, without its places.
-func (l *League) standing(c *car, race *phase.RaceContext) Standing {
-	s := Standing{Number: c.number, Name: c.name(), Team: c.team, Class: c.class, PointsBefore: c.points, Points: c.points}
-	if c.racing < 0 {
-		if s.Class == "" && len(race.Cars) > 0 && !race.Multiclass() {
-			s.Class = race.Cars[0].Class
+// Table returns the championship after an evening, in the order of [League.Standings]. A race that is still being run scores nothing.
+func (l *League) Table(e Evening) []Standing {
+	if !l.HasChampionship() {
+		return nil
+	}
+	tallies := l.tallies(e, -1)
+	table := standingsOf(tallies)
+	for i, t := range tallies {
+		for _, s := range t.scores {
+			table[i].Scores = append(table[i].Scores, s.points)
 		}
-		return s
 	}
-	live := &race.Cars[c.racing]
-	s.Racing = true
-	s.Name, s.Team, s.Class = cmp.Or(s.Name, live.Driver), cmp.Or(s.Team, live.Team), cmp.Or(s.Class, live.Class)
-	started := race.Session.Type.IsRace() && !race.State.BeforeStart() && (live.Status != phase.Gone || live.Laps > 0)
-	if place := live.Place(); started && place >= 1 && place <= len(l.Points) {
-		// Rounding keeps totals with fractions level when they should be.
-		s.Points = math.Round((s.Points+l.Points[place-1])*1e6) / 1e6
+	return ranked(table)
+}
+
+// Teams adds standings up by team, class by class. A team's Name is the team, and it has no Number. Cars with no team are left out.
+func Teams(cars []Standing) []Standing {
+	var teams []Standing
+	for _, c := range cars {
+		at := slices.IndexFunc(teams, func(t Standing) bool { return t.Class == c.Class && strings.EqualFold(t.Team, c.Team) })
+		if c.Team == "" {
+			continue
+		}
+		if at < 0 {
+			at, teams = len(teams), append(teams, Standing{Name: c.Team, Team: c.Team, Class: c.Class, Scores: make([]float64, len(c.Scores))})
+		}
+		t := &teams[at]
+		t.PointsBefore, t.Points, t.Racing = added(t.PointsBefore, c.PointsBefore), added(t.Points, c.Points), t.Racing || c.Racing
+		t.ResultsBefore, t.Results = strings.TrimSpace(t.ResultsBefore+" "+c.ResultsBefore), strings.TrimSpace(t.Results+" "+c.Results)
+		for i := range min(len(t.Scores), len(c.Scores)) {
+			t.Scores[i] = added(t.Scores[i], c.Scores[i])
+		}
 	}
-	return s
+	return ranked(teams)
+}
+
+// standingsOf returns each car's line, without its places.
+func standingsOf(tallies []tally) []Standing {
+	table := make([]Standing, len(tallies))
+	var classes []string
+	for i, t := range tallies {
+		s := Standing{Number: t.number, Name: t.name(), Team: t.team, Class: t.class, PointsBefore: t.points, ResultsBefore: t.results, Racing: t.last != nil}
+		if s.Points, s.Results = t.total(); s.Racing {
+			s.Number, s.Name, s.Team, s.Class = t.last.Number, cmp.Or(s.Name, t.last.Driver), cmp.Or(s.Team, t.last.Team), cmp.Or(s.Class, t.last.Class)
+			if !slices.Contains(classes, s.Class) {
+				classes = append(classes, s.Class)
+			}
+		}
+		table[i] = s
+	}
+	for i := 0; i < len(table) && len(classes) == 1; i++ {
+		// A driver who is away belongs to the league's only class.
+		table[i].Class = cmp.Or(table[i].Class, classes[0])
+	}
+	return table
+}
+
+// ranked sorts a table class by class, in the order that its classes first appear, and sets its places.
+func ranked(table []Standing) (all []Standing) {
+	for len(table) > 0 {
+		name := table[0].Class
+		class := slices.DeleteFunc(slices.Clone(table), func(s Standing) bool { return s.Class != name })
+		rank(class, func(s *Standing) (float64, string, *int) { return s.PointsBefore, s.ResultsBefore, &s.PlaceBefore })
+		rank(class, func(s *Standing) (float64, string, *int) { return s.Points, s.Results, &s.Place })
+		all, table = append(all, class...), slices.DeleteFunc(table, func(s Standing) bool { return s.Class == name })
+	}
+	return all
 }
 
 // name returns what the championship calls the car.
@@ -100,19 +153,38 @@ func (c *car) name() string {
 	return strings.Join(names, " / ")
 }
 
-// rank sorts a class by the total that field returns, and sets the place that it points to.
-func rank(table []Standing, field func(*Standing) (total float64, place *int)) {
-	total := func(s Standing) float64 { t, _ := field(&s); return t }
-	slices.SortStableFunc(table, func(a, b Standing) int { return cmp.Compare(total(b), total(a)) })
-	if !slices.ContainsFunc(table, func(s Standing) bool { return total(s) != 0 }) {
+// rank sorts a class by the total and the results that field returns, and sets the place that it points to.
+func rank(table []Standing, field func(*Standing) (total float64, results string, place *int)) {
+	order := func(a, b Standing) int {
+		first, firsts, _ := field(&a)
+		second, seconds, _ := field(&b)
+		if first != second {
+			return cmp.Compare(second, first)
+		}
+		return slices.Compare(bestFirst(firsts), bestFirst(seconds))
+	}
+	slices.SortStableFunc(table, order)
+	if !slices.ContainsFunc(table, func(s Standing) bool { total, _, _ := field(&s); return total != 0 }) {
 		return
 	}
 	place := 1
 	for i := range table {
-		if i > 0 && total(table[i]) != total(table[i-1]) {
+		if i > 0 && order(table[i-1], table[i]) != 0 {
 			place = i + 1
 		}
-		_, p := field(&table[i])
+		_, _, p := field(&table[i])
 		*p = place
 	}
+}
+
+// bestFirst sorts the places of some results. It ends them with the worst that there could be, so that any place beats none.
+func bestFirst(results string) []int {
+	places := []int{math.MaxInt}
+	for digits := range strings.FieldsFuncSeq(results, func(r rune) bool { return r < '0' || r > '9' }) {
+		if place, err := strconv.Atoi(digits); err == nil && place > 0 {
+			places = append(places, place)
+		}
+	}
+	slices.Sort(places)
+	return places
 }
