@@ -10,6 +10,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/feed"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 )
 
 // Journals times a source without directing it, and yields the journal of each session: as soon as its
@@ -38,6 +39,22 @@ func Journals(ctx context.Context, src sim.Source, c Config) iter.Seq2[phase.Jou
 		})
 		if err != nil {
 			yield(phase.Journal{}, err)
+		}
+	}
+}
+
+// Forecasts times a source as [Journals] does, and yields each forecast of a rejoin or a catch as it is first made.
+func Forecasts(ctx context.Context, src sim.Source, c Config) iter.Seq2[forecast.Call, error] {
+	return func(yield func(forecast.Call, error) bool) {
+		var before forecast.Outlook
+		err := follow(ctx, src, c, func(race *phase.RaceContext, _ bool) bool {
+			now := forecast.Of(race)
+			calls := now.Since(&before, race.Time)
+			before = now
+			return !slices.ContainsFunc(calls, func(call forecast.Call) bool { return !yield(call, nil) })
+		})
+		if err != nil {
+			yield(forecast.Call{}, err)
 		}
 	}
 }

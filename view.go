@@ -11,6 +11,7 @@ import (
 	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
@@ -21,6 +22,8 @@ type View struct {
 	Race  phase.RaceContext `json:"race"`
 	Phase phase.Phase       `json:"phase"`
 	Mode  Mode              `json:"mode"`
+	// Outlook holds the forecasts of that race.
+	Outlook forecast.Outlook `json:"outlook,omitzero"`
 	// Held is set during a [Director.Hold], and Extended whenever the shot is being kept past its time.
 	Held     bool `json:"held"`
 	Extended bool `json:"extended"`
@@ -117,7 +120,7 @@ func (d *Director) glance(withHistory bool) (View, executor.Request) {
 	r := s.Request
 	evening, session := d.loop.Evening()
 	return View{
-		Evening: evening, SessionID: session, League: d.loop.League(),
+		Outlook: r.Outlook, Evening: evening, SessionID: session, League: d.loop.League(),
 		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
 		YieldSec: s.Yield.Seconds(), OnAir: s.OnAir, ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
 		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), BackLiveSec: s.BackLiveIn.Seconds(), Highlights: s.Highlights,

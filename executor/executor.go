@@ -11,6 +11,7 @@ import (
 	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/sequence"
 )
 
@@ -49,6 +50,8 @@ type Request struct {
 	Guidance sequence.Guidance `json:"guidance,omitzero"`
 	// Airtime is kept by a Director, which also calls the news by itself. Without it, History serves.
 	Airtime sequence.Airtime `json:"airtime,omitzero"`
+	// Outlook holds the forecasts of the race. Empty means that there are none.
+	Outlook forecast.Outlook
 	// MaxMs caps a sequence, for a client that cannot be interrupted. Zero means no cap.
 	MaxMs int    `json:"maxMs,omitempty"`
 	Seed  uint64 `json:"seed,omitempty"`

@@ -78,7 +78,7 @@ type Stint struct {
 func (r *RaceContext) Journal() Journal {
 	j := Journal{
 		Session: r.Session, From: r.Began, To: r.Time, Result: r.Result(),
-		Events: append([]Event{}, r.Events...), Laps: append([]Lap{}, r.Laps...), Stops: stopsOf(r.Events),
+		Events: append([]Event{}, r.Events...), Laps: append([]Lap{}, r.Laps...), Stops: r.Stops(),
 	}
 	best := make(map[string]float64, len(r.Cars))
 	for i := range r.Cars {
@@ -104,10 +104,11 @@ func (l *Lap) wasDeleted(bestSec float64, session SessionType) bool {
 	return l.Seconds > 0 && !l.Pit && !l.Caution && (l.Seconds < bestSec-errorSec || bestSec == 0 && !session.IsRace())
 }
 
-func stopsOf(events []Event) []Stop {
+// Stops returns the visits to pit road so far, in the order that they began.
+func (r *RaceContext) Stops() []Stop {
 	stops, open := []Stop{}, map[string]int{}
-	for i := range events {
-		e := &events[i]
+	for i := range r.Events {
+		e := &r.Events[i]
 		switch at, visiting := open[e.Car]; {
 		case e.Kind == EventPitEntry:
 			open[e.Car] = len(stops)

@@ -161,6 +161,7 @@ const (
 	OverlayStandings    = "standings"
 	OverlayBattle       = "battle"
 	OverlayDriver       = "driver"
+	OverlayChase        = "chase"
 	OverlayPitStop      = "pit-stop"
 	OverlayFlag         = "flag"
 	OverlayChampionship = "championship"
@@ -198,7 +199,7 @@ var builtinIntents = sync.OnceValue(func() []Intent {
 		NewIntent[Compose](IntentCompose, "Show two OBS scenes as picture in picture or split screen."),
 		NewIntent[Announce](IntentAnnounce, "Speak a line."),
 		NewIntent[TalkToChat](IntentTalkToChat, "Post a line to the viewers' chat."),
-		NewIntent[ShowOverlay](IntentShowOverlay, "Raise a graphic: standings, flag, driver, battle, pit-stop, grid, fastest-lap, pole, winner, results, championship or caption."),
+		NewIntent[ShowOverlay](IntentShowOverlay, "Raise a graphic: standings, flag, driver, battle, chase, pit-stop, grid, fastest-lap, pole, winner, results, championship or caption."),
 		NewIntent[HideOverlay](IntentHideOverlay, "Lower a graphic."),
 	}
 })

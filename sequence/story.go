@@ -100,6 +100,10 @@ const (
 	StoryPole StoryKind = "pole"
 	// StoryRecap walks down the order, three cars at a time.
 	StoryRecap StoryKind = "recap"
+	// StoryChase is a car that is catching the next, and is not yet with it.
+	StoryChase StoryKind = "chase"
+	// StoryStrategy is the car that should lead its class once everyone has stopped.
+	StoryStrategy StoryKind = "strategy"
 	// StorySegment is a scheduled sequence of the operator's. See [Segment].
 	StorySegment StoryKind = "segment"
 )
@@ -107,7 +111,7 @@ const (
 // StoryKinds lists the built-in kinds.
 func StoryKinds() []StoryKind {
 	return []StoryKind{
-		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
+		StoryChase, StoryStrategy, StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
 		StoryPit, StoryRejoin, StoryCaution, StoryLineUp, StoryLeader, StoryFeatured, StoryField, StoryScenic,
 		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap, StoryCelebration, StoryPole, StoryRecap, StorySegment,
 	}

@@ -39,10 +39,10 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // settings are the flags.
 type settings struct {
-	race, save, config, journal  string
-	json, compare, printWordings bool
-	highlights                   time.Duration
-	lag                          lag
+	race, save, config, journal, forecasts string
+	json, compare, printWordings           bool
+	highlights                             time.Duration
+	lag                                    lag
 
 	// rig holds the flags that are the rig's too.
 	rig *rig.Settings
@@ -58,6 +58,7 @@ func (s *settings) register(flags *flag.FlagSet) {
 	flags.BoolVar(&s.printWordings, "print-wordings", false, "print the built-in wordings, to start a file for -wordings, and direct nothing")
 	flags.StringVar(&s.race, "race", "", "the `race`: a recording, - for standard input, or demo:"+strings.Join(synthetic.Names(), ", demo:"))
 	flags.StringVar(&s.save, "save", "", "save the race as a recording in this `file`, gzipped if it ends in .gz")
+	flags.StringVar(&s.forecasts, "forecasts", "", "write each forecast of a rejoin or a catch to this `file`, as JSON Lines")
 	flags.StringVar(&s.journal, "journal", "", "write each session's laps, events and result to this `file`: JSON, or a table of laps if it ends in .csv")
 	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights the edit, as one JSON object")
 	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit the race to this `length`, such as 5m; -cuts gets the edit")

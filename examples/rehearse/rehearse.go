@@ -23,7 +23,7 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 		return err
 	}
 	defer h.Close()
-	read, err := s.keepJournal(ctx, h)
+	read, err := s.keepTiming(ctx, h)
 	if err != nil {
 		return err
 	}

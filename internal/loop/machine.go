@@ -177,6 +177,7 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 		m.planning.due = m.planning.due || (race.Rain || race.Wet) != (before.Rain || before.Wet) || race.Flags.Red && !before.Flags.Red
 		m.recordResult(race, false)
 		m.judge()
+		m.clock.foresee(&before)
 		m.addOwn(race)
 		m.noteSeen()
 		m.air.noteAirtime(race)
@@ -275,7 +276,7 @@ func (m *Machine) hasPicture() bool {
 func (m *Machine) request() executor.Request {
 	r := executor.Request{
 		Race: m.clock.race, Plan: m.set.plan, Rig: m.set.rig, Library: m.set.library,
-		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed, CustomStories: m.custom, Airtime: m.air.airtime,
+		History: m.air.history, Feedback: m.desk.feedback, Seed: m.opts.Seed, CustomStories: m.custom, Airtime: m.air.airtime, Outlook: m.clock.outlook,
 	}
 	if m.clock.now < m.editor.guidedUntil {
 		r.Guidance = m.editor.guidance

@@ -1,10 +1,12 @@
 package loop
 
 import (
+	"math"
 	"time"
 
 	"github.com/director/director/internal/feed"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 )
 
 const (
@@ -31,6 +33,9 @@ type timeline struct {
 	// race is empty until a frame has reached the picture. outdated is set when a later one has.
 	race     phase.RaceContext
 	outdated bool
+	// outlook was made of the race at session time outlookAt.
+	outlook   forecast.Outlook
+	outlookAt float64
 }
 
 // arrive places a new frame on the clock: as far after the last as its session time says.
@@ -65,6 +70,13 @@ func (c *timeline) look() (before phase.RaceContext, changed bool) {
 		c.race, c.outdated = c.feed.Snapshot(), false
 	}
 	return before, changed
+}
+
+// foresee renews the forecasts once a second, and when something has happened.
+func (c *timeline) foresee(before *phase.RaceContext) {
+	if math.Abs(c.race.Time-c.outlookAt) >= 1 || len(c.race.Events) != len(before.Events) {
+		c.outlook, c.outlookAt = forecast.Of(&c.race), c.race.Time
+	}
 }
 
 // pictureTime is the session time that the live picture shows.

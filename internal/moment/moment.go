@@ -8,6 +8,7 @@ import (
 
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/sequence"
 )
 
@@ -28,6 +29,7 @@ type Request struct {
 	CustomStories []sequence.Story
 	Guidance      sequence.Guidance
 	Airtime       sequence.Airtime
+	Outlook       forecast.Outlook
 	MaxMs         int
 	Seed          uint64
 }

@@ -53,7 +53,7 @@ var builtIn = [...]kind{
 	grid{}, start{}, restart{}, caution{}, lineUp{},
 	battle{}, pass{}, rivals{}, finalLap{}, victory{}, finish{}, celebration{},
 	flyingLap{}, pole{}, leader{}, featured{}, field{}, scenic{}, recap{},
-	incident{}, pit{}, rejoin{}, replay{}, segment{},
+	chase{}, strategy{}, incident{}, pit{}, rejoin{}, replay{}, segment{},
 }
 
 type entry struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/director/director/executor"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
@@ -29,6 +30,7 @@ type Question struct {
 	CutSec   float64           `json:"cutSec,omitempty"`
 	SeekSec  float64           `json:"seekSec,omitempty"`
 	Airtime  sequence.Airtime  `json:"airtime,omitzero"`
+	Outlook  forecast.Outlook  `json:"outlook,omitzero"`
 	Scene    string            `json:"scene,omitempty"`
 	History  []Past            `json:"history,omitempty"`
 	Story    sequence.Story    `json:"story,omitzero"`
@@ -44,7 +46,7 @@ func Ask(r executor.Request) Question {
 	q := Question{
 		ID: r.ID, Race: r.Race, Ahead: r.Ahead, AheadSec: r.AheadSec, Style: r.Plan.Style, Stage: StageOf(r.Rig.Capabilities),
 		Setup: r.Rig.Setup, DelaySec: r.Rig.DelaySec, Scene: r.Rig.Scene, Story: r.Story, MaxMs: r.MaxMs, Seed: r.Seed,
-		CutSec: r.Rig.CutSec, SeekSec: r.Rig.SeekSec, Airtime: r.Airtime, CustomStories: r.CustomStories, Guidance: r.Guidance,
+		CutSec: r.Rig.CutSec, SeekSec: r.Rig.SeekSec, Airtime: r.Airtime, Outlook: r.Outlook, CustomStories: r.CustomStories, Guidance: r.Guidance,
 	}
 	q.Setup.League, q.Setup.Wordings = nil, nil
 	for _, a := range r.History[max(0, len(r.History)-MaxHistory):] {
@@ -68,7 +70,7 @@ func (q *Question) Request() executor.Request {
 			Capabilities: q.Stage.Capabilities(), Setup: q.Setup, DelaySec: q.DelaySec, Scene: q.Scene,
 			CutSec: q.CutSec, SeekSec: q.SeekSec,
 		},
-		Airtime: q.Airtime, CustomStories: q.CustomStories, Guidance: q.Guidance,
+		Airtime: q.Airtime, Outlook: q.Outlook, CustomStories: q.CustomStories, Guidance: q.Guidance,
 		Story: q.Story, MaxMs: q.MaxMs, Seed: q.Seed, History: make([]sequence.Aired, len(q.History)),
 	}
 	for i, p := range q.History {
