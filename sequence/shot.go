@@ -15,6 +15,8 @@ type Shot struct {
 	Car string `json:"car,omitempty"`
 	// Camera is the simulator's camera.
 	Camera string `json:"camera,omitempty"`
+	// Role is what that camera is for on the rig, such as "trackside".
+	Role string `json:"role,omitempty"`
 	// CameraCar is the car that it points at, even while another scene hides it.
 	CameraCar string `json:"cameraCar,omitempty"`
 	// Scene is the OBS scene on program or, in a composition, the first scene.
@@ -62,10 +64,12 @@ func (s Shot) After(time float64, rig *Rig, steps ...Step) Shot {
 			s.Scene, s.Inset = p.Text("first"), p.Text("second")
 		}
 	}
-	s.Car = s.CameraCar
+	if s.Car = s.CameraCar; s.Camera != "" {
+		s.Role = rig.RoleOf(s.Camera)
+	}
 	if driver := rig.OnboardOf(s.Scene); driver != nil {
 		s.Car = driver.Number
-	} else if rig.RoleOf(s.Camera) == CameraScenic {
+	} else if s.Role == CameraScenic {
 		s.Car = ""
 	}
 	return s

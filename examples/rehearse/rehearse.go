@@ -98,7 +98,8 @@ func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Op
 // score rehearses once. The scorecard, like the cut list, has the shots as the lags let them land.
 func (s *settings) score(ctx context.Context, race sim.Source, opts director.Options, recorder *scorecard.Recorder) error {
 	screen, show := screen{lag: s.lag}, opts.OnAired
-	opts.OnRace = recorder.Race
+	opts.OnRace, opts.OnEvening = recorder.Race, recorder.Evening
+	recorder.League(opts.Config.League)
 	opts.OnAired = func(a sequence.Aired) {
 		if show != nil {
 			show(a)

@@ -66,35 +66,40 @@ func (c *chart) x(time float64) float64 {
 func (c *chart) y(position float64) float64 { return tenths(c.Top + (position-0.5)*rowHeight) }
 
 // charts cuts the session into equal pages, each short enough for single shots to be made out.
-func (b *broadcast) charts(classes []string) []chart {
-	whole := span{b.history[0].Start, b.history[len(b.history)-1].End}
+// The time in each lane is that of the unabridged session.
+func (b *broadcast) charts(classes []string, unabridged *broadcast) []chart {
+	whole := span{unabridged.history[0].Start, unabridged.history[len(unabridged.history)-1].End}
 	pages := max(1, min(maxPages, math.Ceil(whole.seconds()/pageSec)))
 	var charts []chart
 	for page := range int(pages) {
 		from := whole.from + whole.seconds()*float64(page)/pages
-		charts = append(charts, b.chart(span{from, from + whole.seconds()/pages}, page == int(pages)-1, classes))
+		charts = append(charts, b.chart(span{from, from + whole.seconds()/pages}, page == int(pages)-1, classes, unabridged))
 	}
 	return charts
 }
 
-func (b *broadcast) chart(during span, last bool, classes []string) chart {
+func (b *broadcast) chart(during span, last bool, classes []string, unabridged *broadcast) chart {
 	c := chart{Left: leftMargin, Right: leftMargin + pageWidth, Width: leftMargin + pageWidth + rightMargin, Top: topMargin, Foot: topMargin, span: during}
-	var shots []airedShot
-	for _, s := range b.shots {
-		if s.within(during).seconds() > 0 {
-			shots = append(shots, s)
-		}
-	}
+	shots := b.shotsDuring(during)
 	if columns := b.laps.around(during); len(columns) > 0 {
 		c.drawOrder(b, columns, classes)
 		c.drawNames(b, columns, last, classes)
 		c.drawCamera(b, columns, shots)
 		c.drawMoments(b)
 	}
-	c.drawTimeline(b, shots)
+	c.drawTimeline(b, shots, unabridged.shotsDuring(during))
 	c.drawLaps(b)
 	c.drawClock()
 	return c
+}
+
+func (b *broadcast) shotsDuring(during span) (shots []airedShot) {
+	for _, s := range b.shots {
+		if s.within(during).seconds() > 0 {
+			shots = append(shots, s)
+		}
+	}
+	return shots
 }
 
 // A pen draws a path, leaving out the points along a level run.

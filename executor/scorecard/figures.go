@@ -3,7 +3,6 @@ package scorecard
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -74,8 +73,12 @@ func (l *figureList) addIfAny(name string, count int) {
 
 func (l *figureList) addRace(c *Coverage) {
 	l.group = "Coverage"
-	l.add("Passes live", "%s of %d", percent(c.PassesLive), c.Passes)
-	l.add("Passes live or replayed", "%s of %d", percent(c.PassesShown), c.Passes)
+	if n := c.PassCounts; n != nil {
+		l.add("Passes live", "%d of %d", n.Live, c.Passes)
+		l.add("Passes live or replayed", "%d of %d", n.Shown, c.Passes)
+	}
+	l.add("Passes live, by weight", "%s", percent(c.PassesLive))
+	l.add("Live or replayed, by weight", "%s", percent(c.PassesShown))
 	l.add("Incidents shown", "%s of %d", percent(c.IncidentsShown), c.Incidents)
 	l.add("Time on a battle", "%s", percent(c.BattleShare))
 	l.add("Time in replay", "%s", percent(c.ReplayShare))
@@ -163,11 +166,11 @@ func plainName(name string) string {
 
 func className(class string) string { return cmp.Or(plainName(class), "No class") }
 
-func counted(n int, thing string) string {
+func counted[N int | float64](n N, thing string) string {
 	if n != 1 {
 		thing += "s"
 	}
-	return strconv.Itoa(n) + " " + thing
+	return decimal(float64(n)) + " " + thing
 }
 
 // clock writes seconds as YouTube does: 0:07, 12:30, 1:02:03. A Unix time becomes the time of day in UTC.

@@ -1,11 +1,11 @@
 package scorecard
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -16,8 +16,8 @@ const (
 	maxSessions = 12
 )
 
-// A Recorder scores a broadcast as it runs: give its Race and Aired methods to
-// a director as OnRace and OnAired. Its memory is bounded, and its figures
+// A Recorder scores a broadcast as it runs: give its Race, Aired and Evening methods to
+// a director as OnRace, OnAired and OnEvening. Its memory is bounded, and its figures
 // cover every session. The zero Recorder is ready, and safe for concurrent use.
 type Recorder struct {
 	// Drivers gives the spoken names that differ from the simulator's. Set it before use.
@@ -30,6 +30,8 @@ type Recorder struct {
 	history   []sequence.Aired
 	forgotten int
 	sessions  []*session
+	evening   league.Evening
+	league    *league.League
 }
 
 // Race takes the race as the picture shows it, a few times a second.
@@ -106,20 +108,9 @@ func (r *Recorder) scorecard() Scorecard {
 	if r.sums.cars != nil {
 		s.Race = r.sums.coverage(r.session().pending())
 	}
-	s.Result = r.result()
+	evening, _ := r.results()
+	s.Result = mainResult(evening)
 	return s
-}
-
-func (r *Recorder) result() *phase.Result {
-	var last *phase.Result
-	for _, s := range slices.Backward(r.sessions) {
-		result := s.latest.Result()
-		if result != nil && result.Type.IsRace() {
-			return result
-		}
-		last = cmp.Or(last, result)
-	}
-	return last
 }
 
 // History returns what has aired, oldest first. It holds the last 19,000

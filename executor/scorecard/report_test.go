@@ -132,7 +132,7 @@ func TestEachSessionHasAChartAndEachRecordingItsChapters(t *testing.T) {
 	start, again := told(sequence.StoryStart, phase.Opening, 0, 60), told(sequence.StoryVictory, phase.ClosingLaps, 60, 90)
 	start.Shots[0].RecordingSec, again.Shots[0].RecordingSec = 200, 2
 	p := reportOf(t, script{session: phase.Session{Track: "Elm Park"}}.record(r, start, again))
-	if got := p.texts("h2", "")[2:4]; !slices.Equal(got, []string{"Qualifying at Elm Park", "Race at Elm Park"}) || len(p.texts("svg", "chart")) != 2 {
+	if got := p.texts("h2", "")[3:5]; !slices.Equal(got, []string{"Qualifying at Elm Park", "Race at Elm Park"}) || len(p.texts("svg", "chart")) != 2 {
 		t.Errorf("the sessions are %q", got)
 	}
 	p.want(t, "pre", "chapters", "0:00 Introduction\n1:40 Qualifying at Elm Park\n3:20 The start", "0:00 The finish")

@@ -69,7 +69,7 @@ func TestTheResultIsTheLastRaces(t *testing.T) {
 
 func TestTheReportOpensWithTheResultAndHighlightsWithoutOBS(t *testing.T) {
 	p := reportOf(t, flagged.record(new(Recorder), aired("a", 70, on(0, "1"))))
-	if got := p.texts("h2", "")[:2]; !slices.Equal(got, []string{"Result", "Highlights"}) {
+	if got := p.texts("h2", "")[:2]; !slices.Equal(got, []string{"Race: result", "Highlights"}) {
 		t.Errorf("the report opens with %q", got)
 	}
 	p.want(t, "td", "driver", "#1 Ana Reis", "#2 Tom Vale", "#3 Driver 3", "#4 Ida Holm", "#5 Max Orr")

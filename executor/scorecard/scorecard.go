@@ -62,7 +62,7 @@ type Scorecard struct {
 	Holds     Holds    `json:"holds"`
 	// Race is nil unless a [Recorder] has seen the race.
 	Race *Coverage `json:"race,omitempty"`
-	// Result is that of the last race that a [Recorder] saw start or, with none, of its last session.
+	// Result is that of the last race that a [Recorder] knows of or, with none, of its last session.
 	Result *phase.Result `json:"result,omitempty"`
 }
 
@@ -101,6 +101,8 @@ type Holds struct {
 // Coverage compares the picture with the race, up to the end of the last sequence.
 type Coverage struct {
 	Passes int `json:"passes"`
+	// PassCounts is nil in a Scorecard that was stored without it.
+	PassCounts *PassCounts `json:"passCounts,omitempty"`
 	// PassesLive had the camera within 25 m from a second before to a second
 	// after. PassesShown adds replays. A pass for class place p weighs 1/√p.
 	PassesLive  *float64 `json:"passesLive"`
@@ -121,6 +123,12 @@ type Coverage struct {
 	Cars    []CarShare   `json:"cars"`
 	// Drivers has a line for each driver of each car, so it differs from Cars after a driver swap.
 	Drivers []CarShare `json:"drivers"`
+}
+
+// PassCounts are the passes behind PassesLive and PassesShown, each counted as one.
+type PassCounts struct {
+	Live  int `json:"live"`
+	Shown int `json:"shown"`
 }
 
 // A ClassShare is a class's percentage of the airtime.

@@ -34,6 +34,9 @@ type session struct {
 	began, now, sweptAt float64
 	// lastEvent is the ID of the latest that has been read.
 	lastEvent int
+	// passes are counted by car.
+	passes   map[string]int
+	sawStart bool
 
 	trace                 trace
 	racing, green, battle spans
@@ -62,12 +65,12 @@ type carLog struct {
 }
 
 func newSession(first int) *session {
-	return &session{first: first, cars: map[string]*carLog{}, classTails: map[string]*phase.Car{}, blankSince: math.Inf(1)}
+	return &session{first: first, passes: map[string]int{}, cars: map[string]*carLog{}, classTails: map[string]*phase.Car{}, blankSince: math.Inf(1)}
 }
 
 // goesOn reports whether a frame belongs to the session.
 func (s *session) goesOn(r *phase.RaceContext) bool {
-	same := r.Session.ID == s.about.ID && r.Session.Type == s.about.Type && r.Session.Track == s.about.Track && r.Began == s.latest.Began
+	same := sameSession(r.Session, s.about) && r.Began == s.latest.Began
 	return !s.raced || same && r.Time >= s.now-rewindSec
 }
 
@@ -155,8 +158,11 @@ func (s *session) watchEvents(r *phase.RaceContext) {
 	for i := news; i < len(r.Events); i++ {
 		// What happened before the first frame cannot be judged.
 		if e := &r.Events[i]; sight.Counts(e) && e.Time >= s.began {
-			s.open = append(s.open, moment{Event: *e})
+			if s.open = append(s.open, moment{Event: *e}); e.Kind == phase.EventPass && s.cars[e.Car] != nil {
+				s.passes[e.Car]++
+			}
 		}
+		s.sawStart = s.sawStart || r.Events[i].Kind == phase.EventStart
 		s.lastEvent = r.Events[i].ID
 	}
 }

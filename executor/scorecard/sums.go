@@ -11,6 +11,7 @@ import (
 // sums add up the Coverage of every session.
 type sums struct {
 	passes                         int
+	seen                           PassCounts
 	passLive, passShown, incidents ratio
 	battle, dead, replay           ratio
 	cars                           map[string]*CarShare
@@ -57,6 +58,12 @@ func (s *sums) addMoment(m *moment) {
 		return
 	}
 	s.passes++
+	if m.verdict == sight.Live {
+		s.seen.Live++
+	}
+	if m.verdict != sight.Missed {
+		s.seen.Shown++
+	}
 	s.passLive.weigh(m.verdict == sight.Live, m.weight())
 	s.passShown.weigh(m.verdict != sight.Missed, m.weight())
 	if m.Place <= podiumPlaces {
@@ -73,7 +80,7 @@ func (s sums) coverage(pending []moment) *Coverage {
 		s.addMoment(&pending[i])
 	}
 	c := &Coverage{
-		Passes: s.passes, PassesLive: s.passLive.percent(), PassesShown: s.passShown.percent(),
+		Passes: s.passes, PassCounts: &s.seen, PassesLive: s.passLive.percent(), PassesShown: s.passShown.percent(),
 		Incidents: int(s.incidents.whole), IncidentsShown: s.incidents.percent(),
 		BattleShare: s.battle.percent(), DeadAir: s.dead.percent(), ReplayShare: s.replay.percent(),
 		Following: s.following.figures(), Classes: []ClassShare{}, Cars: shareOut(s.cars), Drivers: shareOut(s.drivers),

@@ -133,7 +133,8 @@ func establishes(a *sequence.Aired) bool {
 			break
 		}
 	}
-	role := new(sequence.Rig).RoleOf(a.Shots[0].Camera)
+	// A history from elsewhere may have only the camera's name.
+	role := cmp.Or(a.Shots[0].Role, new(sequence.Rig).RoleOf(a.Shots[0].Camera))
 	return a.Shots[0].Camera != "" && (role == sequence.CameraTrackside || role == sequence.CameraAerial || role == sequence.CameraScenic)
 }
 

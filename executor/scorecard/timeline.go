@@ -38,10 +38,11 @@ func laneOf(s *airedShot) lane {
 	return lane{7, "Leader, field", "field"}
 }
 
-func (c *chart) drawTimeline(b *broadcast, shots []airedShot) {
+// drawTimeline draws some shots, and adds up all of them.
+func (c *chart) drawTimeline(b *broadcast, shots, all []airedShot) {
 	var lanes []lane
-	for i := range shots {
-		if l := laneOf(&shots[i]); !slices.Contains(lanes, l) {
+	for i := range all {
+		if l := laneOf(&all[i]); !slices.Contains(lanes, l) {
 			lanes = append(lanes, l)
 		}
 	}
@@ -52,10 +53,12 @@ func (c *chart) drawTimeline(b *broadcast, shots []airedShot) {
 		c.Labels = append(c.Labels, label{c.Left - 6, top(row) + 7, l.name, "end"})
 	}
 	seconds := make([]float64, len(lanes))
+	for i := range all {
+		seconds[slices.Index(lanes, laneOf(&all[i]))] += all[i].within(c.span).seconds()
+	}
 	for i := range shots {
 		s := &shots[i]
 		row := slices.Index(lanes, laneOf(s))
-		seconds[row] += s.within(c.span).seconds()
 		// A hairline between shots shows the cut.
 		width := c.x(s.to) - c.x(s.from)
 		c.Shots = append(c.Shots, box{c.x(s.from), top(row), tenths(max(0.5, width-min(1, width/5))), lanes[row].class,
