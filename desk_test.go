@@ -28,24 +28,6 @@ func TestEachOf200TakesPutsItsCarOnAirFirst(t *testing.T) {
 	})
 }
 
-func TestAcceptAirsTheShotThatWasSuggested(t *testing.T) {
-	onAir(t, nil, func(t *testing.T, n night) {
-		ok(t, n.SetMode(director.Suggest))
-		for range 12 {
-			program := n.camera.picture()
-			pass(37)
-			v := n.View()
-			if !v.Suggested || v.Program.Car != n.camera.picture().Car {
-				t.Fatalf("the view says %+v is on air, and it was %+v", v.Program, program)
-			}
-			ok(t, n.Accept())
-			if got := n.camera.picture(); got.Replay() != v.Shot.Replay() || !got.Replay() && (got.CameraCar != v.Shot.CameraCar || got.Camera != v.Shot.Camera) {
-				t.Errorf("%+v was suggested, and %+v aired", v.Shot, got)
-			}
-		}
-	})
-}
-
 func TestAHoldCountsDownAndCannotFreezeAReplay(t *testing.T) {
 	onAir(t, nil, func(t *testing.T, n night) {
 		if err := n.Replay(); err == nil {

@@ -32,15 +32,22 @@ type Operator struct {
 // ErrOffAir refuses a control while the Director is not running, or has no race or no camera.
 var ErrOffAir = errors.New("the director is not on air; check that the simulator is connected")
 
-// control runs an operator's call inside the loop.
-func (d *Director) control(do func() error) error {
+// anyTime runs an operator's call inside the loop.
+func (d *Director) anyTime(do func() error) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.ctx == nil || !d.loop.OnAir() {
-		return ErrOffAir
-	}
 	defer d.carryOut()
 	return do()
+}
+
+// control runs a call that needs a race and a camera.
+func (d *Director) control(do func() error) error {
+	return d.anyTime(func() error {
+		if d.ctx == nil || !d.loop.OnAir() {
+			return ErrOffAir
+		}
+		return do()
+	})
 }
 
 // Take cuts to a car, in its fight if it has one. The director takes over again when that sequence ends.
@@ -52,6 +59,22 @@ func (d *Director) Take(car string) error {
 // tell of any event that has happened: give its Event, Time and Cars.
 func (d *Director) TakeStory(story sequence.Story) error {
 	return d.control(func() error { return d.loop.TakeStory(story) })
+}
+
+// Camera cuts to a camera, given by its name or by a role such as "onboard", and stays for 15 s. An empty car
+// means the one on air, on which a hold, a replay or an interview goes on. A camera that the Style bans is refused.
+func (d *Director) Camera(car, camera string) error {
+	return d.control(func() error { return d.loop.Camera(car, camera) })
+}
+
+// Interview stays on a car, with its driver's plate up and the voice silent, whatever the race does.
+// An empty car ends it, as does a change of mode or anything else that the operator puts on air.
+func (d *Director) Interview(car string) error {
+	if car == "" {
+		// Timing may have stopped meanwhile.
+		return d.anyTime(func() error { return d.loop.Interview("") })
+	}
+	return d.control(func() error { return d.loop.Interview(car) })
 }
 
 // Accept puts the shot that is being suggested on air, and plays the rest of its sequence.
@@ -72,22 +95,26 @@ func (d *Director) Like() error { return d.control(d.loop.Like) }
 // lately. [Director.TakeStory] replays any other moment.
 func (d *Director) Replay() error { return d.control(d.loop.Replay) }
 
-// Fire plays a sequence of the library, or a template of the plan, cast from the story on air.
+// Fire plays a sequence of the library, or a template of the plan. A template is cast from
+// the cars on air if it suits them, and otherwise from the foremost story of its kind.
 func (d *Director) Fire(id string) error {
 	return d.control(func() error { return d.loop.Fire(id) })
 }
 
-// Feature adds a car to the featured ones, or takes it out, for the rest of the broadcast.
+// Feature adds a car to the featured ones, or takes it out, for the rest of the broadcast. An earlier call can be undone off air too.
 func (d *Director) Feature(car string, on bool) error {
-	return d.control(func() error { return d.remember(d.loop.Feature(car, on)) })
+	return d.anyTime(func() error {
+		err := d.remember(d.loop.Feature(car, on))
+		if err != nil && !d.loop.OnAir() {
+			return ErrOffAir
+		}
+		return err
+	})
 }
 
 // SetMode changes the mode. Leaving Auto ends any replay, and leaves the shot as it is.
 func (d *Director) SetMode(mode Mode) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	defer d.carryOut()
-	return d.remember(d.loop.SetMode(loop.Mode(mode)))
+	return d.anyTime(func() error { return d.remember(d.loop.SetMode(loop.Mode(mode))) })
 }
 
 // remember tells OnOperator of a change, unless it failed.

@@ -41,6 +41,8 @@ type View struct {
 	Reason string `json:"reason,omitempty"`
 	// HeldSec is how much longer a Hold lasts.
 	HeldSec float64 `json:"heldSec,omitempty"`
+	// Interview is the car on air in a [Director.Interview], or empty.
+	Interview string `json:"interview,omitempty"`
 	// NextInSec is the time until Next goes on air, or zero when that is not settled.
 	NextInSec float64 `json:"nextInSec,omitempty"`
 	// Seeking is set while the simulator jumps to a replay or back.
@@ -88,7 +90,7 @@ func (d *Director) View() View {
 	if at := slices.IndexFunc(v.Stories, func(s sequence.Story) bool { return len(s.Then) > 0 }); at >= 0 {
 		v.Stories = slices.Insert(v.Stories, at+1, board.Reel(&v.Stories[at])...)
 	}
-	if story, inSec, planned := board.Coming(); planned && v.Mode == Auto && !v.Held {
+	if story, inSec, planned := board.Coming(); planned && v.Mode == Auto && !v.Held && v.Interview == "" {
 		v.Likely, v.LikelyInSec = &story, inSec
 	}
 	v.History = slices.DeleteFunc(slices.Clone(r.History), func(a sequence.Aired) bool { return a.Unconfirmed || a.Ending == "" })
@@ -124,7 +126,7 @@ func (d *Director) glance(withHistory bool) (View, executor.Request) {
 		Race: r.Race, Phase: phase.Derive(r.Race), Mode: Mode(s.Mode), Held: s.Held > 0, HeldSec: s.Held.Seconds(), Extended: s.Extended,
 		YieldSec: s.Yield.Seconds(), OnAir: s.OnAir, ElapsedMs: int(s.Elapsed.Milliseconds()), Suggested: s.Suggested, Shot: s.Shot, Program: s.Program,
 		Reason: s.Reason, Next: s.Next, NextInSec: s.NextIn.Seconds(), BackLiveSec: s.BackLiveIn.Seconds(), Highlights: s.Highlights,
-		Seeking: d.stage.Serving(sequence.IntentReplay).Seeking, Ended: s.Stopped,
+		Seeking: d.stage.Serving(sequence.IntentReplay).Seeking, Ended: s.Stopped, Interview: s.Interview,
 		Featured: s.Rig.Featured(&r.Plan.Style), Library: r.Library, Plan: r.Plan, Rig: s.Rig, Health: health(&s, d.stage.Statuses, d.config.misfits),
 	}, r
 }

@@ -231,7 +231,11 @@ func (g *Gate) cameraFault(camera string, car *phase.Car) error {
 	if g.ban(camera) != nil {
 		return fmt.Errorf("the Style bans the camera %q", camera)
 	}
-	switch g.Rig.RoleOf(camera) {
+	role := g.Rig.RoleOf(camera)
+	if g.looksAwayFromRival(role, car) {
+		return errors.New("a pass has turned this view away from the rival")
+	}
+	switch role {
 	case CameraPitLane:
 		if car == nil || !car.Status.InPits() {
 			return errors.New("the pit camera is only for a car in the lane")
@@ -266,22 +270,22 @@ func (g *Gate) Allows(s Shot) bool {
 			return false
 		}
 	}
-	return g.cameraFault(s.Camera, g.Race.Car(s.CameraCar)) == nil && !g.looksAwayFromRival(s)
+	return g.cameraFault(s.Camera, g.Race.Car(s.CameraCar)) == nil
 }
 
-func (g *Gate) looksAwayFromRival(s Shot) bool {
-	if g.Story.Kind != StoryBattle || len(g.Story.Cars) < 2 || s.Camera == "" {
+func (g *Gate) looksAwayFromRival(role string, car *phase.Car) bool {
+	if g.Story.Kind != StoryBattle || len(g.Story.Cars) < 2 || car == nil {
 		return false
 	}
 	attacker, defender := g.Race.Car(g.Story.Cars[0]), g.Race.Car(g.Story.Cars[1])
 	if attacker == nil || defender == nil || attacker.Place() >= defender.Place() {
 		return false
 	}
-	switch g.Rig.RoleOf(s.Camera) {
+	switch role {
 	case CameraOnboard, CameraChase:
-		return s.CameraCar == attacker.Number
+		return car.Number == attacker.Number
 	case CameraRear:
-		return s.CameraCar == defender.Number
+		return car.Number == defender.Number
 	}
 	return false
 }

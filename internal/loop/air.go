@@ -46,6 +46,14 @@ type air struct {
 // onAir is the record of the current run, or of the last.
 func (a *air) onAir() *sequence.Aired { return &a.history[len(a.history)-1] }
 
+// program is the shot that is really on air, which a suggestion leaves alone.
+func (a *air) program() *sequence.Shot {
+	if r := a.current; r != nil && r.silent {
+		return &r.before
+	}
+	return &a.shot
+}
+
 func (a *air) newSession(delayed bool) {
 	if len(a.history) > 0 {
 		a.session++
@@ -74,7 +82,10 @@ func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, endin
 		decision.Sequence.Metadata.GeneratedAt = m.opts.Wall().UTC()
 	}
 	s := decision.Sequence
-	if !r.silent {
+	if r.silent {
+		// A suggestion begins live, though the tape may have yet to come back.
+		a.shot.Speed, a.shot.ReplayOf = 0, 0
+	} else {
 		s.Steps = slices.Concat(m.owedBefore(s.Steps), s.Steps)
 	}
 	if m.desk.Mode == Auto {
@@ -180,7 +191,7 @@ func (m *Machine) mend() {
 
 // signOff returns the steps that leave the simulator live and on the leader.
 func (m *Machine) signOff() sequence.PortableSequence {
-	steps, race := m.air.overlays, m.clock.race
+	steps, race := append(m.air.overlays, m.desk.owedHides()...), m.clock.race
 	m.air.overlays = nil
 	if m.air.offLive || m.opts.Delay > 0 {
 		steps = append(steps, sequence.Step{Intent: sequence.IntentReturnToLive})

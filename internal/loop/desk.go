@@ -36,13 +36,14 @@ type desk struct {
 	Operator
 	yieldUntil, heldUntil time.Duration
 	feedback              []sequence.Feedback
+	asides                []aside
 }
 
 func (d *desk) isUnfeatured(car string) bool { return slices.Contains(d.Unfeatured, car) }
 
 var errNothingOnAir = errors.New("nothing of the director's is on air")
 
-// OnAir reports whether there is a race and a camera, which every control but SetMode needs.
+// OnAir reports whether there is a race and a camera, which most controls need.
 func (m *Machine) OnAir() bool { return !m.stopped && m.hasPicture() }
 
 // Operator returns a copy of what the operator has set.
@@ -69,17 +70,21 @@ func (m *Machine) SetMode(mode Mode) error {
 	return nil
 }
 
-// Feature adds a car to the featured ones, or takes it out.
+// Feature adds a car to the featured ones, or takes it out. The desk keeps only where it differs from the configuration.
 func (m *Machine) Feature(car string, on bool) error {
-	if m.clock.race.Car(car) == nil {
+	d := &m.desk
+	if m.clock.race.Car(car) == nil && !d.isUnfeatured(car) && !slices.Contains(d.Featured, car) {
 		return fmt.Errorf("no car has the number %q", car)
 	}
-	d := &m.desk
 	isCar := func(number string) bool { return number == car }
 	d.Featured, d.Unfeatured = slices.DeleteFunc(d.Featured, isCar), slices.DeleteFunc(d.Unfeatured, isCar)
-	if on {
+	m.Refit()
+	switch {
+	case on == slices.Contains(m.set.full.Featured(&m.set.plan.Style), car):
+		return nil
+	case on:
 		d.Featured = append(d.Featured, car)
-	} else {
+	default:
 		d.Unfeatured = append(d.Unfeatured, car)
 	}
 	m.Refit()
@@ -90,6 +95,9 @@ func (m *Machine) Feature(car string, on bool) error {
 func (m *Machine) Hold(on bool) error {
 	if m.desk.heldUntil = 0; m.air.current == nil {
 		return errNothingOnAir
+	}
+	if m.air.interviewing() {
+		return errors.New("an interview stays until it is ended")
 	}
 	if on && m.air.shot.Replay() {
 		return errors.New("a replay cannot be held, since the tape would run on")
@@ -124,7 +132,7 @@ func (m *Machine) note(kind sequence.FeedbackKind, wanted string) {
 
 // yield stands back while a person works the scenes or cameras.
 func (m *Machine) yield() {
-	if m.desk.Mode != Auto {
+	if m.desk.Mode != Auto || m.air.interviewing() {
 		return
 	}
 	if wanted := m.clock.race.OnCamera; m.air.current != nil && wanted != "" && wanted != m.air.shot.CameraCar {

@@ -196,6 +196,7 @@ func (m *Machine) Look(devicesChanged, changedByHand bool) {
 	m.react()
 	m.speak()
 	m.mend()
+	m.playAsides()
 }
 
 // addOwn asks the program for its own data and stories.

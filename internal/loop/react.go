@@ -25,7 +25,7 @@ const (
 // react lets the reflex judge the sequence on air.
 func (m *Machine) react() {
 	r := m.air.current
-	if r == nil || r.silent && m.desk.Mode == Off || m.editor.leaving != nil {
+	if r == nil || r.silent && m.desk.Mode == Off || m.editor.leaving != nil || m.air.interviewing() {
 		return
 	}
 	if !m.set.rig.Serves(sequence.IntentShowLiveCam) {

@@ -32,6 +32,8 @@ type Run struct {
 	cuedEnding sequence.Ending
 	// A protected run is a segment or a highlight, which plays whole.
 	protected, highlight bool
+	// interview is the car of a run that stays, with the voice silent, until the operator ends it.
+	interview string
 	// waits counts the waits that have begun, and shotWait those before the shot on air.
 	waits, shotWait int
 }

@@ -125,7 +125,7 @@ func (m *Machine) watchScene() {
 	s.full.Scene = scene
 	s.foreign = scene != "" && scene != m.air.ourScene && !stage.HasRole(&s.full, &s.plan.Style, scene)
 	if scene != "" {
-		m.air.shot.Scene, m.air.shot.Inset = scene, ""
+		m.air.program().Scene, m.air.program().Inset = scene, ""
 	}
 	if s.rig = s.full; s.foreign {
 		s.rig = s.full.Without(sequence.IntentSwitchScene, sequence.IntentCompose, sequence.IntentAnnounce, sequence.IntentReplay)

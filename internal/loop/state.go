@@ -20,6 +20,8 @@ type State struct {
 	Reason                          string
 	Suggested, Extended, Highlights bool
 	Elapsed, Held, Yield            time.Duration
+	// Interview is the car whose driver is being interviewed, or empty.
+	Interview string
 	// Shot is the director's, and Program the one that is really on air.
 	Shot, Program sequence.Shot
 	// Next is the answer that waits for its turn, or nil.
@@ -38,7 +40,7 @@ type State struct {
 func (m *Machine) State(withHistory bool) State {
 	now := m.clock.now
 	s := State{
-		Request: m.request(), Rig: m.set.full, Mode: m.desk.Mode, Shot: m.air.shot, Program: m.air.shot,
+		Request: m.request(), Rig: m.set.full, Mode: m.desk.Mode, Shot: m.air.shot, Program: *m.air.program(),
 		Held: max(0, m.desk.heldUntil-now), Yield: max(0, m.desk.yieldUntil-now),
 		Fresh: m.clock.fresh(), Stopped: m.stopped, Troubles: m.troubles, PlanFallback: m.set.planned.Fallback,
 	}
@@ -54,9 +56,7 @@ func (m *Machine) State(withHistory bool) State {
 		if m.air.shot.Replay() && !r.extended {
 			s.BackLiveIn = m.backLiveIn(r)
 		}
-		if r.silent {
-			s.Program = r.before
-		}
+		s.Interview = r.interview
 	}
 	// While a person works the cameras, only the simulator knows where they point.
 	if car := m.clock.race.OnCamera; car != "" && car != s.Program.CameraCar && (s.Suggested || r == nil && (s.Mode != Auto || s.Yield > 0)) {

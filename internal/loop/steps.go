@@ -25,18 +25,19 @@ func (m *Machine) Admit(r *Run, step sequence.Step, status sequence.Status) Admi
 	switch {
 	case r != nil && r != a.current:
 		return Refused
-	case r != nil && r.silent:
-		return Assumed
-	case r != nil && step.Picture() && !a.shot.Replay():
-		// The car may have pitted or stopped since the sequence was cast.
+	case r != nil && step.Picture() && !a.shot.Replay() && (r.waits > 0 || a.onAir().By != sequence.ByOperator):
+		// The car may have pitted or stopped since the sequence was cast. The shot that the operator has just chosen stands.
 		gate := sequence.Gate{Rig: s.rig, Style: s.plan.Style, Race: m.clock.race, Story: a.onAir().Story}
 		if !gate.Allows(sequence.Shot{}.After(0, &s.rig, step)) {
 			return Refused
 		}
 	}
+	if r != nil && r.silent {
+		return Assumed
+	}
 	switch step.Intent {
 	case sequence.IntentAnnounce:
-		if s.foreign {
+		if s.foreign || a.interviewing() {
 			return Refused
 		}
 		if r != nil {
@@ -89,7 +90,11 @@ func (m *Machine) changePicture(r *Run, step sequence.Step) {
 	if ours && r.cutting {
 		now = a.shot.Time
 	}
-	a.shot = a.shot.After(now, &m.set.full, step)
+	shot := &a.shot
+	if !ours {
+		shot = a.program()
+	}
+	*shot = shot.After(now, &m.set.full, step)
 	if (step.Intent == sequence.IntentSwitchScene || step.Intent == sequence.IntentCompose) && (r == nil || !r.silent) {
 		m.set.rig.Scene = step.Payload.Text("sceneName")
 	}

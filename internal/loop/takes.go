@@ -1,10 +1,10 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,15 +19,25 @@ import (
 const recentSec = 45
 
 // Take cuts to a car, in its best story.
-func (m *Machine) Take(car string) error {
-	story := sequence.Story{Kind: sequence.StoryField, Cars: []string{car}}
+func (m *Machine) Take(car string) error { return m.TakeStory(m.storyOf(car)) }
+
+func (m *Machine) storyOf(car string) sequence.Story {
 	for _, s := range executor.Stories(m.request()) {
 		if s.Subject() == car && !stories.TraitsOf(s.Kind).Once {
-			story = s
-			break
+			return s
 		}
 	}
-	return m.TakeStory(story)
+	return sequence.Story{Kind: sequence.StoryField, Cars: []string{car}}
+}
+
+// findCar refuses a car that the session lacks or, if it must be live, that is not there to be seen.
+func (m *Machine) findCar(number string, live bool) error {
+	if car := m.clock.race.Car(number); car == nil {
+		return fmt.Errorf("no car has the number %q", number)
+	} else if car.Status == phase.Gone && live {
+		return fmt.Errorf("car %s is not on the circuit", number)
+	}
+	return nil
 }
 
 // TakeStory cuts to a story.
@@ -37,10 +47,8 @@ func (m *Machine) TakeStory(story sequence.Story) error {
 	}
 	replay := story.Kind == sequence.StoryReplay
 	for _, number := range story.Cars {
-		if car := m.clock.race.Car(number); car == nil {
-			return fmt.Errorf("no car has the number %q", number)
-		} else if car.Status == phase.Gone && !replay && number == story.Subject() {
-			return fmt.Errorf("car %s is not on the circuit", number)
+		if err := m.findCar(number, !replay && number == story.Subject()); err != nil {
+			return err
 		}
 	}
 	if replay && !m.set.rig.Serves(sequence.IntentReplay) {
@@ -85,32 +93,44 @@ func (m *Machine) playForOperator(decision sequence.Decision, why string) {
 	m.play(decision, m.clock.race, sequence.Overridden)
 }
 
-// Accept puts the shot that is being suggested on air, with the rest of its sequence.
+// Accept puts the shot that is being suggested on air, just as it is, with the rest of its sequence.
 func (m *Machine) Accept() error {
-	r := m.air.current
-	if r == nil || !r.silent {
+	r, shot := m.air.current, m.air.shot
+	if r == nil || !r.silent || len(m.air.onAir().Shots) == 0 {
 		return errors.New("nothing is being suggested")
 	}
 	decision := m.air.onAir().Decision
-	steps := decision.Sequence.Steps
-	// A replay is accepted from its start, which is where the tape is cued.
-	for shots := r.shotWait; shots > 0 && !m.air.shot.Replay(); shots-- {
-		steps = steps[slices.IndexFunc(steps, isWait)+1:]
+	steps, from, until := decision.Sequence.Steps, 0, 0
+	for range r.shotWait {
+		from += slices.IndexFunc(steps[from:], isWait) + 1
 	}
-	if openingCar(steps) == "" && m.air.shot.CameraCar != "" {
-		steps = slices.Insert(slices.Clone(steps), 0, sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: m.air.shot.CameraCar, CamGroup: m.air.shot.Camera}))
+	until = from + max(0, slices.IndexFunc(steps[from:], isWait))
+	// The shot may lean on earlier steps, which were only pretended: the latest that cued its tape, and that set its scene.
+	opening := []sequence.Step{sequence.NewStep(sequence.IntentShowLiveCam, sequence.ShowLiveCam{CarNum: shot.CameraCar, CamGroup: shot.Camera})}
+	if cue := lastOf(steps[:until], sequence.IntentReplay); shot.Replay() && cue != nil {
+		cue.Payload = maps.Clone(cue.Payload)
+		maps.Copy(cue.Payload, opening[0].Payload)
+		if opening[0] = *cue; lastOf(steps[from:until], sequence.IntentReplay) == nil {
+			cue.Payload["sessionTime"] = shot.ReplayOf
+		}
 	}
-	decision.Sequence.Steps, decision.Sequence.ID = steps, m.nextID()
-	request := m.request()
-	gate := request.Gate(decision.Story, sequence.DurationRange{})
-	// The suggestion has had its opening shot, and its scene was only pretended.
-	gate.Style.Openings, gate.Style.FavouriteCameras = nil, nil
-	var err error
-	if decision.Sequence, _, err = gate.Sanitize(decision.Sequence); err != nil {
-		return err
+	if scene := lastOf(steps[:until], sequence.IntentSwitchScene, sequence.IntentCompose); scene != nil && shot.After(0, &m.set.full, *scene).Scene == shot.Scene {
+		opening = append(opening, *scene)
 	}
+	decision.Sequence.Steps = slices.Concat(opening, slices.DeleteFunc(slices.Clone(steps[from:until]), sequence.Step.Picture), steps[until:])
+	decision.Sequence.ID, decision.Sequence.Metadata.TotalDurationMs = m.nextID(), int(decision.Sequence.Duration().Milliseconds())
 	m.playForOperator(decision, "accepted by the operator")
 	m.air.current.cast = r.cast
+	return nil
+}
+
+// lastOf returns a copy of the last step that has one of some intents, or nil.
+func lastOf(steps []sequence.Step, intents ...string) *sequence.Step {
+	for _, step := range slices.Backward(steps) {
+		if slices.Contains(intents, step.Intent) {
+			return &step
+		}
+	}
 	return nil
 }
 
@@ -146,59 +166,4 @@ func (m *Machine) Replay() error {
 		}
 	}
 	return fmt.Errorf("there has been no pass or incident in the last %d seconds; pick an event from the list", recentSec)
-}
-
-// Fire plays a sequence of the library, or a template of the plan, cast from the story on air.
-func (m *Machine) Fire(id string) error {
-	err := fmt.Errorf("the library has no sequence %q", id)
-	if at := slices.IndexFunc(m.set.plan.Templates, func(t sequence.Template) bool { return t.ID == id }); at >= 0 {
-		err = m.fireTemplate(m.set.plan.Templates[at])
-	}
-	// One that names its own cars fits no story on air, and is played as written.
-	at := slices.IndexFunc(m.set.library, func(s sequence.PortableSequence) bool { return s.ID == id })
-	if at < 0 || err == nil {
-		return err
-	}
-	before := m.air.current
-	err = m.Command(m.filled(m.set.library[at]), "fired by the operator")
-	if r := m.air.current; r != before {
-		r.protected = slices.ContainsFunc(m.set.setup.Segments, func(s sequence.Segment) bool { return s.Sequence == id })
-	}
-	return err
-}
-
-func (m *Machine) fireTemplate(t sequence.Template) error {
-	r := m.request()
-	r.Story = sequence.Story{Kind: t.Stories()[0], Cars: []string{cmp.Or(m.air.shot.CameraCar, r.Race.Cars[0].Number)}, Time: r.Race.Time - 8}
-	if m.air.current != nil && len(m.air.onAir().Story.Cars) > 0 {
-		r.Story.Cars = m.air.onAir().Story.Cars
-	}
-	t.Priority, t.Applicability.Conditions = sequence.PriorityNormal, sequence.Conditions{Stories: []sequence.StoryKind{r.Story.Kind}}
-	r.Plan.Templates, r.ID = []sequence.Template{t}, m.nextID()
-	decision, err := executor.Rules{}.Next(context.Background(), r)
-	if err != nil || decision.Sequence.Metadata.TemplateID != t.ID {
-		return fmt.Errorf("%q cannot be cast from the cars on air; take the cars that it is about first", t.Name)
-	}
-	decision.Reason = ""
-	m.playForOperator(decision, "fired by the operator")
-	return nil
-}
-
-// Command plays a finished sequence from outside. One that changes no picture does not interrupt.
-func (m *Machine) Command(s sequence.PortableSequence, why string) error {
-	if m.stopped {
-		return nil
-	}
-	r := m.request()
-	s, _, err := r.Gate(sequence.Story{}, sequence.DurationRange{}).Sanitize(s)
-	if err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(s.Steps, sequence.Step.Picture) {
-		m.emit(Aside{withoutWaits(s.Steps)})
-		return nil
-	}
-	s.ID = m.nextID()
-	m.playForOperator(sequence.Decision{Sequence: s, Time: r.Race.Time, Phase: m.phase()}, why)
-	return nil
 }

@@ -35,7 +35,7 @@ func (m *Machine) speaker() words.Speaker {
 func (m *Machine) speak() {
 	v, r, now := &m.voice, m.air.current, m.clock.pictureTime()
 	// A line that began as the camera left would be heard over the next story.
-	if r == nil || r.silent || m.clock.race.Settling || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
+	if r == nil || r.silent || m.air.interviewing() || m.clock.race.Settling || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
 	if m.call(words.Headline) || words.WinIsNear(&m.clock.race) {

@@ -52,7 +52,8 @@ func (s Speaker) Say(cue Cue, variety int) string {
 func (s Speaker) Caption(e *phase.Event) string {
 	cue := Cue{Topic: "caption-other", Cars: []string{e.Car, e.Other}, Drivers: []string{e.Driver, e.OtherDriver}, Place: e.Place}
 	switch e.Kind {
-	case phase.EventStart, phase.EventRestart, phase.EventPass, phase.EventIncident, phase.EventPitStop, phase.EventFastestLap, phase.EventFinish:
+	case phase.EventStart, phase.EventRestart, phase.EventPass, phase.EventIncident, phase.EventPitStop, phase.EventFastestLap, phase.EventFinish,
+		phase.EventLead, phase.EventRetirement, phase.EventPenalty, phase.EventDriverSwap:
 		cue.Topic = "caption-" + string(e.Kind)
 	}
 	first := e.Place == 1 && !s.Race.Multiclass()
