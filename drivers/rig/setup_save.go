@@ -75,7 +75,15 @@ func (s *setup) save(r *http.Request, body []byte) (string, error) {
 	if err := decoder.Decode(&c); err != nil {
 		return "", fmt.Errorf("the request cannot be read: %w", err)
 	}
-	return s.edit(r.Context(), func(stored *Settings) error { return c.apply(stored, s.rig.settings.Load()) })
+	done, err := s.edit(r.Context(), func(stored *Settings) error { return c.apply(stored, s.rig.settings.Load()) })
+	if err != nil || c.Driver == nil {
+		return done, err
+	}
+	// The later word holds, so this one replaces what the desk's star said of the car.
+	if desk := s.rig.memory.get(); slices.Contains(slices.Concat(desk.Featured, desk.Unfeatured), c.Driver.Number) {
+		err = s.rig.live.Load().director.Feature(c.Driver.Number, !c.Driver.Remove)
+	}
+	return done, err
 }
 
 // edit changes the settings, saves them and puts them to use. A change that does not work is refused whole.

@@ -87,7 +87,8 @@ func (s *setup) state() setupState {
 			state.Silence = cmp.Or(state.Silence, lamp.Problem, lamp.Name+" is not connected")
 		}
 	}
-	for _, d := range set.Config.Drivers {
+	state.Config.Drivers = starred(set.Config.Drivers, s.rig.memory.get())
+	for _, d := range state.Config.Drivers {
 		state.Doubts[d.Number] = doubt(d.Number, state.Cars, set.demo())
 	}
 	for _, role := range sequence.SceneRoles() {
@@ -100,6 +101,18 @@ func (s *setup) state() setupState {
 		state.Entries = len(league.Entries)
 	}
 	return state
+}
+
+// starred returns the configured drivers as the desk's stars have left them, so that both pages show the same ones.
+func starred(drivers []sequence.Driver, stars director.Operator) []sequence.Driver {
+	drivers = slices.Clone(drivers)
+	for _, number := range stars.Featured {
+		drivers = (&driverChange{Number: number}).apply(drivers)
+	}
+	for i := range drivers {
+		drivers[i].Background = drivers[i].Background || slices.Contains(stars.Unfeatured, drivers[i].Number)
+	}
+	return drivers
 }
 
 func (state *setupState) showSettings(set *Settings) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/rig/internal/files"
+	"github.com/director/director/sequence"
 )
 
 func TestTheConfigFileIsThereAtEveryMomentOfASave(t *testing.T) {
@@ -133,6 +134,28 @@ func TestAFeaturedCarThatMayBeASlipIsPointedOut(t *testing.T) {
 		for number, want := range map[string]string{"999": "no car in this session has this number", "abc": "this is not a car's number", racing: ""} {
 			if doubt := n.do("save", `{"driver": {"number": "`+number+`"}}`).Doubts[number]; doubt != want {
 				t.Errorf("%s: %q, want %q", number, doubt, want)
+			}
+		}
+	})
+}
+
+func TestTheDeskAndThePageFeatureTheSameDrivers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := startNight(t, newTrack(t), onTrack)
+		time.Sleep(time.Second)
+		car := n.state().Cars[0].CarNumber
+		onDesk := func(on bool) {
+			if err := n.live.Load().director.Feature(car, on); err != nil {
+				t.Fatal(err)
+			}
+		}
+		onPage := func(on bool) { n.do("save", fmt.Sprintf(`{"driver": {"number": %q, "remove": %v}}`, car, !on)) }
+		for i, change := range []func(bool){onPage, onDesk, onPage, onPage, onDesk, onPage, onPage, onDesk, onDesk, onPage} {
+			on := i%2 == 0
+			change(on)
+			listed := slices.ContainsFunc(n.state().Config.Drivers, func(d sequence.Driver) bool { return d.Number == car && !d.Background })
+			if featured := slices.Contains(n.live.Load().director.Glance().Featured, car); featured != on || listed != on {
+				t.Fatalf("after change %d the car is featured: %v, and listed: %v; want %v", i, featured, listed, on)
 			}
 		}
 	})
