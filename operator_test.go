@@ -188,3 +188,21 @@ func TestAnInterviewStaysSilentUntilItIsEnded(t *testing.T) {
 		}
 	})
 }
+
+func TestTheCountToLiveEndsWithTheReplayThoughItsSequenceGoesOn(t *testing.T) {
+	onAir(t, func(_ *racetest.Script, o *director.Options) {
+		wait := sequence.NewStep(sequence.IntentWait, sequence.Wait{DurationMs: 6000})
+		o.Library = []sequence.PortableSequence{{ID: "again", Steps: []sequence.Step{
+			sequence.NewStep(sequence.IntentReplay, sequence.Replay{SessionTime: 2, CarNum: "4"}), wait, {Intent: sequence.IntentReturnToLive}, wait,
+		}}}
+	}, func(t *testing.T, n night) {
+		ok(t, n.Fire("again"))
+		pass(1)
+		left := n.Glance().BackLiveSec
+		pass(left - 0.3)
+		before := n.camera.picture()
+		if pass(0.6); !before.Replay() || n.camera.picture().Replay() {
+			t.Errorf("it was not back live in %.1f s", left)
+		}
+	})
+}

@@ -24,7 +24,11 @@ type air struct {
 	Extended bool    `json:"extended,omitempty"`
 	YieldSec float64 `json:"yieldSec,omitempty"`
 	DelaySec float64 `json:"delaySec,omitempty"`
-	Shot     shot    `json:"shot"`
+	// Interview is the car whose driver is being interviewed.
+	Interview string `json:"interview,omitempty"`
+	// BackLiveSec is the time until a run of replays ends, or zero when that is not known.
+	BackLiveSec float64 `json:"backLiveSec,omitempty"`
+	Shot        shot    `json:"shot"`
 	// Sequence is making the picture, and has run for ElapsedMs. It is nil when the Director is not.
 	Sequence  *choice `json:"sequence,omitempty"`
 	ElapsedMs int     `json:"elapsedMs"`
@@ -63,6 +67,9 @@ type hold struct {
 type outlook struct {
 	// Next is set only once the Director is committed to it.
 	Next *choice `json:"next,omitempty"`
+	// Likely is the story that the Director plans to go to in about LikelyInSec, while it is not committed to Next.
+	Likely      *sequence.Story `json:"likely,omitempty"`
+	LikelyInSec float64         `json:"likelyInSec,omitempty"`
 	// Proposal is the story that "Take next" takes.
 	Proposal *sequence.Story `json:"proposal,omitempty"`
 	// Replays are queued, best first.
@@ -77,6 +84,7 @@ func airOf(v *director.View) air {
 	a := air{
 		Mode: v.Mode, Timing: hasTiming(v), Over: isOver(v), Ended: v.Ended, Highlights: v.Highlights, Shot: shotOf(v.Program),
 		HeldSec: round(v.HeldSec, 1), YieldSec: round(v.YieldSec, 1), DelaySec: v.Rig.DelaySec, NextInSec: round(v.NextInSec, 1),
+		Interview: v.Interview,
 	}
 	a.Provisional = a.Over && v.Race.Stage != phase.Final
 	if v.OnAir == nil {
@@ -88,7 +96,7 @@ func airOf(v *director.View) air {
 		c.Holds = []hold{{shot: shotOf(v.Shot)}}
 		a.Suggestion = c
 	} else {
-		a.Sequence, a.ElapsedMs, a.Extended = c, v.ElapsedMs, v.Extended
+		a.Sequence, a.ElapsedMs, a.Extended, a.BackLiveSec = c, v.ElapsedMs, v.Extended, round(v.BackLiveSec, 1)
 	}
 	return a
 }
@@ -128,6 +136,8 @@ func outlookOf(v *director.View) outlook {
 	o := outlook{Proposal: proposalOf(v), Replays: []sequence.Story{}}
 	if v.Next != nil && v.NextInSec > 0 && v.Mode == director.Auto {
 		o.Next = choiceOf(v.Next, &v.Rig)
+	} else {
+		o.Likely, o.LikelyInSec = v.Likely, round(v.LikelyInSec, 1)
 	}
 	for _, s := range v.Stories {
 		if s.Kind == sequence.StoryReplay && len(o.Replays) < listedReplays {
@@ -137,13 +147,19 @@ func outlookOf(v *director.View) outlook {
 	return o
 }
 
-// proposalOf returns what the Director has lined up, or else its best story about cars that are not on air.
+// proposalOf returns what the Director has lined up or plans, or else its best story about cars that are not on air.
+// In Suggest there is only the suggestion.
 func proposalOf(v *director.View) *sequence.Story {
-	if v.Next != nil && v.NextInSec > 0 {
+	switch {
+	case v.Mode == director.Suggest:
+		return nil
+	case v.Next != nil && v.NextInSec > 0:
 		return &v.Next.Story
+	case v.Likely != nil && v.Likely.Kind != sequence.StorySegment:
+		return v.Likely
 	}
 	onAir := []string{v.Program.Car}
-	if v.OnAir != nil && !v.Suggested {
+	if v.OnAir != nil {
 		onAir = append(onAir, v.OnAir.Story.Cars...)
 	}
 	for i, story := range v.Stories {

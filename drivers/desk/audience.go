@@ -49,5 +49,5 @@ func (a audience) parts() []string {
 	case commentary:
 		return []string{"race", "roster", "events", "commentary/air", "commentary/outlook"}
 	}
-	return []string{"race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked"}
+	return []string{"race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked", "unavailable", "cameras"}
 }

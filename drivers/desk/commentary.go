@@ -40,6 +40,11 @@ func (o outlook) forCommentators(delayed bool, now float64) outlook {
 	} else if next := o.Next; next != nil {
 		o.Next = &choice{Name: next.Name, Story: bare(next.Story), Caption: next.Caption, Holds: next.Holds}
 	}
+	if o.Likely == nil || unseen(*o.Likely) {
+		o.Likely, o.LikelyInSec = nil, 0
+	} else {
+		o.Likely = new(bare(*o.Likely))
+	}
 	o.Replays = slices.DeleteFunc(slices.Clone(o.Replays), unseen)
 	for i, s := range o.Replays {
 		o.Replays[i] = bare(s)

@@ -26,6 +26,7 @@ func TestUnderADelayOnlyTheOperatorLearnsOfTheFuture(t *testing.T) {
 	v.Mode, v.Rig.DelaySec, v.Reason, v.NextInSec = director.Auto, 6, "SPOILER", 3
 	v.OnAir = &sequence.Aired{Decision: sequence.Decision{Sequence: long("SPOILER"), Story: spin, Reason: "SPOILER"}}
 	v.Next = &sequence.Decision{Sequence: long("SPOILER"), Story: sequence.Story{Kind: sequence.StoryBattle, Cars: []string{"4", "3"}}}
+	v.Likely = &spin
 	v.Stories = []sequence.Story{spin, {Kind: sequence.StoryReplay, Cars: []string{"4"}, Event: phase.EventIncident, Time: 503}}
 	for _, a := range audiences() {
 		sent := partsOf(v, a)
@@ -68,6 +69,9 @@ func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
 		}
 		o := partOf[outlook](t, tk, "commentary/outlook")
 		told := o.Replays
+		if o.Likely != nil {
+			told = append(told, *o.Likely)
+		}
 		for _, c := range []*choice{partOf[air](t, tk, "commentary/air").Sequence, o.Next} {
 			if c != nil && c.Name+c.Reason+string(c.Story.Kind) != "" {
 				told = append(told, c.Story)

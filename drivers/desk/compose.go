@@ -68,16 +68,21 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 	}
 	if watching[operator] && thorough {
 		c.addOperatorParts(f, &v)
+		f["unavailable"] = encode(newMoment(&v, roster, c.opts.Overlay.requests(), theme).unavailable())
 	}
 	return f
 }
 
 func (c *composer) addOperatorParts(f frame, v *director.View) {
-	health := v.Health
+	health := slices.Clone(v.Health)
+	// Timing that stops once the session has its result is no fault.
+	if at := slices.IndexFunc(health, func(h director.Health) bool { return h.Name == "timing" }); at >= 0 && isOver(v) {
+		health[at].OK, health[at].Problem = true, ""
+	}
 	if c.opts.Health != nil {
 		health = slices.Concat(health, c.opts.Health())
 	}
-	f["stories"] = encode(storiesOf(v))
+	f["stories"], f["cameras"] = encode(storiesOf(v)), encode(camerasOf(&v.Rig))
 	f["timeline"], f["health"], f["library"] = encode(timelineOf(v)), encode(health), encode(libraryOf(v))
 	f["clock"], f["asked"] = encode(time.Now().UnixMilli()), encode(append([]string{}, slices.Sorted(maps.Keys(c.opts.Overlay.requests()))...))
 	if c.opts.Scorecard != nil {

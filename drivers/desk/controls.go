@@ -35,18 +35,19 @@ func (e usageError) Error() string { return string(e) }
 func (k *Desk) controls() map[string]control {
 	plain := func(do func() error) control { return control{do: func(arguments) error { return do() }} }
 	return map[string]control{
-		"take":    {k.take, []string{"car"}},
-		"story":   {k.takeStory, []string{"rank", "kind", "car", "event", "time"}},
-		"hold":    {k.hold, []string{"on"}},
-		"feature": {k.feature, []string{"car", "on"}},
-		"fire":    {k.fire, []string{"id"}},
-		"mode":    {k.setMode, []string{"to"}},
-		"graphic": {k.graphic, []string{"id", "on", "text", "detail"}},
-		"accept":  plain(k.director.Accept),
-		"next":    plain(k.takeNext),
-		"skip":    plain(k.director.Skip),
-		"replay":  plain(k.director.Replay),
-		"like":    plain(k.director.Like),
+		"take":      {k.take, []string{"car", "camera"}},
+		"interview": {k.interview, []string{"car", "on"}},
+		"story":     {k.takeStory, []string{"rank", "kind", "car", "event", "time"}},
+		"hold":      {k.hold, []string{"on"}},
+		"feature":   {k.feature, []string{"car", "on"}},
+		"fire":      {k.fire, []string{"id"}},
+		"mode":      {k.setMode, []string{"to"}},
+		"graphic":   {k.graphic, []string{"id", "on", "text", "detail"}},
+		"accept":    {k.accept, []string{"car", "camera"}},
+		"next":      plain(k.takeNext),
+		"skip":      plain(k.director.Skip),
+		"replay":    plain(k.director.Replay),
+		"like":      plain(k.director.Like),
 	}
 }
 
@@ -133,10 +134,38 @@ func (a arguments) on(isOn bool) (bool, error) {
 }
 
 func (k *Desk) take(a arguments) error {
-	if len(a.cars()) != 1 {
-		return usageError("name one car, as in ?car=7")
+	switch cars := a.cars(); {
+	case len(cars) <= 1 && a.Get("camera") != "":
+		return k.director.Camera(cmp.Or(cars...), a.Get("camera"))
+	case len(cars) != 1:
+		return usageError("name one car, a camera or both, as in ?car=7&camera=onboard")
+	default:
+		return k.director.Take(cars[0])
 	}
-	return k.director.Take(a.cars()[0])
+}
+
+// accept airs the suggestion. A caller that names the shot that it saw gets that one or none.
+func (k *Desk) accept(a arguments) error {
+	v := k.director.Glance()
+	if v.Suggested && (a.Has("car") && cmp.Or(a.cars()...) != v.Shot.Car || a.Has("camera") && !strings.EqualFold(a.Get("camera"), v.Shot.Camera)) {
+		return errors.New("the suggestion has just changed, so nothing was cut; look again")
+	}
+	return k.director.Accept()
+}
+
+// interview begins one with the named car or the one on air, or ends it.
+func (k *Desk) interview(a arguments) error {
+	v := k.director.Glance()
+	car := cmp.Or(append(a.cars(), v.Interview, v.Program.Car, v.Program.CameraCar)...)
+	switch on, err := a.on(v.Interview != "" && v.Interview == car); {
+	case err != nil:
+		return err
+	case !on:
+		return k.director.Interview("")
+	case car == "":
+		return usageError("no car is on air; name one, as in ?car=7")
+	}
+	return k.director.Interview(car)
 }
 
 // takeStory takes a story by its rank on the desk, or by its description, which stays right while the ranks move.
@@ -169,10 +198,10 @@ func (k *Desk) takeStory(a arguments) error {
 	return k.director.TakeStory(story)
 }
 
-// takeNext accepts the Director's suggestion, or else takes the story that it proposes.
+// takeNext takes the story that the Director proposes. In Suggest it only ever accepts, so that a second press does no harm.
 func (k *Desk) takeNext() error {
 	v := k.director.View()
-	if v.Suggested {
+	if v.Mode == director.Suggest {
 		return k.director.Accept()
 	}
 	if story := proposalOf(&v); story != nil {
@@ -219,6 +248,8 @@ func (k *Desk) graphic(a arguments) error {
 	}
 	if !on {
 		k.opts.Overlay.withdraw(id)
+	} else if why := k.momentNow().whyNot(id); why != "" {
+		return errors.New(why)
 	} else if err := k.opts.Overlay.ask(id, request{text: a.Get("text"), detail: a.Get("detail")}); err != nil {
 		return usageError(err.Error())
 	}

@@ -32,6 +32,9 @@ func TestControlsMoveTheDirector(t *testing.T) {
 	car := r.offAirCar()
 	want("take", r.post("take?Car=+%23"+car).OnAir.Story.Subject() == car)
 	want("hold", r.post("hold").Held && r.post("hold?on=TRUE").Held && !r.post("hold").Held)
+	want("interview", r.post("interview").Interview == car && r.post("interview?on=true").Interview == car && r.post("interview").Interview == "")
+	r.post("take?camera=cockpit&car=" + car)
+	r.until("the chosen camera", func(v director.View) bool { return v.Shot.Car == car && v.Shot.Camera == "Cockpit" })
 	want("fire", r.post("fire?id=intro").OnAir.Sequence.Name == "intro")
 	car = r.until("the cut", func(v director.View) bool { return len(v.OnAir.Shots) > 0 }).Shot.Car
 	want("feature", slices.Contains(r.post("feature").Featured, car) && len(r.post("feature?car="+car).Featured) == 0)
@@ -52,9 +55,13 @@ func TestControlsMoveTheDirector(t *testing.T) {
 
 	status, _ := ask(r.desk, "POST", "/api/mode", "to=suggest", "Content-Type", form)
 	want("a form", status == 200 && r.View().Mode == director.Suggest)
-	suggestion := r.until("a suggestion", func(v director.View) bool { return v.Suggested }).OnAir.Story
+	suggestion := r.until("a suggestion", func(v director.View) bool { return v.Suggested && len(v.OnAir.Shots) > 0 }).OnAir.Story
+	status, _ = ask(r.desk, "POST", "/api/accept?car=9999", "")
+	want("refusing a shot that is no longer suggested", status == 409 && r.View().Suggested)
 	v := r.post("next")
 	want("accepting", !v.Suggested && v.OnAir.Story.Subject() == suggestion.Subject())
+	status, _ = ask(r.desk, "POST", "/api/next", "")
+	want("refusing a second press", status == 409 && r.View().OnAir.Sequence.ID == v.OnAir.Sequence.ID)
 }
 
 func TestRefusalsNameTheirCause(t *testing.T) {
@@ -85,6 +92,13 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{call: "skip?before=soon", status: 400, says: "Unix time"},
 		{call: "graphic?id=weather", status: 400, says: "standings"},
 		{call: "graphic?id=caption", status: 400, says: "needs its words"},
+		{call: "graphic?id=grid", status: 409, says: "before a race starts"},
+		{call: "graphic?id=championship", status: 409, says: "no championship"},
+		{call: "graphic?id=winner", status: 409, says: "nobody has won"},
+		{call: "graphic?id=fastest-lap", status: 409, says: "lap time"},
+		{call: "graphic?id=pole", status: 409, says: "qualifying"},
+		{call: "take?camera=blimpp", status: 409, says: `did you mean "Blimp"`},
+		{call: "interview?car=9999", status: 409, says: "no car has"},
 		{call: "like", body: "{}", kind: "application/json", status: 200, says: "ok"},
 		{call: "like", body: "{}", kind: form, status: 200, says: "ok"},
 	} {

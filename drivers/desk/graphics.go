@@ -90,6 +90,13 @@ func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 	if !m.off[sequence.OverlayStandings] {
 		g.Standings = m.tower(int(o.spend("tower") / towerPageLasts))
 	}
+	if m.Interview != "" && !m.wants(overlayResults) && !m.wants(overlayChampionship) {
+		// No board comes up by itself to cover an interview.
+		if g.Caption == nil {
+			g.Driver, _, _ = m.plateOfKind(sequence.OverlayDriver, m.Interview, "")
+		}
+		return g
+	}
 	g.Grid, g.Winner = o.grid(m), o.winner(m)
 	if g.Winner == nil {
 		g.Results = m.results()

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/director/director"
+	"github.com/director/director/drivers/sim"
 	"github.com/director/director/internal/harness/browsertest"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/league"
@@ -112,6 +113,7 @@ func TestAPressTakesWhatWasUnderItThoughThatMoves(t *testing.T) {
 func TestKeysDoOnlyWhatWasMeant(t *testing.T) {
 	v := bigField("1")
 	v.Library = []sequence.PortableSequence{{ID: "grid-walk", Name: "Grid Walk"}, {ID: "sponsor-one", Name: "A word from them"}}
+	v.Rig.Capabilities.CameraGroups = sim.UsualCameras()
 	s := newStage(t, v, nil)
 	p := browsertest.Open(t, s.url)
 	p.WaitText("#air .driver", "Driver 1")
@@ -123,9 +125,22 @@ func TestKeysDoOnlyWhatWasMeant(t *testing.T) {
 	p.Wait("document.activeElement == document.body")
 	p.Keys("\r4")
 	p.Wait("document.getElementById('number').value == '4'")
-	p.Wait("document.getElementById('number').value == ''")
-	p.Keys("12\r")
-	s.nextCall(t, p, "take?car=12")
+	pause := func() {
+		browsertest.Eval[bool](p, "(now => (performance.now = () => now() + 5000, true))(performance.now.bind(performance))")
+	}
+	pause()
+	p.Keys("12")
+	pause()
+	p.Keys("f")
+	s.nextCall(t, p, "feature?car=12")
+	p.Keys("7c")
+	p.Type("#cameras input", "o\r")
+	s.nextCall(t, p, "take?camera=role%3Aonboard&car=7")
+	p.Keys("c")
+	p.Type("#cameras input", "tv2\r")
+	s.nextCall(t, p, "take?camera=TV2&car=")
+	p.Keys("7i")
+	s.nextCall(t, p, "interview?car=7")
 }
 
 func TestSmallScreensKeepWhatIsOnAirInView(t *testing.T) {
@@ -176,6 +191,11 @@ func TestPagesShowWhatIsRealAndOnlyWhatIsSettled(t *testing.T) {
 		t.Errorf("the desk says %q, and the commentators are promised %q", by, next)
 	}
 
+	v.Likely, v.LikelyInSec = &sequence.Story{Kind: sequence.StoryBattle, Cars: []string{"3", "2"}}, 4
+	s.set(v)
+	desk.WaitText("#air .next", "Likely in 4 sBattle#3")
+	booth.WaitText("#air .next", "Likely in 4 sBattle#3")
+
 	v.NextInSec = 4
 	s.set(v)
 	desk.WaitText("#air .next", "Next in 4 sReplay#9")
@@ -195,7 +215,7 @@ func TestPagesShowWhatIsRealAndOnlyWhatIsSettled(t *testing.T) {
 	desk.WaitGone("#timeline .clip")
 	desk.Screenshot("suggest")
 	desk.Keys("n")
-	s.nextCall(t, desk, "next?")
+	s.nextCall(t, desk, "accept?camera=TV3&car=20")
 }
 
 func TestTheEndOfARaceShowsItsResult(t *testing.T) {
@@ -207,7 +227,7 @@ func TestTheEndOfARaceShowsItsResult(t *testing.T) {
 	screen.WaitText("#winner", "Ada Stone")
 	desk.WaitText(`#tower [data-status="finished"] .gap`, "Winner")
 	booth.WaitText("#air .tally", "On air")
-	v.Ended, v.Health = true, nil
+	v.Ended, v.Health = true, []director.Health{{Name: "timing", Problem: "no timing is arriving"}}
 	s.set(v)
 	for _, p := range []*browsertest.Page{desk, booth, screen} {
 		p.Allow("status of 503")
@@ -223,6 +243,7 @@ func TestTheEndOfARaceShowsItsResult(t *testing.T) {
 	}
 	screen.WaitText("#results.up", "Race result")
 	screen.WaitGone("#slate")
+	desk.WaitText(`.lamp[data-level="ok"]`, "Timing")
 	desk.Screenshot("ended")
 }
 

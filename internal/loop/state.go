@@ -81,6 +81,13 @@ func (m *Machine) reason() string {
 }
 
 func (m *Machine) backLiveIn(r *Run) time.Duration {
+	var at time.Duration
+	for _, step := range m.air.onAir().Sequence.Steps {
+		// The sequence may go on live, and outside Auto nothing follows it.
+		if at += step.Wait(); step.Intent == sequence.IntentReturnToLive && at > r.elapsed && (at < r.total || m.desk.Mode != Auto) {
+			return at - r.elapsed
+		}
+	}
 	left, story := (r.total - r.elapsed).Seconds(), &m.air.onAir().Story
 	for _, clip := range m.interludes.clips {
 		left += clip.To - clip.From + m.set.rig.SeekSec

@@ -160,18 +160,21 @@ func (m *Board) Preferred() []sequence.Story {
 	return m.preferred
 }
 
-// Coming returns the story that is planned to follow the one on air, and the seconds until it does. It is false when none is.
-func (m *Board) Coming() (story sequence.Story, inSec float64, planned bool) {
+// Coming returns the story that is likely to follow the one on air, and the seconds until it does. It is false when none is.
+func (m *Board) Coming() (story sequence.Story, inSec float64, likely bool) {
+	// What would follow a sequence changes too often to be named before its last nearEndSec.
+	const nearEndSec = 5
 	if m.Last == nil || m.Last.Ending != "" {
 		return story, 0, false
 	}
 	p := m.pose(true)
-	move, _ := p.Solve()
-	if move.Place >= 0 && move.InSec <= p.LeftSec {
-		return p.all[move.Place].Story, move.InSec, true
+	if rest := m.Reel(&m.Last.Story); len(rest) > 0 {
+		return rest[0], p.LeftSec, true
 	}
-	if preferred := m.Preferred(); len(preferred) > 0 && !Same(&preferred[0], &m.Last.Story) {
-		return preferred[0], p.LeftSec, true
+	if move, _ := p.Solve(); move.Place >= 0 && move.InSec <= p.LeftSec {
+		story, inSec = p.all[move.Place].Story, move.InSec
+	} else if p.LeftSec <= nearEndSec && len(m.Preferred()) > 0 {
+		story, inSec = m.Preferred()[0], p.LeftSec
 	}
-	return story, 0, false
+	return story, inSec, story.Kind != "" && !Same(&story, &m.Last.Story)
 }

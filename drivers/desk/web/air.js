@@ -17,6 +17,7 @@ function standby(air) {
 
 function timeLeft(air) {
   if (!air.sequence) return '';
+  if (air.interview) return 'Until ended';
   if (air.heldSec) return `Held ${Math.ceil(air.heldSec)} s`;
   return air.extended ? 'Staying' : `${Math.ceil(Math.max(0, totalMs(air.sequence.holds) - air.elapsedMs) / 1000)} s`;
 }
@@ -27,10 +28,10 @@ function reasonOf({ sequence, delaySec }) {
   return [title(reason[0]) + reason.slice(1), ...(sequence.failed ?? [])].join(' Failed: ');
 }
 
-const describe = (roster, story) => [storyWord(story.kind), cast(roster, story)];
+const describe = (roster, story) => [storyWord(story.kind), story.kind === 'segment' ? '' : cast(roster, story)];
 
-// foot returns the panel's last line: the result, the suggestion, what is lined up, or what the operator could take instead.
-function foot({ air, roster, race, outlook: { next, proposal } }) {
+// foot returns the panel's last line: the result, the suggestion, what is lined up or likely, or what the operator could take instead.
+function foot({ air, roster, race, outlook: { next, likely, likelyInSec = 0, proposal } }) {
   if (air.over) {
     const winners = race.cars.filter(car => car.place === 1).map(car => [who(roster, car.n), roster.classes[roster.entries[car.n]?.class]].filter(Boolean).join(' in '));
     return [air.provisional ? 'Provisional result' : 'Result', isRace(race.type) ? 'Won by' : 'Fastest', winners.join(', ')];
@@ -40,6 +41,7 @@ function foot({ air, roster, race, outlook: { next, proposal } }) {
     return ['Suggested', [replay && 'Replay', car && who(roster, car), camera || scene].filter(Boolean).join(' · '), air.suggestion.reason];
   }
   if (next && air.nextInSec) return [`Next in ${Math.ceil(air.nextInSec)} s`, ...describe(roster, next.story)];
+  if (likely) return [likelyInSec < 2 ? 'Likely next' : `Likely in ${Math.round(likelyInSec)} s`, ...describe(roster, likely)];
   return proposal ? ['Best elsewhere', ...describe(roster, proposal)] : [];
 }
 

@@ -4,6 +4,12 @@ import { address } from './stream.js';
 const patienceMs = 5000;
 let fade, clockOffsetMs;
 
+// The second half of a double click would undo a switch, or cut away from what the first half took.
+let doubled = false;
+for (const type of ['pointerdown', 'keydown', 'mousedown']) {
+  addEventListener(type, event => { doubled = type === 'mousedown' && event.detail > 1; }, { capture: true });
+}
+
 // setClock learns the rig's clock, which a tablet's may not match.
 export function setClock(_, { clock }) {
   if (clock) clockOffsetMs = clock - Date.now();
@@ -20,6 +26,7 @@ export function notify(message, refused) {
 
 // call works a control, and shows the reason for a refusal, or else done. args are pairs, or an object.
 export async function call(control, args, done = '') {
+  if (doubled) return;
   try {
     // A take that aired after the page had given up on it would be a surprise, so the rig is told when that is.
     const body = new URLSearchParams(args);

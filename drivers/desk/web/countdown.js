@@ -2,27 +2,20 @@ import { totalMs } from './air.js';
 import { attr, el, list, text } from './dom.js';
 import { cast, title } from './words.js';
 
-// msUntil is the time until a later hold is, or is no longer, a replay; undefined if none is.
-function msUntil(replay, holds, elapsedMs) {
-  let start = 0;
-  for (const hold of holds) {
-    if (start >= elapsedMs && Boolean(hold.replay) === replay && (replay || start > 0)) return start - elapsedMs;
-    start += hold.ms;
-  }
-  return undefined;
+// msToReplay is the time until a later hold is a replay; undefined if none is.
+function msToReplay(holds, elapsedMs) {
+  const at = holds.findIndex((hold, i) => hold.replay && totalMs(holds.slice(0, i)) >= elapsedMs);
+  return at < 0 ? undefined : totalMs(holds.slice(0, at)) - elapsedMs;
 }
 
 // forecast says what is settled about the replay that is on, or the next. A held shot has no known end.
 export function forecast({ air, outlook: { next, replays } }) {
   const holds = air.sequence?.holds ?? [];
   const timed = ms => (air.heldSec || air.extended || !holds.length ? undefined : ms);
-  if (air.shot.replay) {
-    const leftMs = Math.max(0, totalMs(holds) - air.elapsedMs);
-    return { state: 'playing', ms: timed(msUntil(false, holds, air.elapsedMs) ?? leftMs), story: air.sequence?.story };
-  }
-  const inThis = msUntil(true, holds, air.elapsedMs);
+  if (air.shot.replay) return { state: 'playing', ms: air.backLiveSec && air.backLiveSec * 1000, story: air.sequence?.story };
+  const inThis = msToReplay(holds, air.elapsedMs);
   if (inThis !== undefined) return { state: 'certain', ms: timed(inThis), story: air.sequence.story };
-  const inNext = air.nextInSec ? msUntil(true, next?.holds ?? [], 0) : undefined;
+  const inNext = air.nextInSec ? msToReplay(next?.holds ?? [], 0) : undefined;
   if (inNext !== undefined) return { state: 'certain', ms: air.nextInSec * 1000 + inNext, story: next.story };
   return { state: replays.length ? 'queued' : 'none' };
 }

@@ -5,8 +5,8 @@ import { byId } from './dom.js';
 import { events } from './events.js';
 import { header, showLink } from './header.js';
 import { health } from './health.js';
-import { library } from './library.js';
 import { map } from './map.js';
+import { picker } from './picker.js';
 import { preview } from './preview.js';
 import { scorecard } from './scorecard.js';
 import { stories } from './stories.js';
@@ -19,7 +19,8 @@ const storyList = stories(byId('stories'), actions.story);
 const views = [
   setClock, header(byId('session')), health(byId('lamps'), byId('problems')), tower(byId('tower'), actions), onAir(byId('air')),
   map(byId('map'), actions.take), storyList.render, events(byId('events'), actions.story), timeline(byId('timeline')),
-  scorecard(byId('scorecard')), library(actions.fire), switches(), controls(storyList),
+  scorecard(byId('scorecard')), picker(byId('library'), byId('browse'), actions.fire), picker(byId('cameras'), byId('aim'), actions.camera),
+  switches(), controls(storyList),
 ];
 
 follow('desk', (state, changes) => views.forEach(render => render(state, changes)), showLink);

@@ -1,3 +1,4 @@
+import { steady } from './aim.js';
 import { attr, el, list, press, text } from './dom.js';
 import { clock, lapTime, penaltyWord, who } from './words.js';
 
@@ -23,7 +24,9 @@ function describe(roster, e) {
 // events lists what has happened, newest first. With replay, one that has a car can be pressed.
 export function events(parent, replay) {
   let state;
-  const show = list(parent, e => `${e.kind} ${e.time} ${e.car}`, event => {
+  const keyOf = e => `${e.kind} ${e.time} ${e.car}`;
+  const { rows } = steady(parent, keyOf);
+  const show = list(parent, keyOf, event => {
     const [what, age] = [el('.what'), el('.age')];
     const node = el(replay && event.car ? 'button.item.event' : 'div.item.event', what, age);
     attr(node, 'data-kind', event.kind);
@@ -37,6 +40,6 @@ export function events(parent, replay) {
   });
   return current => {
     state = current;
-    show(state.events);
+    show(replay ? rows(state.events) : state.events);
   };
 }

@@ -1,16 +1,13 @@
+import { steady } from './aim.js';
 import { attr, el, list, press, text } from './dom.js';
 import { cast, storyWord } from './words.js';
 
 const keyOf = story => `${story.kind} ${story.cars} ${story.event ? story.time : ''}`;
 
-// The ranking stands still for this long after the pointer or an arrow key has moved, so that a press takes what was aimed at.
-const aimMs = 3000;
-
 export function stories(parent, take) {
   let state, picked;
   let shown = [];
-  let aimedAt = -Infinity;
-  parent.onpointermove = () => { aimedAt = performance.now(); };
+  const { rows, aim } = steady(parent, keyOf);
 
   const show = list(parent, keyOf, () => {
     const [kind, names, score] = [el('b.kind'), el('.what'), el('i')];
@@ -31,7 +28,7 @@ export function stories(parent, take) {
 
   function render(current) {
     state = current;
-    if (performance.now() - aimedAt > aimMs) shown = state.stories;
+    shown = rows(state.stories);
     show(shown);
   }
   return {
@@ -40,7 +37,7 @@ export function stories(parent, take) {
       if (!shown.length) return;
       const at = shown.findIndex(story => keyOf(story) === picked);
       picked = keyOf(shown[Math.max(0, Math.min(shown.length - 1, at + by))]);
-      aimedAt = performance.now();
+      aim();
       render(state);
       parent.querySelector('[data-picked]').scrollIntoView({ block: 'nearest' });
     },

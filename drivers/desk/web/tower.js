@@ -1,3 +1,4 @@
+import { steady } from './aim.js';
 import { attr, badge, el, list, paint, press, text } from './dom.js';
 import { gap, isRace, lapTime, statusWord, toLeader } from './words.js';
 
@@ -57,11 +58,12 @@ export function tower(parent, actions) {
   }
 
   const show = list(parent, ([index]) => index, group);
+  const { rows } = steady(parent, car => car.n);
   const keepInView = follower(parent);
   return current => {
     state = current;
     const classes = new Map();
-    for (const car of state.race.cars) {
+    for (const car of actions ? rows(state.race.cars) : state.race.cars) {
       const entry = state.roster.entries[car.n];
       if (!entry) continue;
       if (!classes.has(entry.class)) classes.set(entry.class, []);

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -76,32 +77,42 @@ func (p *Page) Text(selector string) string {
 	return Eval[string](p, visible(selector)+"[0]?.textContent ?? ''")
 }
 
-// Click waits until the first visible match of the selector can be reached by the mouse, and clicks it.
-// If the page moves in between, the click is kept from whatever is there instead, and is made again.
+// Click waits until the first visible match of the selector can be reached, brings the mouse to it and clicks
+// once, as a person would. A control that moves from under the mouse fails the test.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
-	const tries = 5
-	for range tries {
-		p.Wait(`(e => {
-			e.scrollIntoView({block: 'nearest', behavior: 'instant'});
-			const box = e.getClientRects()[0];
-			window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
-			window.clickOn = e;
-			return !e.disabled && e.contains(document.elementFromPoint(...clickAt));
-		})(` + visible(selector) + `[0])`)
-		at := Eval[[2]float64](p, `(window.clickMissed = false, addEventListener('click', event => {
-			if (clickOn.contains(event.target)) return;
-			clickMissed = true;
-			event.preventDefault();
-			event.stopImmediatePropagation();
-		}, {capture: true, once: true}), clickAt)`)
-		Run(p, chromedp.MouseClickXY(at[0], at[1]))
-		// An error here means that the click has led to another page.
-		if missed, _ := try(p, chromedp.Evaluate[bool]("Boolean(window.clickMissed)")); !missed {
-			return
+	p.click(selector, 1)
+}
+
+// DoubleClick is Click with a second press in the same place, after a person's usual pause.
+func (p *Page) DoubleClick(selector string) {
+	p.t.Helper()
+	p.click(selector, 2)
+}
+
+func (p *Page) click(selector string, presses int) {
+	p.t.Helper()
+	const pause = 250 * time.Millisecond
+	p.Wait(`(e => {
+		e.scrollIntoView({block: 'nearest', behavior: 'instant'});
+		window.clickOn = e;
+		window.clickAt = () => (box => [box.x + box.width / 2, box.y + box.height / 2])(e.getClientRects()[0]);
+		return !e.disabled && e.contains(document.elementFromPoint(...clickAt()));
+	})(` + visible(selector) + `[0])`)
+	at := Eval[[2]float64](p, "clickAt()")
+	Run(p, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+	// A list holds still only once the mouse has come to it.
+	at = Eval[[2]float64](p, `(addEventListener('mousedown', event => { window.clickMissed = !clickOn.contains(event.target); }, {capture: true, once: true}), clickAt())`)
+	for press := 1; press <= presses; press++ {
+		if press > 1 {
+			time.Sleep(pause)
 		}
+		Run(p, chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(press)))
 	}
-	p.t.Fatalf("%s moved from under the mouse %d times", selector, tries)
+	// An error here means that the click has led to another page.
+	if missed, _ := try(p, chromedp.Evaluate[bool]("Boolean(window.clickMissed)")); missed {
+		p.t.Fatalf("%s moved from under the mouse", selector)
+	}
 }
 
 // Type replaces the text of a field by typing.

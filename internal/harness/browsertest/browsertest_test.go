@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -40,18 +41,27 @@ func TestPageActsAndHearsErrors(t *testing.T) {
 	}
 }
 
-func TestAClickFollowsAButtonThatMoves(t *testing.T) {
+// A witness notes a test's failure in place of ending it.
+type witness struct {
+	testing.TB
+	failure string
+}
+
+func (w *witness) Fatalf(format string, args ...any) { w.failure = fmt.Sprintf(format, args...) }
+
+func TestAButtonThatMovesFromUnderTheMouseFailsTheTest(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		// The buttons change places just after Click has looked for the wanted one.
+		// The buttons change places just after Click has taken its last look.
 		_, _ = io.WriteString(w, `<!doctype html><button id=wanted>A</button><button id=other>B</button><p id=said>pressed:</p><script>
 			document.body.onclick = event => said.append(' ' + event.target.id);
-			document.elementFromPoint = () => { delete document.elementFromPoint; wanted.before(other); return wanted; };
+			window.addEventListener = (...args) => { delete window.addEventListener; addEventListener(...args); queueMicrotask(() => wanted.before(other)); };
 			</script>`)
 	}))
 	t.Cleanup(server.Close)
-	p := Open(t, server.URL)
+	w := &witness{TB: t}
+	p := Open(w, server.URL)
 	p.Click("#wanted")
-	if got := p.Text("#said"); got != "pressed: wanted" {
-		t.Errorf("the page says %q", got)
+	if got := p.Text("#said"); got != "pressed: other" || w.failure != "#wanted moved from under the mouse" {
+		t.Errorf("the page says %q, and the failure is %q", got, w.failure)
 	}
 }

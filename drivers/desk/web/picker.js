@@ -1,16 +1,18 @@
-import { attr, byId, el, list, text } from './dom.js';
+import { attr, el, list, text } from './dom.js';
 
-// library is the dialog that fires the operator's sequences and the plan's templates.
-export function library(fire) {
-  const [dialog, search] = [byId('library'), byId('search')];
+// picker is a dialog that lists the part of the state that has its id. Enter picks the best match of what is typed.
+export function picker(dialog, opener, pick) {
+  const search = dialog.querySelector('input');
   let all = [];
   const squash = words => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const matches = () => all.filter(item => [item.name, item.id].some(words => squash(words).includes(squash(search.value))));
+  const begins = item => squash(item.name).startsWith(squash(search.value));
+  const matches = () => all.filter(item => [item.name, item.id].some(words => squash(words).includes(squash(search.value))))
+    .sort((a, b) => begins(b) - begins(a));
   const choose = item => {
     dialog.close();
-    fire(item);
+    pick(item);
   };
-  const show = list(byId('playables'), item => item.id, () => {
+  const show = list(dialog.querySelector('.list'), item => item.id, () => {
     const [name, when, id] = [el('b'), el('.what'), el('code')];
     const node = el('button.item.playable', name, when, id);
     const update = item => {
@@ -27,14 +29,14 @@ export function library(fire) {
     event.preventDefault();
     if (squash(search.value) && matches().length) choose(matches()[0]);
   };
-  byId('browse').onclick = () => {
+  opener.onclick = () => {
     search.value = '';
     show(matches());
     dialog.showModal();
   };
   return (_, changes) => {
-    if (!changes.library) return;
-    all = changes.library;
+    if (!changes[dialog.id]) return;
+    all = changes[dialog.id];
     show(matches());
   };
 }
