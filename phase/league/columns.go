@@ -23,20 +23,22 @@ const (
 	pointsField
 	resultsField
 	noteField
+	includesField
 )
 
-var fieldNames = [...]string{"number", "name", "account", "spoken", "team", "class", "points", "results", "note"}
+var fieldNames = [...]string{"number", "name", "account", "spoken", "team", "class", "points", "results", "note", "includes"}
 
 // The headings of each column, as headingKey writes them. An earlier one wins over a later one.
 var (
 	headings = [...][]string{
-		numberField:  append([]string{"carnumber", "carno", "carnr", "carnum", "car#", "racenumber", "raceno", "startnumber", "number"}, looseNumberHeadings...),
-		nameField:    {"displayname", "drivername", "driver", "fullname", "name", "drivers", "driver1", "driver1name"},
-		accountField: {"account", "accountid", "custid", "customerid", "iracingid", "iracingcustid", "iracingcustomerid", "iracing#", "steamid", "steamid64", "steam64id", "playerid", "userid", "memberid", "driverid", "guid"},
-		spokenField:  {"spoken", "spokenname", "spokenas", "pronunciation", "pronounced", "phonetic", "sayas", "say"},
-		teamField:    {"team", "teamname", "entrant", "multicarteamname", "multicarteam"},
-		classField:   {"class", "division", "category", "classname", "carclass"},
-		resultsField: {"resultssofar"},
+		numberField:   append([]string{"carnumber", "carno", "carnr", "carnum", "car#", "racenumber", "raceno", "startnumber", "number"}, looseNumberHeadings...),
+		nameField:     {"displayname", "drivername", "driver", "fullname", "name", "drivers", "driver1", "driver1name"},
+		accountField:  {"account", "accountid", "custid", "customerid", "iracingid", "iracingcustid", "iracingcustomerid", "iracing#", "steamid", "steamid64", "steam64id", "playerid", "userid", "memberid", "driverid", "guid"},
+		spokenField:   {"spoken", "spokenname", "spokenas", "pronunciation", "pronounced", "phonetic", "sayas", "say"},
+		teamField:     {"team", "teamname", "entrant", "multicarteamname", "multicarteam"},
+		classField:    {"class", "division", "category", "classname", "carclass"},
+		includesField: {"alreadyincludes"},
+		resultsField:  {"resultssofar"},
 		// A column that is only headed Notes may hold what was never meant for the air.
 		noteField: {"commentary", "commentarynote", "commentarynotes", "broadcastnote", "broadcastnotes", "onairnote"},
 	}

@@ -60,8 +60,10 @@ func (e Evening) Void(at int) bool {
 	return s.LeftOut || abandoned || slices.ContainsFunc(e[:at], func(earlier Session) bool { return !earlier.LeftOut && s.repeats(&earlier) })
 }
 
+// repeats does not compare the simulator's ids, since an adapter that starts again may not know the one that it gave before.
 func (s *Session) repeats(earlier *Session) bool {
-	return s.Flagged() && earlier.Flagged() && sameHeader(s.Session, earlier.Session) && s.Timed.Cars[0].BestLapSec > 0 &&
+	a, b := s.Session, earlier.Session
+	return s.Flagged() && earlier.Flagged() && a.Type == b.Type && a.Track == b.Track && a.Name == b.Name && s.Timed.Cars[0].BestLapSec > 0 &&
 		slices.EqualFunc(s.Timed.Cars, earlier.Timed.Cars, func(a, b phase.Placing) bool {
 			return a.Number == b.Number && a.Laps == b.Laps && a.BestLapSec == b.BestLapSec
 		})

@@ -55,11 +55,14 @@ func TestPointsAddUpThroughAnEvening(t *testing.T) {
 		edit func(*league.League, league.Evening)
 		want string
 	}{
-		"as it was run":      {func(*league.League, league.Evening) {}, "1:3=118 2:1=115 3:2=105"},
-		"with bonuses":       {func(l *league.League, _ league.Evening) { l.PoleBonus, l.FastestLapBonus = 3, 0.5 }, "1:3=118.5 2:1=115.5 3:2=108.5"},
-		"a heat left out":    {func(_ *league.League, e league.Evening) { e[2].LeftOut = true }, "1:3=114 2:1=105 3:2=99"},
-		"a heat abandoned":   {func(_ *league.League, e league.Evening) { e[2].Timed.Stage = phase.Unfinished }, "1:3=114 2:1=105 3:2=99"},
-		"a heat seen twice":  {func(_ *league.League, e league.Evening) { e[3].Timed = e[2].Timed }, "1:3=112 2:1=105 3:2=101"},
+		"as it was run":     {func(*league.League, league.Evening) {}, "1:3=118 2:1=115 3:2=105"},
+		"with bonuses":      {func(l *league.League, _ league.Evening) { l.PoleBonus, l.FastestLapBonus = 3, 0.5 }, "1:3=118.5 2:1=115.5 3:2=108.5"},
+		"a heat left out":   {func(_ *league.League, e league.Evening) { e[2].LeftOut = true }, "1:3=114 2:1=105 3:2=99"},
+		"a heat abandoned":  {func(_ *league.League, e league.Evening) { e[2].Timed.Stage = phase.Unfinished }, "1:3=114 2:1=105 3:2=99"},
+		"a heat seen twice": {func(_ *league.League, e league.Evening) { e[3].Session, e[3].Timed = e[2].Session, e[2].Timed }, "1:3=112 2:1=105 3:2=101"},
+		"and under a new id": {func(_ *league.League, e league.Evening) {
+			e[3].Session.Name, e[3].Session.ID, e[3].Timed = "HEAT1", "offline-2", e[2].Timed
+		}, "1:3=112 2:1=105 3:2=101"},
 		"a heat renamed":     {func(_ *league.League, e league.Evening) { e[2].Renamed = "Sprint" }, "1:1=130 2:3=129 3:2=117"},
 		"a non-starter":      {func(_ *league.League, e league.Evening) { e[4].Timed.Cars[2].NonStarter = true }, "1:3=118 2:2=105 3:1=100"},
 		"too few laps":       {func(l *league.League, e league.Evening) { l.MinDistancePercent, e[4].Timed.Cars[2].Laps = 75, 7 }, "1:3=118 2:2=105 3:1=100"},
@@ -180,5 +183,32 @@ func TestAnExportedListIsTextToASpreadsheetAndReadsBackWhole(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, racetest.Must(league.Read(&file, "export"))(t).Entries); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnExportThatIsLoadedOnItsOwnEveningCountsItOnce(t *testing.T) {
+	l, evening := night()
+	l.FastestLapBonus, l.Entries[0].Results = 0.125, "P4"
+	for i := range evening {
+		evening[i].ID += 1_800_000_000_000
+	}
+	exported := func(l *league.League, e league.Evening) *league.League {
+		var file bytes.Buffer
+		if err := l.After(e).WriteCSV(&file); err != nil {
+			t.Fatal(err)
+		}
+		return &league.League{Entries: racetest.Must(league.Read(&file, "export"))(t).Entries, Points: l.Points, Scoring: l.Scoring}
+	}
+	judged := racetest.Must(evening.Amend(league.Amendment{Session: evening[2].ID, Ruling: &phase.Ruling{Car: "1", Kind: phase.Disqualification}}, 0))(t)
+	// It may have been made at any time in the evening, and before a ruling.
+	for sessions := range len(evening) + 1 {
+		again := exported(exported(l, evening[:sessions]), evening)
+		if diff := cmp.Diff(l.Table(judged), again.Table(judged)) + cmp.Diff(l.During(judged, judged[4].ID), again.During(judged, judged[4].ID)); diff != "" {
+			t.Errorf("exported after %d sessions: %s", sessions, diff)
+		}
+	}
+	nextWeek := league.Evening{session(1_900_000_000_000, phase.Race, "", "1 2 3")}
+	if got := written(exported(l, evening).Table(nextWeek)); got != "1:1=140.125 2:3=133.25 3:2=123.125" {
+		t.Error(got)
 	}
 }

@@ -13,12 +13,12 @@ import (
 // WriteCSV writes the entry list as a spreadsheet that [Load] reads back whole. That of [League.After] is next week's list.
 func (l *League) WriteCSV(w io.Writer) error {
 	// The byte order mark tells Excel that the file is UTF-8.
-	rows := [][]string{{"\ufeffNumber", "Name", "Spoken", "Account", "Team", "Class", "Points", "Results so far", "Commentary"}}
+	rows := [][]string{{"\ufeffNumber", "Name", "Spoken", "Account", "Team", "Class", "Points", "Results so far", "Commentary", "Already includes"}}
 	if l != nil {
 		for _, e := range l.Entries {
 			rows = append(rows, []string{
 				digitsCell(e.Number), text.Cell(e.Name), text.Cell(e.Spoken), digitsCell(e.Account), text.Cell(e.Team), text.Cell(e.Class),
-				pointsCell(e.Points), text.Cell(e.Results), text.Cell(e.Note),
+				pointsCell(e.Points), text.Cell(e.Results), text.Cell(e.Note), text.Cell(e.Includes),
 			})
 		}
 	}

@@ -56,6 +56,9 @@ type Entry struct {
 	Points float64 `json:"points,omitempty"`
 	// Results are the season's places so far, such as "P1 P6 P2". They decide between cars that are level on points.
 	Results string `json:"results,omitempty"`
+	// Includes is what the latest evening added to Points and Results, as [League.After] writes it.
+	// If the list is used again with that same evening, the evening still counts once.
+	Includes string `json:"includes,omitempty"`
 	// Note is a sentence about the driver, for the commentary.
 	Note string `json:"note,omitempty"`
 }
@@ -103,7 +106,7 @@ func (e Entry) check() error {
 	if !isCarNumber(e.Number) && (e.Number != "" || e.Name+e.Account == "") {
 		return fmt.Errorf("%.20q is not a car number; write one such as 7 or 07", e.Number)
 	}
-	for _, s := range []string{e.Name, e.Account, e.Spoken, e.Team, e.Class} {
+	for _, s := range []string{e.Name, e.Account, e.Spoken, e.Team, e.Class, e.Includes} {
 		if utf8.RuneCountInString(s) > MaxText {
 			return fmt.Errorf("%.20q... is longer than the limit of %d characters", s, MaxText)
 		}

@@ -98,6 +98,7 @@ func (l *layout) drivers(r row) ([]Entry, error) {
 	e := Entry{
 		Number: carNumber(cell(numberField)), Account: l.account(cell(accountField)), Name: uncelled(l.driverName(r)),
 		Spoken: cell(spokenField), Team: cell(teamField), Class: cell(classField), Results: cell(resultsField), Note: cell(noteField),
+		Includes: cell(includesField),
 	}
 	if l.at[numberField] < 0 && e.Name+e.Account == "" {
 		return nil, errors.New("the row has no name or account, and the list no car numbers")

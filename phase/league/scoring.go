@@ -180,6 +180,7 @@ func (l *League) carried(e Evening, skipped int) *League {
 	if !l.HasChampionship() {
 		return l
 	}
+	l = l.before(e)
 	next, tallies := *l, l.tallies(e, skipped)
 	next.Entries = slices.Clone(l.Entries)
 	var classes []string
@@ -191,6 +192,9 @@ func (l *League) carried(e Evening, skipped int) *League {
 	for _, t := range tallies {
 		for _, row := range t.rows {
 			entry := &next.Entries[row]
+			if skipped < 0 && len(e) > 0 {
+				entry.Includes = t.share(e[len(e)-1].ID).String()
+			}
 			// A car must stay in its class's table when it misses a race.
 			if entry.Points, entry.Results = t.total(); t.last != nil && len(classes) > 1 {
 				entry.Class = cmp.Or(entry.Class, t.last.Class)

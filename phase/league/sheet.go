@@ -151,7 +151,8 @@ func (l *layout) read(choices map[field]string) (Sheet, error) {
 
 func (l *layout) sheet() Sheet {
 	s := Sheet{Headings: slices.DeleteFunc(slices.Clone(l.labels), func(s string) bool { return s == "" }), Doubts: l.doubts}
-	for f, name := range fieldNames {
+	// What an entry already includes is only ever under the heading that WriteCSV gives it.
+	for f, name := range fieldNames[:includesField] {
 		from := []int{l.at[f]}
 		if field(f) == nameField {
 			from = slices.Concat(from, []int{l.first, l.last}, l.coDrivers)

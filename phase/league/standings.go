@@ -75,7 +75,7 @@ func (l *League) Table(e Evening) []Standing {
 	if !l.HasChampionship() {
 		return nil
 	}
-	tallies := l.tallies(e, -1)
+	tallies := l.before(e).tallies(e, -1)
 	table := standingsOf(tallies)
 	for i, t := range tallies {
 		for _, s := range t.scores {

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 )
@@ -39,6 +42,7 @@ type sessionInfo struct {
 type scheduled struct {
 	number  int
 	kind    phase.SessionType
+	name    string
 	laps    int
 	seconds float64
 	results []result
@@ -79,7 +83,7 @@ func parseSession(text []byte) (*sessionInfo, error) {
 		case "WeekendInfo", "WeekendOptions":
 			info.setWeekend(l, isUTF8)
 		case "Sessions":
-			element(&info.sessions, l.item).set(l)
+			element(&info.sessions, l.item).set(l, isUTF8)
 		case "ResultsPositions":
 			element(&element(&info.sessions, false).results, l.item).set(l)
 		case "QualifyPositions":
@@ -146,7 +150,18 @@ func (s *sessionInfo) setWeekend(l line, isUTF8 bool) {
 	}
 }
 
-func (s *scheduled) set(l line) {
+// sessionName turns "HEAT 1" into "Heat 1". It returns "" for a name that says no more than the session's type.
+func sessionName(written string) string {
+	switch written {
+	case "PRACTICE", "QUALIFY", "RACE", "TESTING":
+		return ""
+	case strings.ToUpper(written):
+		return cases.Title(language.English).String(written)
+	}
+	return written
+}
+
+func (s *scheduled) set(l line, isUTF8 bool) {
 	switch string(l.key) {
 	case "SessionNum":
 		s.number = l.int()
@@ -158,6 +173,8 @@ func (s *scheduled) set(l line) {
 		if sec := l.number(); sec > 0 && sec < unlimitedSec {
 			s.seconds = sec
 		}
+	case "SessionName":
+		s.name = sessionName(l.text(isUTF8))
 	case "SessionType":
 		switch kind := strings.ToLower(string(l.value)); {
 		case strings.Contains(kind, "qualify"):

@@ -113,7 +113,7 @@ func TestSessionTextIsRead(t *testing.T) {
 		track: "Elm Park", trackLengthM: 5753.599999999999, subSession: 71234567, cautions: phase.NoCautions,
 		sessions: []scheduled{
 			{number: 0, kind: phase.Qualify, seconds: 1800},
-			{number: 1, kind: phase.Race, laps: 12, results: []result{{slot: 3, position: 1, laps: 4}}, grid: []gridPlace{{slot: 9, place: 1}}},
+			{number: 1, kind: phase.Race, name: "Heat 1", laps: 12, results: []result{{slot: 3, position: 1, laps: 4}}, grid: []gridPlace{{slot: 9, place: 1}}},
 		},
 		groups:  []group{{timing.CameraGroup{Number: 10, Name: "Scenic"}, true}, {timing.CameraGroup{Number: 18, Name: "TV1"}, false}},
 		drivers: info.drivers,
@@ -245,4 +245,15 @@ func FuzzSessionText(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASessionIsNamedWhenThatSaysMoreThanItsType(t *testing.T) {
+	for written, want := range map[string]string{"RACE": "", "": "", "HEAT 1": "Heat 1", "FEATURE": "Feature", "B-MAIN": "B-Main", "GT sprint": "GT sprint"} {
+		var r race
+		r.now.session = 1
+		r.describe(parsed(t, "HEAT 1", written), false)
+		if got := r.session.Name; got != want {
+			t.Errorf("%q is named %q, want %q", written, got, want)
+		}
+	}
 }

@@ -31,7 +31,7 @@ type wireLine struct {
 }
 
 type wireSession struct {
-	ID, Type, Track, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
+	ID, Type, Name, Track, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
 
 	Cars         []struct{ Number, Driver, Class, Model, Account, Team, Grid value }
 	CameraGroups []struct{ GroupNum, GroupName, Role value }
@@ -80,6 +80,7 @@ func (w *wireSession) decode() (*timing.Session, error) {
 	s := &timing.Session{Session: phase.Session{
 		ID:           c.text("id", w.ID),
 		Type:         phase.SessionType(c.word("type", w.Type)),
+		Name:         w.Name.optionalText(),
 		Track:        c.text("track", w.Track),
 		Series:       c.text("series", w.Series),
 		TrackLengthM: c.number("trackLengthM", w.TrackLengthM),

@@ -51,7 +51,7 @@ func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 		{
 			Session: &timing.Session{
 				Session: phase.Session{
-					ID: "1e3", Type: phase.Practice, Track: odd, Series: odd, TrackLengthM: 1234.5,
+					ID: "1e3", Type: phase.Practice, Name: odd, Track: odd, Series: odd, TrackLengthM: 1234.5,
 					TotalLaps: 9, TotalTimeSec: 0.5, Cautions: phase.FullCautions,
 				},
 				Cars:         []timing.Entry{{Number: "007", Driver: odd, Class: "GT", Model: odd, Account: "0042", Team: odd, Grid: 2}, {Number: "7.0"}},
