@@ -6,13 +6,16 @@ type audience string
 const (
 	operator   audience = "desk"
 	commentary audience = "commentary"
+	stewards   audience = "stewards"
 	viewers    audience = "overlay"
 	monitor    audience = "monitor"
 	// preview is the monitor inside the desk, which does not count as an overlay on air.
 	preview audience = "preview"
 )
 
-func audiences() []audience { return []audience{operator, commentary, viewers, monitor, preview} }
+func audiences() []audience {
+	return []audience{operator, commentary, stewards, viewers, monitor, preview}
+}
 
 func (a audience) path() string {
 	if a == operator {
@@ -46,8 +49,10 @@ func (a audience) parts() []string {
 		return []string{"look", "graphics"}
 	case monitor, preview:
 		return []string{"look", "graphics", "set", "picture"}
+	case stewards:
+		return []string{"evening", "clock"}
 	case commentary:
 		return []string{"race", "roster", "events", "commentary/air", "commentary/outlook"}
 	}
-	return []string{"race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked", "unavailable", "cameras"}
+	return []string{"evening", "race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked", "unavailable", "cameras"}
 }

@@ -14,8 +14,9 @@ type composer struct {
 	view, glance func() director.View
 	opts         Options
 
-	names shortNames
-	order runningOrder
+	names   shortNames
+	order   runningOrder
+	evening eveningPart
 
 	last     frame
 	watching map[audience]bool
@@ -52,6 +53,9 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 		f["look"] = encode(theme.page)
 		f["graphics"] = encode(c.order.graphicsAt(time.Now(), newMoment(&v, roster, c.opts.Overlay.requests(), theme)))
 	}
+	if thorough && (watching[operator] || watching[stewards]) {
+		f["evening"], f["clock"] = c.evening.of(&v), encode(time.Now().UnixMilli())
+	}
 	if drawn {
 		if f["picture"] = encode(pictureOf(&v, c.opts.Tape)); thorough {
 			f["set"] = encode(setOf(roster))
@@ -84,7 +88,7 @@ func (c *composer) addOperatorParts(f frame, v *director.View) {
 	}
 	f["stories"], f["cameras"] = encode(storiesOf(v)), encode(camerasOf(&v.Rig))
 	f["timeline"], f["health"], f["library"] = encode(timelineOf(v)), encode(health), encode(libraryOf(v))
-	f["clock"], f["asked"] = encode(time.Now().UnixMilli()), encode(append([]string{}, slices.Sorted(maps.Keys(c.opts.Overlay.requests()))...))
+	f["asked"] = encode(append([]string{}, slices.Sorted(maps.Keys(c.opts.Overlay.requests()))...))
 	if c.opts.Scorecard != nil {
 		f["scorecard"] = encode(figuresOf(c.opts.Scorecard()))
 	}

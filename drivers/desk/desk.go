@@ -2,6 +2,7 @@
 //
 //   - the desk, where an operator watches the broadcast and steps in;
 //   - a read-only page for commentators;
+//   - the stewards' page, which makes and undoes rulings;
 //   - the overlay, which holds the graphics and is a browser source in OBS;
 //   - the monitor, a drawing of what the camera on air would see, with the overlay on top.
 //
@@ -121,6 +122,7 @@ func (k *Desk) routes() http.Handler {
 	for name, c := range k.controls() {
 		mux.Handle("POST /api/"+name, k.guard.only(operator, k.serveControl(c)))
 	}
+	k.routeEvening(mux)
 	if o.Setup != nil {
 		mux.Handle("/setup/", k.guard.only(operator, o.Setup.ServeHTTP))
 	}
@@ -155,11 +157,13 @@ func (k *Desk) SetLook(look Look) error {
 }
 
 // Links are the addresses of the pages. With a token each carries its own
-// secret, and only Desk gives control.
+// secret, and only Desk gives control of the picture.
 type Links struct {
 	Desk       string `json:"desk"`
 	Commentary string `json:"commentary"`
 	Overlay    string `json:"overlay"`
+	// Stewards can make and undo rulings, and nothing else.
+	Stewards string `json:"stewards"`
 	// Monitor is the drawn picture with the overlay on top. It takes the overlay's token.
 	Monitor string `json:"monitor"`
 	// Setup is empty without [Options.Setup]. It takes the desk's token.
@@ -176,7 +180,7 @@ func (k *Desk) Links(base string) Links {
 		return address
 	}
 	links := Links{
-		Desk: link("/", operator), Commentary: link("/commentary", commentary),
+		Desk: link("/", operator), Commentary: link("/commentary", commentary), Stewards: link("/stewards", stewards),
 		Overlay: link("/overlay", viewers), Monitor: link("/monitor", viewers),
 	}
 	if k.opts.Setup != nil {

@@ -12,18 +12,19 @@ import (
 
 // graphics is what is up on the overlay. Each field's JSON name is a graphic in web/graphics/index.js.
 type graphics struct {
-	Flag      *progress `json:"flag,omitempty"`
-	Standings *tower    `json:"standings,omitempty"`
-	Driver    *plate    `json:"driver,omitempty"`
-	Battle    *battle   `json:"battle,omitempty"`
-	PitStop   *pitStop  `json:"pitStop,omitempty"`
-	BestLap   *bestLap  `json:"bestLap,omitempty"`
-	Winner    *plate    `json:"winner,omitempty"`
-	Grid      *board    `json:"grid,omitempty"`
-	Results   *board    `json:"results,omitempty"`
-	Caption   *caption  `json:"caption,omitempty"`
-	Replay    *caption  `json:"replay,omitempty"`
-	Wipe      bool      `json:"wipe,omitempty"`
+	Flag      *progress      `json:"flag,omitempty"`
+	Standings *tower         `json:"standings,omitempty"`
+	Driver    *plate         `json:"driver,omitempty"`
+	Battle    *battle        `json:"battle,omitempty"`
+	PitStop   *pitStop       `json:"pitStop,omitempty"`
+	BestLap   *bestLap       `json:"bestLap,omitempty"`
+	Winner    *plate         `json:"winner,omitempty"`
+	Grid      *board         `json:"grid,omitempty"`
+	Results   *board         `json:"results,omitempty"`
+	Caption   *caption       `json:"caption,omitempty"`
+	Replay    *caption       `json:"replay,omitempty"`
+	Ruling    *rulingCaption `json:"ruling,omitempty"`
+	Wipe      bool           `json:"wipe,omitempty"`
 	// Lasting tells the page that these stay true, and so stay up, when the rig has gone.
 	Lasting bool `json:"lasting,omitempty"`
 }
@@ -66,12 +67,13 @@ type runningOrder struct {
 	// picture is the shot of the previous tick, and jumpedAt when one last jumped in time.
 	picture  sequence.Shot
 	jumpedAt time.Time
+	docket   docket
 }
 
 // graphicsAt returns what is up now. Timing graphics are down in a replay and while timing is lost, when they would be false.
 func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 	o.advance(now, m)
-	var g graphics
+	g := graphics{Ruling: o.docket.caption(now, o.step, m)}
 	g.Wipe = !m.off[overlayWipe] && !m.Ended && (m.Seeking || now.Sub(o.jumpedAt) < leastWipe || m.wants(overlayWipe))
 	if m.wants(overlayCaption) {
 		g.Caption = &caption{m.asked[overlayCaption].text, m.asked[overlayCaption].detail}

@@ -28,6 +28,9 @@ type boardPage struct {
 	Type        phase.SessionType `json:"type,omitempty"`
 	Provisional bool              `json:"provisional,omitempty"`
 	Rows        []boardRow        `json:"rows"`
+	// Name is the session's, on its result. Teams marks the teams' championship.
+	Name  string `json:"name,omitempty"`
+	Teams bool   `json:"teams,omitempty"`
 }
 
 type boardRow struct {
@@ -74,7 +77,7 @@ func (m *moment) results() *board {
 	}
 	var pages []boardPage
 	if due(overlayResults) {
-		pages = pagesOf(m.plates, boardRows, boardPage{Kind: overlayResults, Type: m.Race.Session.Type, Provisional: m.Race.Stage != phase.Final})
+		pages = pagesOf(m.plates, boardRows, boardPage{Kind: overlayResults, Type: m.Race.Session.Type, Name: sessionName(&m.Race), Provisional: m.Race.Stage != phase.Final})
 	}
 	if due(overlayChampionship) {
 		pages = append(pages, m.championship()...)
@@ -85,18 +88,23 @@ func (m *moment) results() *board {
 	return &board{m.Race.Session.Track, boardPageLasts.Milliseconds(), pages}
 }
 
-// championship gives each class one page: the top of its table as it stands.
+// championship gives the drivers' table as it stands, and then the teams' if any team has several cars.
 func (m *moment) championship() []boardPage {
-	var pages []boardPage
 	table := m.Rig.Setup.League.Standings(m.Race)
+	like := boardPage{Kind: overlayChampionship, Provisional: m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() && m.Race.Stage != phase.Final}
+	pages, teams := m.tablePages(table, like), league.Teams(table)
+	if inTeams := slices.DeleteFunc(table, func(s league.Standing) bool { return s.Team == "" }); len(teams) < len(inTeams) {
+		like.Teams = true
+		pages = append(pages, m.tablePages(teams, like)...)
+	}
+	return pages
+}
+
+// tablePages lays standings out class by class, on pages like the one given.
+func (m *moment) tablePages(table []league.Standing, like boardPage) (pages []boardPage) {
 	severalClasses := slices.ContainsFunc(table, func(s league.Standing) bool { return s.Class != table[0].Class })
+	var class []boardRow
 	for i, s := range table {
-		if s.Place == 0 {
-			continue
-		}
-		if i == 0 || s.Class != table[i-1].Class {
-			pages = append(pages, boardPage{Kind: overlayChampionship, Provisional: m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() && m.Race.Stage != phase.Final})
-		}
 		row := boardRow{plate: plate{Number: s.Number, standing: standing{Place: s.Place}}, Points: s.Points, Scored: round(s.Points-s.PointsBefore, 2)}
 		row.Driver, row.Class, row.Colour = s.Name, max(0, slices.Index(m.roster.Classes, s.Class)), m.classColours[text.Squash(s.Class)]
 		if s.Team != s.Name {
@@ -108,8 +116,14 @@ func (m *moment) championship() []boardPage {
 		if s.PlaceBefore > 0 {
 			row.Gained = s.PlaceBefore - s.Place
 		}
-		if page := &pages[len(pages)-1]; len(page.Rows) < boardRows {
-			page.Rows = append(page.Rows, row)
+		if s.Place > 0 {
+			class = append(class, row)
+		}
+		if i == len(table)-1 || table[i+1].Class != s.Class {
+			for _, like.Rows = range evenPages(class, boardRows) {
+				pages = append(pages, like)
+			}
+			class = nil
 		}
 	}
 	return pages

@@ -70,7 +70,7 @@ func embeddedElsewhere(r *http.Request) bool {
 	return (site == "cross-site" || site == "same-site") && r.Header.Get("Sec-Fetch-Dest") != "document"
 }
 
-// tokenOf derives the read-only tokens from the operator's, so that their links outlast a restart.
+// tokenOf derives the other tokens from the operator's, so that their links outlast a restart.
 func (g guard) tokenOf(a audience) string {
 	if a = a.link(); a == operator {
 		return g.token

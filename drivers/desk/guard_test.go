@@ -80,8 +80,9 @@ func TestEachLinkOpensOnlyItsOwnPage(t *testing.T) {
 	for name, c := range map[string]struct{ query, opens string }{
 		"none":       {"?", ""},
 		"wrong":      {"?token=s3cret", ""},
-		"desk":       {query(links.Desk), "desk commentary overlay monitor preview"},
+		"desk":       {query(links.Desk), "desk commentary stewards overlay monitor preview"},
 		"commentary": {query(links.Commentary), "commentary"},
+		"stewards":   {query(links.Stewards), "stewards"},
 		"overlay":    {query(links.Overlay), "overlay monitor"},
 		"monitor":    {query(links.Monitor), "overlay monitor"},
 	} {

@@ -19,6 +19,7 @@ type race struct {
 // progress is how far the session has come, and under which flag.
 type progress struct {
 	Type       phase.SessionType `json:"type,omitempty"`
+	Name       string            `json:"name,omitempty"`
 	Flag       string            `json:"flag,omitempty"`
 	Lap        int               `json:"lap,omitempty"`
 	TotalLaps  int               `json:"totalLaps,omitempty"`
@@ -59,7 +60,7 @@ func raceOf(v *director.View) race {
 }
 
 func progressOf(r *phase.RaceContext) progress {
-	p := progress{Type: r.Session.Type, Flag: flagOf(r), SecRemain: int(round(r.TimeRemainSec, 0))}
+	p := progress{Type: r.Session.Type, Name: sessionName(r), Flag: flagOf(r), SecRemain: int(round(r.TimeRemainSec, 0))}
 	if r.Session.Type.IsRace() {
 		p.Lap, p.TotalLaps, p.LapsRemain = r.LeaderLap, r.Session.TotalLaps, r.LapsRemain
 	}

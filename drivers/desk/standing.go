@@ -16,6 +16,8 @@ type standing struct {
 	Unsure     bool          `json:"unsure,omitempty"`
 	NonStarter bool          `json:"nonStarter,omitempty"`
 	Penalty    phase.Penalty `json:"penalty,omitempty"`
+	// Sanction is what the stewards have ruled. Places allow for it only after the flag.
+	Sanction phase.Sanction `json:"sanction,omitzero"`
 	// Interval is to the car ahead and Gap to the leader. Outside a race they compare best laps.
 	Interval float64 `json:"interval,omitempty"`
 	Gap      float64 `json:"gap,omitempty"`
@@ -32,7 +34,7 @@ func standingsOf(r *phase.RaceContext) []standing {
 	gapAhead := map[string]float64{}
 	for i, p := range started.Result().Cars {
 		c, s := &r.Cars[i], &all[i]
-		*s = standing{Out: p.Out, Provisional: p.Provisional, Unsure: c.Unsure, NonStarter: p.NonStarter, Penalty: c.Penalty}
+		*s = standing{Out: p.Out, Provisional: p.Provisional, Unsure: c.Unsure, NonStarter: p.NonStarter, Penalty: c.Penalty, Sanction: phase.SanctionOf(r.Rulings, c.Number)}
 		if r.Session.Type.IsRace() || c.BestLapSec > 0 {
 			s.Place = p.ClassPosition
 		}

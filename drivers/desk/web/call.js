@@ -25,6 +25,7 @@ export function notify(message, refused) {
 }
 
 // call works a control, and shows the reason for a refusal, or else done. args are pairs, or an object.
+// It resolves to true if the rig did as it was asked.
 export async function call(control, args, done = '') {
   if (doubled) return;
   try {
@@ -34,6 +35,7 @@ export async function call(control, args, done = '') {
     const response = await fetch(address(`api/${control}`), { method: 'POST', body, signal: AbortSignal.timeout(patienceMs) });
     const answer = await response.text();
     notify(response.ok ? done : answer, !response.ok);
+    return response.ok;
   } catch {
     notify('The rig did not answer in time. Press again once it is back.', true);
   }

@@ -13,7 +13,7 @@ export function header(parent) {
     text(left, race.secRemain ? clock(race.secRemain) : '');
     text(phase, race.cars.length ? title(race.phase) : '');
     text(delay, air.delaySec ? `Delay ${air.delaySec} s` : '');
-    text(track, [session.track, title(session.type)].filter(Boolean).join(' · '));
+    text(track, [session.track, session.name ?? title(session.type)].filter(Boolean).join(' · '));
   };
 }
 

@@ -47,6 +47,12 @@ export function statusWord({ status, out, unsure, penalty, nonStarter }, type) {
 
 export const penaltyWord = penalty => ({ black: 'Black flag', meatball: 'Repair flag' })[penalty] ?? title(penalty);
 
+// sanctionWord is short enough for a tower. It is empty while nothing stands against the car.
+export function sanctionWord({ investigated, seconds: added, places, points, disqualified } = {}) {
+  if (disqualified) return 'DSQ';
+  return [added && `+${added}s`, places && `▼${places}`, points && `−${points}pt`, investigated && 'INV'].filter(Boolean).join(' ');
+}
+
 export const sessionWord = type => ({ qualify: 'Qualifying', practice: 'Practice' })[type] ?? 'Race';
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');

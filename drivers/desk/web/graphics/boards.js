@@ -1,6 +1,6 @@
 import { attr, el, list, text } from '../dom.js';
 import { isRace, lapTime, sessionWord, statusWord, toLeader } from '../words.js';
-import { joined, plate } from './parts.js';
+import { joined, plate, sanction } from './parts.js';
 
 const moved = places => (places ? `${places > 0 ? '▲' : '▼'} ${Math.abs(places)}` : '');
 const points = value => String(Math.round((value ?? 0) * 100) / 100);
@@ -9,7 +9,7 @@ const points = value => String(Math.round((value ?? 0) * 100) / 100);
 const kinds = {
   grid: { title: () => 'Starting grid', cells: () => [] },
   results: {
-    title: ({ type }) => `${sessionWord(type)} result`,
+    title: ({ type, name }) => `${name ?? sessionWord(type)} result`,
     labels: ({ type }) => (isRace(type) ? ['', 'Best lap', 'Gap'] : ['', 'Best lap', '']),
     cells(row, { type }) {
       if (!isRace(type)) return ['', lapTime(row.bestLap) || 'No time', row.place > 1 ? toLeader(row, row, type) : ''];
@@ -17,9 +17,9 @@ const kinds = {
     },
   },
   championship: {
-    title: () => 'Championship',
+    title: ({ teams }) => (teams ? 'Teams’ championship' : 'Championship'),
     labels: () => ['', 'This race', 'Points'],
-    cells: row => [moved(row.gained), row.scored ? `+${points(row.scored)}` : '', points(row.points)],
+    cells: row => [moved(row.gained), row.scored ? `${row.scored > 0 ? '+' : '−'}${points(Math.abs(row.scored))}` : '', points(row.points)],
   },
 };
 
@@ -32,12 +32,13 @@ export function board(node) {
   node.append(el('div.title', title, mark), el('div.detail', event, number, ...labels), rows);
   let shown, league, page, since;
 
-  const showRows = list(rows, row => `${page.kind} ${row.n}`, () => {
-    const [car, team, cells] = [plate('driver'), el('.team'), cellsOf()];
-    car.node.append(team, ...cells);
+  const showRows = list(rows, row => `${page.kind} ${row.n} ${page.kind === 'championship' ? row.driver : ''}`, () => {
+    const [car, ruled, team, cells] = [plate('driver'), sanction(), el('.team'), cellsOf()];
+    car.node.append(ruled.node, team, ...cells);
     const update = row => {
       const values = kinds[page.kind].cells(row, page);
       car.update(row);
+      ruled.update(row, values[2]);
       text(team, row.team);
       cells.forEach((cell, i) => text(cell, values[i]));
       attr(car.node, 'data-even', row.place % 2 === 0);

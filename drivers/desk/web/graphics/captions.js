@@ -1,5 +1,6 @@
 import { attr, el, text } from '../dom.js';
 import { fileOf } from './look.js';
+import { joined } from './parts.js';
 
 function twoLines(node, first, second) {
   node.append(first, second);
@@ -12,6 +13,17 @@ function twoLines(node, first, second) {
 export function caption(node) {
   node.classList.add('lower');
   return twoLines(node, el('div.words'), el('div.detail'));
+}
+
+// ruling tells of a decision of the stewards.
+export function ruling(node) {
+  const title = node.appendChild(el('div.title'));
+  const say = twoLines(node, el('div.words'), el('div.detail'));
+  return current => {
+    text(title, joined('Stewards', current.session, current.undone && 'Withdrawn'));
+    attr(node, 'data-undone', current.undone);
+    say(current);
+  };
 }
 
 export const replay = node => twoLines(node, el('b.title'), el('.words'));

@@ -1,13 +1,13 @@
 import { el } from '../dom.js';
 import { board } from './boards.js';
-import { caption, replay, wipe } from './captions.js';
+import { caption, replay, ruling, wipe } from './captions.js';
 import { look } from './look.js';
 import { battle, bestLap, driver, pitStop, winner } from './plates.js';
 import { flag, standings } from './tower.js';
 
 // Each graphic has the name of its field in the Go struct graphics, which is also the id of its element.
 // It builds itself in that element and returns its update function. Later ones are drawn on top.
-const graphics = { flag, standings, driver, battle, pitStop, bestLap, winner, grid: board, results: board, caption, wipe, replay };
+const graphics = { flag, standings, driver, battle, pitStop, bestLap, winner, grid: board, results: board, caption, ruling, wipe, replay };
 
 // overlay builds the graphics in parent, and returns the two functions that follow needs.
 export function overlay(parent) {
@@ -33,7 +33,7 @@ export function overlay(parent) {
     },
     // Without the rig all but a result comes down: viewers must see neither frozen gaps nor an error.
     linked(linked, state) {
-      if (!linked && !state.graphics?.lasting) show({}, state);
+      if (!linked) show(state.graphics?.lasting ? { ...state.graphics, ruling: undefined } : {}, state);
     },
   };
 }

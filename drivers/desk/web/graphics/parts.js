@@ -1,6 +1,7 @@
 // The pieces that graphics are built from.
 
 import { attr, badge, el, text } from '../dom.js';
+import { sanctionWord } from '../words.js';
 
 // plate shows a car's place, number and name. field is 'driver' for the full name, or 'short'.
 export function plate(field, prefix = '') {
@@ -12,6 +13,16 @@ export function plate(field, prefix = '') {
     text(place, car.place ? prefix + car.place : '');
     number.update(car.n, car);
     text(name, car[field]);
+  };
+  return { node, update };
+}
+
+// sanction marks what the stewards have ruled against a car. beside is the figure next to it, which it does not repeat.
+export function sanction() {
+  const node = el('b.sanction');
+  const update = (car, beside) => {
+    const word = sanctionWord(car.sanction);
+    text(node, word === beside ? '' : word);
   };
   return { node, update };
 }

@@ -1,6 +1,6 @@
 import { attr, el, list, paint, text } from '../dom.js';
 import { beforeStart, clock, count, flagWord, isRace, lapWord, sessionWord, statusWord, toLeader } from '../words.js';
-import { plate } from './parts.js';
+import { plate, sanction } from './parts.js';
 
 export const flag = node => progress => {
   attr(node, 'data-flag', progress.flag);
@@ -9,7 +9,7 @@ export const flag = node => progress => {
 };
 
 function headingOf(progress) {
-  if (!isRace(progress.type)) return sessionWord(progress.type);
+  if (!isRace(progress.type)) return progress.name ?? sessionWord(progress.type);
   if (progress.flag === 'checkered') return 'Finish';
   if (beforeStart(progress.flag)) return progress.totalLaps ? count(progress.totalLaps, 'lap') : 'Race';
   return lapWord(progress) || 'Race';
@@ -23,12 +23,12 @@ function figureOf(row, { type, flag: now }) {
 }
 
 export function standings(node) {
-  const [heading, left, rows] = [el('b.progress'), el('b.clock'), el('div')];
-  node.append(el('div.heading', heading, left), rows);
+  const [heading, left, name, rows] = [el('b.progress'), el('b.clock'), el('div.detail.session'), el('div')];
+  node.append(el('div.heading', heading, left), name, rows);
   let tower;
   const show = list(rows, row => row.n, () => {
-    const [group, car, gap] = [el('div.group'), plate('short'), el('.gap')];
-    car.node.append(gap);
+    const [group, car, mark, gap] = [el('div.group'), plate('short'), sanction(), el('.gap')];
+    car.node.append(mark.node, gap);
     const update = (row, i) => {
       const above = tower.rows[i - 1];
       const opens = row.className !== above?.className;
@@ -36,6 +36,7 @@ export function standings(node) {
       text(group, opens ? row.className : '');
       paint(group, row);
       text(gap, figureOf(row, tower));
+      mark.update(row, gap.textContent);
       attr(car.node, 'data-status', row.out && row.status !== 'finished' ? 'out' : row.status);
       attr(car.node, 'data-provisional', row.provisional || row.unsure);
       attr(car.node, 'data-on-air', row.onAir);
@@ -46,6 +47,7 @@ export function standings(node) {
   return current => {
     tower = current;
     text(heading, headingOf(tower));
+    text(name, isRace(tower.type) ? tower.name : '');
     text(left, tower.secRemain > 0 && tower.flag !== 'checkered' ? clock(tower.secRemain) : '');
     show(tower.rows);
   };
