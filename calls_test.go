@@ -15,7 +15,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// A slowReporter takes 1.3 s over each report, whatever its context says.
+// A slowReporter takes 0.7 s over each report, whatever its context says.
 type slowReporter struct {
 	director.Control
 	running, overlaps, aired atomic.Int32
@@ -26,7 +26,7 @@ func (c *slowReporter) Report(_ context.Context, r director.Report) (director.Or
 	if c.running.Add(1) > 1 {
 		c.overlaps.Add(1)
 	}
-	time.Sleep(1300 * time.Millisecond)
+	time.Sleep(700 * time.Millisecond)
 	c.aired.Add(int32(len(r.Aired)))
 	return director.Orders{}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,6 +76,27 @@ func wantTheExecutorInCharge(t *testing.T, races []racetest.Tape) {
 		if t.Logf("%s decides %.1f%% of the airtime", name, share); share < c.least || math.Abs(onCards/all-share) > 5 {
 			t.Errorf("%s: under %v%%, or far from the scorecard's %.1f%%", name, c.least, onCards/all)
 		}
+	}
+}
+
+func TestAnExecutorOfOneToThreeSecondsIsSeldomLate(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(1, 1))
+	s := rehearse(t, demo(t, "sprint", 1), director.Options{Seed: 1, Control: withExecutor(executorFunc(func(r executor.Request) sequence.Decision {
+		d := ownShot(r)
+		d.Usage.LatencyMs = 1000 + rng.IntN(2000)
+		return d
+	}))})
+	var late, answered int
+	for _, a := range s.history {
+		if strings.Contains(a.Fallback, "late") {
+			late++
+		} else if a.Sequence.Name == "Own" {
+			answered++
+		}
+	}
+	if t.Logf("%d late, and %d in time", late, answered); answered < 20 || late*20 > answered {
+		t.Error("it is late too often")
 	}
 }
 

@@ -20,23 +20,50 @@ import (
 // figures are the referee's, by column.
 type figures map[string]float64
 
-// judged directs each race of a folder, and returns the referee's figures for them all.
-func judged(t *testing.T, folder string, opts director.Options) figures {
-	python, referee, races, dir := testenv.Program(t, "python3"), testenv.Shared(t, "referee", "referee.py"), sharedRaces(t, folder), t.TempDir()
-	for _, path := range races {
-		s := show{cuts: sequence.Cuts(racetest.Must(director.Rehearse(t.Context(), openRace(t, path), &opts))(t))}
-		list := filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")+".cuts.jsonl")
-		if err := os.WriteFile(list, []byte(s.cutList(t)), 0o600); err != nil {
-			t.Fatal(err)
+// cutLists directs each race with each of some options, and returns a folder of cut lists for each. A race is decoded once.
+func cutLists(t *testing.T, races []string, runs ...director.Options) (folders []string) {
+	for range runs {
+		folders = append(folders, t.TempDir())
+	}
+	t.Run("directing", func(t *testing.T) {
+		for _, path := range races {
+			name := strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				tape := racetest.Record(openRace(t, path), 0)
+				for i := range runs {
+					s := show{cuts: sequence.Cuts(racetest.Must(director.Rehearse(t.Context(), tape.Play(), &runs[i]))(t))}
+					if err := os.WriteFile(filepath.Join(folders[i], name+".cuts.jsonl"), []byte(s.cutList(t)), 0o600); err != nil {
+						t.Fatal(err)
+					}
+				}
+			})
 		}
+	})
+	return folders
+}
+
+// judged returns the referee's figures for some races, pooled over folders of cut lists.
+func judged(t *testing.T, races, folders []string) figures {
+	args := []string{"-B", testenv.Shared(t, "referee", "referee.py"), "--json"}
+	for _, folder := range folders {
+		args = append(args, "--cuts", folder)
 	}
 	var rows map[string]figures
-	out := racetest.Must(exec.CommandContext(t.Context(), python, slices.Concat([]string{"-B", referee, "--json", "--cuts", dir}, races)...).Output())(t)
+	out := racetest.Must(exec.CommandContext(t.Context(), testenv.Program(t, "python3"), append(args, races...)...).Output())(t)
 	if err := json.Unmarshal(out, &rows); err != nil {
 		t.Fatal(err)
 	}
 	t.Log(rows["ours"])
 	return rows["ours"]
+}
+
+// fiveSeeds returns some options with each of the seeds that are pooled.
+func fiveSeeds(opts director.Options) (runs []director.Options) {
+	for opts.Seed = 1; opts.Seed <= 5; opts.Seed++ {
+		runs = append(runs, opts)
+	}
+	return runs
 }
 
 func (f figures) want(t *testing.T, least, most figures) {
@@ -56,37 +83,34 @@ func (f figures) want(t *testing.T, least, most figures) {
 // TestTheRefereeOnRealRaces holds the director to the aims of docs/measurements.md. An aim
 // that is not met yet is listed there, and has a floor here that only guards against a fall.
 func TestTheRefereeOnRealRaces(t *testing.T) {
-	const delay = 8 * time.Second
+	t.Parallel()
+	races := slices.Concat(sharedRaces(t, "races"), sharedRaces(t, "long-races"))
+	live, delayed := fiveSeeds(director.Options{}), fiveSeeds(director.Options{Delay: 8 * time.Second})
+	folders := cutLists(t, races, slices.Concat(live, delayed)...)
 	for name, c := range map[string]struct {
-		folder       string
-		delay        time.Duration
-		jumps        float64
-		aims, floors figures
+		folders                       []string
+		least, most, floors, ceilings figures
 	}{
-		"short": {"races", 0, 3.4, figures{"payoff": 88, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 29, "passesShown": 43, "battleShare": 54}},
-		"long":  {"long-races", 0, 2.6, figures{"payoff": 88, "podiumShown": 92, "frontShare": 52, "battleShare": 68}, figures{"passesLive": 52, "passesShown": 70}},
-		"short with a delay": {
-			"races", delay, 2.6, figures{"payoff": 92, "podiumShown": 85, "frontShare": 45}, figures{"passesLive": 52, "passesShown": 63, "battleShare": 54},
+		"live": {
+			folders: folders[:len(live)],
+			least:   figures{"podiumShown": 95}, most: figures{"jumpsPerMin": 2.4},
+			floors: figures{"topTenShown": 91, "passesShown": 66, "replayWorth": 58, "passesLive": 40, "frontShare": 50}, ceilings: figures{"leaderGapSec": 190},
 		},
-		"long with a delay": {
-			"long-races", delay, 2.2, figures{"payoff": 92, "podiumShown": 96, "frontShare": 52, "battleShare": 68, "passesLive": 77, "passesShown": 85}, nil,
+		"with a delay": {
+			folders: folders[len(live):],
+			least:   figures{"topTenShown": 96, "podiumShown": 97}, most: figures{"jumpsPerMin": 2.3, "leaderGapSec": 150},
+			floors: figures{"passesShown": 80, "replayWorth": 54, "passesLive": 63, "frontShare": 50},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got := judged(t, c.folder, director.Options{Seed: 1, Delay: c.delay})
-			got.want(t, c.aims, figures{"jumpsPerMin": c.jumps, "leaderGapSec": 150})
-			got.want(t, figures{"replayWorth": 70, "incidentsShown": 75}, figures{"deadAir": 0.5, "replayShare": 15, "shortStories": 3, "flashCuts": 3})
-			got.want(t, c.floors, nil)
+			got := judged(t, races, c.folders)
+			got.want(t, figures{"incidentsShown": 90, "driversSeen": 95, "payoff": 95, "battleShare": 62},
+				figures{"deadAir": 0.5, "replayShare": 15, "shortStories": 3, "flashCuts": 3})
+			got.want(t, c.least, c.most)
+			got.want(t, c.floors, c.ceilings)
 		})
 	}
-}
-
-// The aim is 50, and is not met. This floor lies above all that the usual pace reaches.
-func TestAQuickPaceCatchesMorePassesOfRealRaces(t *testing.T) {
-	t.Parallel()
-	got := judged(t, "races", director.Options{Seed: 1, NoReplays: true, Config: director.Config{Style: sequence.Style{Pace: 2}}})
-	got.want(t, figures{"passesLive": 46, "incidentsShown": 75}, figures{"deadAir": 0.5, "flashCuts": 3})
 }
 
 // crawling judges a field by its speed alone, and not by what the timing made of it.

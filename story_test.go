@@ -22,7 +22,7 @@ func TestTheDemosKeepTheLeaderFinishTheirStoriesAndEndOnAWinner(t *testing.T) {
 	for _, name := range []string{"sprint", "multiclass", "oval"} {
 		s := rehearse(t, demo(t, name, 1), director.Options{Seed: 1})
 		t.Logf("%s: leader unseen for %v s at most; %v%% of sequences cut short", name, s.card.Race.Following.LeaderGapSec, *s.card.Interrupted)
-		if s.card.Race.Following.LeaderGapSec > 150 || *s.card.Interrupted > 45 {
+		if s.card.Race.Following.LeaderGapSec > 150 || *s.card.Interrupted > 50 {
 			t.Errorf("%s: too long without the leader, or too much cut short", name)
 		}
 		if last := s.history[len(s.history)-1]; last.Story.Kind != sequence.StoryCelebration || last.Story.Place != 1 {

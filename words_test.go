@@ -202,7 +202,7 @@ type reading struct {
 func newGrammar(t *testing.T) (g grammar) {
 	english := racetest.Must(words.Read(strings.NewReader(words.English), "english.toml"))(t)
 	groups := map[string]string{
-		"name": `\p{Lu}\pL+ \p{Lu}[\pL']+`, "class": `\p{Lu}\pL+`, "number": `\d+`, "count": `\d+`, "lap": `\d+`, "time": `[\d:.]+`,
+		"name": `\p{Lu}\pL+ \p{Lu}[\pL']+`, "class": `\p{Lu}\pL+`, "number": `\d+`, "count": `\d+`, "lap": `\d+`, "time": `[\d:.]+`, "margin": `[\d.]+`,
 		"place": `(?:P\d+|` + strings.Join(ordinals, "|") + `)(?: in \p{Lu}\pL+)?`, "gap": `(?:less than|about) [\w ]+ seconds?`,
 	}
 	placeholder := regexp.MustCompile(`\\\$\\\{(.+?)\\\}`)

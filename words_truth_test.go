@@ -150,6 +150,8 @@ func (c *claim) factHolds(name, value string) bool {
 			minutes, seconds = "0", minutes
 		}
 		return math.Abs(60*figure(minutes)+figure(seconds)-c.target.BestLapSec) < 0.011
+	case "margin":
+		return math.Abs(figure(value)-(c.second.FinishedAt-c.target.FinishedAt)) < 0.1
 	case "gap":
 		bounds, named := map[string][2]float64{"less than half a second": {0, 0.5}, "about half a second": {0.25, 0.8}, "about a second": {0.55, 1.65}}[value]
 		if seconds := figure(strings.Fields(value)[1]); !named {
@@ -360,14 +362,15 @@ var claims = map[string]func(c *claim) bool{
 		return c.lately(120, func(i instant) bool { return i.car(c.target.Car).Driver != c.target.Driver })
 	},
 
-	"laps-to-go":    func(c *claim) bool { return c.leads() && c.lapsLeft() == c.count() },
-	"minutes-to-go": func(c *claim) bool { return c.leads() && int(math.Ceil(c.TimeRemainSec/60)) == c.count() },
-	"last-lap":      func(c *claim) bool { return c.leads() && c.lapsLeft() == 1 },
-	"winner":        func(c *claim) bool { return c.finishedIn(c.target, 1) && c.field[0] == c.target },
-	"class-winner":  func(c *claim) bool { return c.finishedIn(c.target, 1) },
-	"flag-out":      func(c *claim) bool { return c.Flags.Checkered && c.field[0] == c.target },
-	"podium":        func(c *claim) bool { return c.finishedIn(c.target, 2) && c.finishedIn(c.second, 3) },
-	"finished":      func(c *claim) bool { return c.finishedIn(c.target, c.place(c.target)) },
+	"laps-to-go":     func(c *claim) bool { return c.leads() && c.lapsLeft() == c.count() },
+	"minutes-to-go":  func(c *claim) bool { return c.leads() && int(math.Ceil(c.TimeRemainSec/60)) == c.count() },
+	"last-lap":       func(c *claim) bool { return c.leads() && c.lapsLeft() == 1 },
+	"winner":         func(c *claim) bool { return c.finishedIn(c.target, 1) && c.field[0] == c.target },
+	"class-winner":   func(c *claim) bool { return c.finishedIn(c.target, 1) },
+	"winning-margin": func(c *claim) bool { return c.finishedIn(c.target, 1) && c.finishedIn(c.second, 2) },
+	"flag-out":       func(c *claim) bool { return c.Flags.Checkered && c.field[0] == c.target },
+	"podium":         func(c *claim) bool { return c.finishedIn(c.target, 2) && c.finishedIn(c.second, 3) },
+	"finished":       func(c *claim) bool { return c.finishedIn(c.target, c.place(c.target)) },
 
 	"on-track":   (*claim).onLap,
 	"flying-lap": (*claim).onLap,

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Scores the director beside its peers with the referee in ../shared.
-# Usage: .ci/measure.sh races | long-races | all | sprint | multiclass | oval [flags for rehearse]
+# Scores the director beside its peers with the referee in ../shared, pooled over seeds 1 to 5.
+# Usage: .ci/measure.sh all | races | long-races | sprint | multiclass | oval [flags for rehearse]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -17,8 +17,14 @@ case ${1:?name the races to measure} in
     races=("$work"/*.jsonl)
     ;;
 esac
+cuts=()
+for seed in 1 2 3 4 5; do
+  mkdir "$work/seed$seed"
+  cuts+=(--cuts "$work/seed$seed")
+done
 for race in "${races[@]}"; do
   name=$(basename "$race")
-  "$work/rehearse" -race "$race" -seed 1 "${@:2}" -cuts "$work/${name%%.*}.cuts.jsonl" >/dev/null
+  seq 5 | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I SEED \
+    "$work/rehearse" -race "$race" -seed SEED "${@:2}" -cuts "$work/seedSEED/${name%%.*}.cuts.jsonl" >/dev/null
 done
-python3 -B ../shared/referee/referee.py --cuts "$work" "${races[@]}"
+python3 -B ../shared/referee/referee.py "${cuts[@]}" "${races[@]}"

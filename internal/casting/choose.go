@@ -128,8 +128,12 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 	if m.facesOneWay(t, &story) {
 		w *= 0.1
 	}
-	if m.Style.LockFeatured && stories.Pairing(&story) {
-		w *= math.Pow(0.05+m.featuredShare(t, &story), 4)
+	if stories.Pairing(&story) && slices.ContainsFunc(story.Cars[:2], m.IsFeatured) {
+		// A fight is seen from its featured car more often, and nearly always under the lock.
+		share := 0.05 + m.featuredShare(t, &story)
+		if w *= share; m.Style.LockFeatured {
+			w *= math.Pow(share, 3)
+		}
 	}
 	for ago := range min(8, len(m.History)) {
 		if m.History[len(m.History)-1-ago].Sequence.Metadata.TemplateID != t.ID {

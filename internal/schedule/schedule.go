@@ -49,8 +49,8 @@ type Problem struct {
 	// OnAir is where the camera is, which need not be one of the Places, or -1 at the very start.
 	OnAir int
 	// Nothing cuts the shot on air for ShotSec, and only a Forced offer for HoldSec. Its place is not
-	// left for StaySec, and its story is changed within StorySec only for a Whole offer.
-	ShotSec, HoldSec, StaySec, StorySec float64
+	// left for BriefSec. Only a Whole offer, which cannot wait, has it left within StaySec or its story changed within StorySec.
+	ShotSec, HoldSec, BriefSec, StaySec, StorySec float64
 	// LeftSec is the time until its sequence ends.
 	LeftSec float64
 	// LagSec is how long a cut takes to reach the screen.
@@ -172,12 +172,12 @@ func (p *Problem) earliest(offer int) (at int, cost float64) {
 	if p.OnAir < 0 {
 		return 0, 0
 	}
-	hold := p.HoldSec
+	hold, stay := p.HoldSec, p.BriefSec
 	if p.Offers[offer].Timing != Whole {
-		hold = max(hold, p.StorySec)
+		hold, stay = max(hold, p.StorySec), p.StaySec
 	}
 	if !p.Near(p.OnAir, offer) {
-		hold, cost = max(hold, p.StaySec), p.JumpCost
+		hold, cost = max(hold, stay), p.JumpCost
 	}
 	if p.Offers[offer].Forced {
 		hold = 0

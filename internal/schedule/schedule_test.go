@@ -44,6 +44,7 @@ func TestTheFirstMoveOfTheBestRun(t *testing.T) {
 		"a cut that is near is free":        {problem(open(10), open(12)), func(p *schedule.Problem) { p.Near = func(int, int) bool { return true } }, schedule.Move{Place: 1}},
 		"a sequence is let finish":          {problem(open(10), open(28)), func(p *schedule.Problem) { p.LeftSec = 2 }, schedule.Move{Place: 1, InSec: 2}},
 		"a stay is served first":            {problem(open(10), open(90)), func(p *schedule.Problem) { p.StaySec = 4 }, schedule.Move{Place: 1, InSec: 4}},
+		"a brief one before an event":       {problem(open(10), whole(100, 3, 8)), func(p *schedule.Problem) { p.BriefSec, p.StaySec = 2, 4 }, schedule.Move{Place: 1, InSec: 2}},
 		"but not before what is forced": {
 			problem(open(10), open(90)), func(p *schedule.Problem) { p.ShotSec, p.StaySec, p.Offers[1].Forced = 1, 4, true }, schedule.Move{Place: 1, InSec: 1},
 		},
@@ -78,6 +79,7 @@ func TestDearerCutsNeverMakeTheCameraLeave(t *testing.T) {
 		}), 1, 6).Draw(t, "offers")
 		p := problem(offers...)
 		p.StaySec = rapid.Float64Range(0, 6).Draw(t, "stay")
+		p.BriefSec = p.StaySec
 		cheap, _ := p.Solve()
 		p.JumpCost *= 3
 		if dear, _ := p.Solve(); cheap.Place < 0 && dear.Place >= 0 || cheap.Place >= 0 && cheap.InSec < p.StaySec-1e-6 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/sight"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -39,9 +40,10 @@ func (m *Board) addFight(kind sequence.StoryKind, b *phase.Battle) *offer {
 	// Two cars are side by side within overlapSec. With a delay, only blindShare of a chance lies beyond what is known.
 	const overlapSec, blindShare = 0.1, 0.3
 	stake, cars := phase.Stake(b.Place), m.packOf(b)
-	if m.AheadSec == 0 && (b.Swapped || b.GapSec < overlapSec && b.Closing > 0) && m.inFrame(cars[:2]...) {
+	swapped := b.Swapped || m.isNewLead(b)
+	if m.AheadSec == 0 && (swapped || b.GapSec < overlapSec && b.Closing > 0) && m.inFrame(cars[:2]...) {
 		// It is too soon to call it a pass, but not to stay for one.
-		o := m.add(kind, passPoints*max(stake, 0.5)*(0.3+0.7*oneIf(b.Swapped)), cars...).whole(0, 3)
+		o := m.add(kind, passPoints*max(stake, 0.5)*(0.3+0.7*oneIf(swapped)), cars...).whole(0, 3)
 		o.reachM, o.steady = 1.5*inFrameM, true
 	}
 	if points := m.lookPoints(b.Behind); points > 0 {
@@ -58,6 +60,16 @@ func (m *Board) addFight(kind sequence.StoryKind, b *phase.Battle) *offer {
 	return o
 }
 
+// isNewLead reports whether the attacker on air took the lead less than a pay-off ago. That is
+// worth staying for even when the timing calls it no pass, as when the other car was off the pace.
+func (m *Board) isNewLead(b *phase.Battle) bool {
+	if b.Place != 1 || m.Last == nil || !Pairing(&m.Last.Story) || m.Last.Story.Event != "" || m.Last.Story.Cars[0] != b.Ahead || m.Last.Story.Cars[1] != b.Behind {
+		return false
+	}
+	e := m.Race.Last(phase.EventLead, b.Ahead, m.Now-m.Last.Start+payOffSec)
+	return e == nil || m.Now-e.Time < payOffSec
+}
+
 // addPass offers a pass from just before it until it has stood. One for the lead is given half as long again.
 func (m *Board) addPass(kind sequence.StoryKind, e *phase.Event) *offer {
 	const leadSec = 1.3
@@ -68,6 +80,13 @@ func (m *Board) addPass(kind sequence.StoryKind, e *phase.Event) *offer {
 	}
 	o := m.addEvent(kind, passPoints*worth, e).whole(inSec-leadSec, inSec+payOffSec*(1+0.5*oneIf(e.Place == 1)))
 	o.reachM, o.steady = ownCar, inSec < staySec
+	if inSec <= -leadSec {
+		// It has only to stand, which can be seen from further off.
+		o.reachM = moment.NearM
+	} else if inSec < leadSec && sight.Shows(m.Shot.Car, e) {
+		// A cut to a bystander now would come in the middle of it.
+		o.near = []string{m.Shot.Car}
+	}
 	return o
 }
 
@@ -135,9 +154,7 @@ func (pass) offer(m *Board) {
 		if e.Kind != phase.EventPass || age < 0 || m.placeSec() < min(age, staySec) || !m.inFrame(e.Cars()...) {
 			return
 		}
-		if o := m.addPass(sequence.StoryPass, e); o.until > 0 {
-			o.reachM = moment.NearM
-		} else {
+		if o := m.addPass(sequence.StoryPass, e); o.until <= 0 {
 			m.offers = m.offers[:len(m.offers)-1]
 		}
 		// A sequence that ends now is followed by one about the pass.
@@ -186,6 +203,10 @@ func (rivals) offer(m *Board) {
 			gap := math.Remainder(ahead.Pct-behind.Pct, 1) * m.LapSec()
 			if gap < 0 {
 				behind, ahead, gap = ahead, behind, -gap
+			}
+			if m.Neighbour(behind, -1) == ahead && behind.Place() == ahead.Place()+1 && math.Abs(behind.ClassGapSec-gap) < limit {
+				// Distance understates a gap in slow corners, and the timing knows this one.
+				gap = cmp.Or(behind.ClassGapSec, gap)
 			}
 			cars, points := []string{behind.Number, ahead.Number}, fightPoints*(1.3-0.3*min(1, gap/limit))
 			if b := m.Fight(cars); b != nil && m.racing() && !m.isLastFight(b) {

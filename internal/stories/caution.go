@@ -1,6 +1,8 @@
 package stories
 
 import (
+	"cmp"
+
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
@@ -15,7 +17,7 @@ func (caution) offer(m *Board) {
 	if m.Phase != phase.Caution {
 		return
 	}
-	_, cause := m.Race.Caution()
+	cause := m.cause()
 	// A replay of the cause is the best picture that there could be.
 	if front := m.FirstRunning(); m.cautionIsNews() && (cause == nil || !m.Shot.Replay() || m.Last.Ending != "" || !cause.Involves(m.Shot.Car)) {
 		var o *offer
@@ -31,6 +33,13 @@ func (caution) offer(m *Board) {
 	if !m.Race.Flags.OneToGreen {
 		m.addTour(sequence.StoryCaution)
 	}
+}
+
+// cause returns the incident that brought out the caution, or nil. When the journal does not say, it is one that has just happened.
+func (m *Board) cause() *phase.Event {
+	const latelySec = 30
+	_, cause := m.Race.Caution()
+	return cmp.Or(cause, m.Race.Last(phase.EventIncident, "", latelySec))
 }
 
 // cautionIsNews reports whether racing is suspended and the broadcast has not yet reacted.

@@ -19,7 +19,7 @@ func (custom) offer(m *Board) {
 		told := m.Aired(func(a *sequence.Aired) bool { return Same(&a.Story, &s) && (a.Ending == "" || WasTold(a)) })
 		if s.Kind.Custom() && s.Score > 0 && m.watchable(s.Subject()) && !told {
 			s.Factors = nil
-			m.offers = append(m.offers, offer{Story: s, until: math.Inf(1)})
+			m.offers = append(m.offers, offer{Story: s, until: math.Inf(1), sudden: s.Score >= newsPoints})
 		}
 	}
 }

@@ -20,6 +20,10 @@ func (field) offer(m *Board) {
 	if m.Phase == phase.PreGreen || m.Phase == phase.Caution {
 		return
 	}
+	if had := m.Airtime.Cars[m.Shot.Car]; m.lookPoints(m.Shot.Car) > 0 && m.watchable(m.Shot.Car) && !m.Shot.Replay() {
+		// A look that is left half done has to be made again.
+		m.add(sequence.StoryField, m.debt*had/moment.LookSec, m.Shot.Car).whole(0, moment.LookSec-had).reachM = ownCar
+	}
 	var neglected *phase.Car
 	var most float64
 	for i := range m.Race.Cars {
@@ -53,15 +57,16 @@ func (m *Board) lookPoints(number string) float64 {
 
 // lookDebt is the value of a first look at a driver. It grows as the time runs out in which all those who have had none could get one.
 func (m *Board) lookDebt() float64 {
-	// Each look takes eachSec of the race, with the return from it. A race shorter than fairSec owes none, and the last endSec are for the result.
+	// Each look takes eachSec of the race, with the return from it. A broadcast shorter than fairSec owes none, and the last endSec are for the result.
 	const eachSec, fairSec, endSec = 30, 880, 120
 	leftSec := cmp.Or(m.Race.TimeRemainSec, float64(m.Race.LapsRemain)*m.LapSec(), 2*fairSec)
-	if m.Last == nil || !m.racing() || m.Race.Flags.Checkered || m.Now-m.Race.Began+leftSec < fairSec {
-		return 0
-	}
-	var owed float64
+	var owed, airedSec float64
 	for i := range m.Race.Cars {
-		owed += oneIf(m.Race.Cars[i].Status.Running() && m.Airtime.Cars[m.Race.Cars[i].Number] < moment.LookSec)
+		had := m.Airtime.Cars[m.Race.Cars[i].Number]
+		owed, airedSec = owed+oneIf(m.Race.Cars[i].Status.Running() && had < moment.LookSec), airedSec+had
+	}
+	if m.Last == nil || owed == 0 || !m.racing() || m.Race.Flags.Checkered || min(airedSec, m.Now-m.Race.Began)+leftSec < fairSec || !m.canLeaveFor(0) {
+		return 0
 	}
 	pressure := min(1, owed*eachSec/max(eachSec, leftSec-endSec))
 	return owedPoints * pressure * pressure

@@ -27,6 +27,9 @@ func (incident) offer(m *Board) {
 		switch {
 		case telling && m.IsFeatured(e.Car) && m.Now-m.Last.Start < float64(m.Style.ReactionHoldMs)/1000:
 			points = passPoints
+		case !telling && m.IsFeatured(e.Car) && m.Style.ReactionHoldMs > 0 && age < liveSec:
+			// The operator has asked for the driver's reaction, which no replay can show.
+			points = mustPoints / 5
 		case car.Status == phase.Stricken && m.Phase == phase.Caution && (telling || m.UnseenSec(e.Car) > age):
 			points = max(points, fightPoints)
 		case telling && m.Last.Ending != "" && points < lullPoints:

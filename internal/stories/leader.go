@@ -28,7 +28,11 @@ func (leader) offer(m *Board) {
 			// The other classes share as much time as the overall leader gets.
 			due /= max(1.5, float64(m.Classes()-1))
 		} else if inSec := (1 - due) * leaderSec; inSec < reelSec {
-			m.add(sequence.StoryLeader, mustPoints, car.Number).during(max(0, inSec), max(0, inSec)+moment.LookSec).reachM = moment.NearM
+			if inSec = max(0, inSec); m.Shot.Replay() && m.Last.Ending == "" {
+				// A replay that is cut off would have to be shown again.
+				inSec = max(inSec, m.leftSec())
+			}
+			m.add(sequence.StoryLeader, mustPoints, car.Number).during(inSec, inSec+moment.LookSec).reachM = moment.NearM
 		}
 		m.add(sequence.StoryLeader, lullPoints*(0.5+oneIf(m.Last == nil && i == 0))+2*fightPoints*min(2, due*due*due), car.Number).reachM = moment.NearM
 	}
@@ -54,12 +58,6 @@ func (m *Board) DueCar(s *sequence.Story) string {
 		return leaders[0].Number
 	case m.lookPoints(s.Subject()) > fightPoints/2:
 		return s.Subject()
-	}
-	return ""
-}
-func (m *Board) DueLeader(s *sequence.Story) string {
-	if leaders := moment.Leaders(&m.Race); Pairing(s) && len(leaders) > 0 && slices.Contains(s.Cars[:2], leaders[0].Number) && m.sinceLead(leaders[0]) > leaderSec/2 {
-		return leaders[0].Number
 	}
 	return ""
 }

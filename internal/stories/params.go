@@ -12,7 +12,7 @@ const (
 	passPoints = 350
 	// mustPoints is what a broadcast may not miss, and what has come to its deadline.
 	mustPoints = 5000
-	// newsPoints is where a story may cancel the countdown to a replay.
+	// newsPoints is where a story may cancel the countdown to a replay, and a program's need not wait out a stay.
 	newsPoints = 60
 	// fightPoints is a fight for the lead with no pass in sight, and lullPoints a car alone.
 	fightPoints, lullPoints = 16, 2

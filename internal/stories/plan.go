@@ -29,7 +29,8 @@ func (m *Board) pose(midSequence bool) *plan {
 	p.JumpCost, p.AbandonCost = costs(m.Style)
 	if m.Last != nil {
 		p.OnAir, p.all = len(p.all), append(p.all, m.onAirOffer(midSequence))
-		p.StaySec = staySec - m.placeSec()
+		placeSec := m.placeSec()
+		p.BriefSec, p.StaySec = 2*shotSec-placeSec, staySec-placeSec
 	}
 	if midSequence {
 		p.ShotSec, p.LeftSec = max(shotSec, float64(m.Style.TransitionMs)/1000)-(m.Now-m.Shot.Time), m.leftSec()

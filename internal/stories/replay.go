@@ -32,16 +32,34 @@ type clip struct {
 	events []*phase.Event
 }
 
+// canHold reports whether a clip's camera has a later event in its picture, soon enough.
+func (c *clip) canHold(e *phase.Event) bool {
+	return sight.Shows(c.Subject(), e) && e.Time+afterSec-ReplayStart(&c.Story) <= longestSec
+}
+
+// isMajor reports whether a clip is replayed even when the viewer has had many: it holds more than others' passes behind the podium.
+func (m *Board) isMajor(c *clip) bool {
+	return slices.ContainsFunc(c.events, func(e *phase.Event) bool {
+		return e.Kind != phase.EventPass || e.Place <= 3 || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)
+	})
+}
+
+// explainsCaution reports whether a clip holds the cause of the caution that is out.
+func (m *Board) explainsCaution(c *clip) bool {
+	return m.Phase == phase.Caution && slices.Contains(c.events, m.cause())
+}
+
 // ReplayStart is the session time at which a story's replay begins.
 func ReplayStart(s *sequence.Story) float64 {
+	runUpSec := 5.0
 	switch s.Event {
 	case phase.EventPass, phase.EventStart:
-		return s.Time - 3.2
+		runUpSec = 3.2
 	case phase.EventIncident, phase.EventPitStop:
 		// These are dated from their end.
-		return s.Time - 6
+		runUpSec = 6
 	}
-	return s.Time - 5
+	return max(0, s.Time-runUpSec)
 }
 
 func (replay) offer(m *Board) {
@@ -56,10 +74,15 @@ func (replay) offer(m *Board) {
 		}
 		return
 	}
+	if len(clips) > 0 && m.roomForReplays() <= 0 {
+		clips = slices.DeleteFunc(clips, func(c clip) bool { return !m.isMajor(&c) })
+	}
 	if m.Shot.Replay() || len(clips) == 0 {
 		return
 	}
-	slices.SortStableFunc(clips, func(a, b clip) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(clips, func(a, b clip) int {
+		return cmp.Or(cmp.Compare(oneIf(m.explainsCaution(&b)), oneIf(m.explainsCaution(&a))), cmp.Compare(b.Score, a.Score))
+	})
 	reel, seconds := clips[:1], clips[0].Seconds
 	for len(reel) < len(clips) && seconds+clips[len(reel)].Seconds <= reelSec {
 		reel, seconds = clips[:len(reel)+1], seconds+clips[len(reel)].Seconds
@@ -71,9 +94,8 @@ func (replay) offer(m *Board) {
 
 // addReel offers clips in the order of the race, but a caution's cause first. The first stands for them all, and the rest are listed as waiting.
 func (m *Board) addReel(reel []clip, promised float64) {
-	_, cause := m.Race.Caution()
 	slices.SortStableFunc(reel, func(a, b clip) int {
-		return cmp.Or(cmp.Compare(oneIf(slices.Contains(b.events, cause)), oneIf(slices.Contains(a.events, cause))), cmp.Compare(a.Time, b.Time))
+		return cmp.Or(cmp.Compare(oneIf(m.explainsCaution(&b)), oneIf(m.explainsCaution(&a))), cmp.Compare(a.Time, b.Time))
 	})
 	jump, _ := costs(m.Style)
 	first, seconds := reel[0].Story, reel[0].Seconds+2*m.Rig.SeekSec
@@ -116,9 +138,7 @@ func (m *Board) clips() (clips []clip) {
 	}
 	slices.SortStableFunc(owed, func(a, b *phase.Event) int { return cmp.Compare(a.Time, b.Time) })
 	for _, e := range owed {
-		at := slices.IndexFunc(clips, func(c clip) bool {
-			return sight.Shows(c.Subject(), e) && e.Time+afterSec-ReplayStart(&c.Story) <= longestSec
-		})
+		at := slices.IndexFunc(clips, func(c clip) bool { return c.canHold(e) })
 		if at < 0 {
 			at, clips = len(clips), append(clips, clip{Story: m.replayOf(e)})
 		}
@@ -126,14 +146,24 @@ func (m *Board) clips() (clips []clip) {
 		if c.Event == phase.EventIncident && e.Kind == c.Event && len(c.Cars) == 1 && e.Car != c.Subject() {
 			c.Cars = append(c.Cars, e.Car)
 		}
-		c.events, c.Seconds = append(c.events, e), e.Time+afterSec-ReplayStart(&c.Story)
-		c.Score += passPoints * min(1, m.Race.Session.Worth(e)) * (freshShare + (m.Now-e.Time)/ripeSec)
+		c.events = append(c.events, e)
 	}
-	if len(clips) == 0 {
-		return nil
+	for i := range clips {
+		c := &clips[i]
+		// It must end as things now stand, so it runs on through a reply that the viewer has seen, or else stops short.
+		if reply := m.seenReply(c.events[len(c.events)-1]); reply != nil && c.canHold(reply) {
+			c.events = append(c.events, reply)
+		}
+		for len(c.events) > 0 && m.seenReply(c.events[len(c.events)-1]) != nil {
+			c.events = c.events[:len(c.events)-1]
+		}
+		for _, e := range c.events {
+			c.Seconds = e.Time + afterSec - ReplayStart(&c.Story)
+			c.Score += passPoints * min(1, m.Race.Session.Worth(e)) * (freshShare + (m.Now-e.Time)/ripeSec)
+		}
 	}
-	room := m.roomForReplays()
-	return slices.DeleteFunc(clips, func(c clip) bool { return !m.isStillTrue(&c) || ReplayStart(&c.Story)+c.Seconds > m.Now-1 || room <= 0 })
+	// A clip waits until the timing would have noted a reply to its last pass.
+	return slices.DeleteFunc(clips, func(c clip) bool { return len(c.events) == 0 || ReplayStart(&c.Story)+c.Seconds > m.Now-payOffSec/2 })
 }
 
 // replayOf is the story that replays an event. What happened off the line is shown as part of the start.
@@ -206,22 +236,22 @@ func (m *Board) wasReplayed(e *phase.Event) bool {
 	return false
 }
 
-// isStillTrue reports whether a clip ends as things now stand: it does not end on a pass that has since been answered on track.
-func (m *Board) isStillTrue(c *clip) bool {
-	last := c.events[len(c.events)-1]
-	for e := range m.Race.Recent(m.Now - last.Time) {
-		if last.Kind == phase.EventPass && e.Kind == phase.EventPass && e.Car == last.Other && e.Other == last.Car && sight.Recorded(m.History, e) {
-			return false
+// seenReply returns the latest pass that the viewer has seen undo one, or nil.
+func (m *Board) seenReply(pass *phase.Event) *phase.Event {
+	for e := range m.Race.Recent(m.Now - pass.Time) {
+		if pass.Kind == phase.EventPass && e.Kind == phase.EventPass && e.Car == pass.Other && e.Other == pass.Car && sight.Recorded(m.History, e) {
+			return e
 		}
 	}
-	return true
+	return nil
 }
 
-// roomForReplays is the seconds of replay that the viewer can still take: a fifth of the last minutes, under green.
+// roomForReplays is the seconds of replay that the viewer can still take. The share is
+// doubled when nobody is racing, and halved in a broadcast that is about its featured drivers.
 func (m *Board) roomForReplays() float64 {
-	const spanSec, share = 300, 0.18
-	room := spanSec * share * (1 + oneIf(!m.racing() || m.Race.Stage.Flagged()))
-	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < spanSec && len(m.Last.Story.Then) == 0; i-- {
+	const spanSec, share = 600, 0.13
+	room := spanSec * share * (1 + oneIf(!m.racing() || m.Race.Stage.Flagged())) / (1 + oneIf(len(m.Featured) > 0))
+	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < spanSec; i-- {
 		if a := &m.History[i]; a.Story.Kind == sequence.StoryReplay {
 			room -= m.EndOf(a) - a.Start
 		}

@@ -31,7 +31,8 @@ func (segment) explain(*Board, *sequence.Story, *phase.Car) string { return "A s
 func (segment) cue(*Board, *sequence.Story, *phase.Car) words.Cue { return words.Cue{} }
 
 // canLeaveFor reports whether the live race can be left for some seconds: not around a green flag,
-// not before a new caution is shown, and not from the leader's last lap until the podium is home.
+// not before a new caution is shown, not from the leader's last lap until the podium is home,
+// and not from a last-lap fight for any win.
 func (m *Board) canLeaveFor(seconds float64) bool {
 	const openingSec = 40
 	front := m.FirstRunning()
@@ -46,7 +47,8 @@ func (m *Board) canLeaveFor(seconds float64) bool {
 		// On a pace lap the green flag comes at the line, whether or not it has been signalled.
 		return !m.greenIsNear(front) && !race.Flags.OneToGreen && (race.State != phase.Pacing || front.ToLineSec >= seconds+2*runInSec)
 	}
-	return !slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool {
+	forAWin := slices.ContainsFunc(m.Fights, func(b phase.Battle) bool { return b.Place == 1 && m.isLastFight(&b) })
+	return !forAWin && !slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool {
 		return c.FinalLap && c.Place() <= 3 && c.Status.Running() && c.ToLineSec < seconds+runInSec
 	})
 }

@@ -33,7 +33,7 @@ func newInstant(t *testing.T, edits ...func(*instant)) *instant {
 	in := &instant{executor.Request{Race: race, Rig: rig, Plan: racetest.Must(planner.Builtin{}.Plan(t.Context(), planner.Brief{Rig: rig}))(t)}}
 	in.Airtime = sequence.Airtime{Cars: map[string]float64{}, Leads: map[string]float64{"": now - 10}}
 	for _, car := range race.Cars {
-		in.Airtime.Cars[car.Number] = 60
+		in.Airtime.Cars[car.Number] = 80
 	}
 	in.aired(sequence.StoryLeader, 600, 1)
 	for _, edit := range edits {
@@ -101,24 +101,57 @@ func crash(time float64, place int) phase.Event {
 func TestWhenTheReflexLeaves(t *testing.T) {
 	likely := func(in *instant) { in.fight(2, 0.1, 0.1) }
 	stopped := func(in *instant) { happened(crash(now-1, 10))(in); in.Race.Cars[9].Status = phase.Stricken }
+	own := func(score float64) edit {
+		return func(in *instant) {
+			in.CustomStories = []sequence.Story{{Kind: "custom:own", Cars: []string{"9"}, Score: score}}
+		}
+	}
+	beside := func(in *instant) { in.fight(7, 0.4, 0); in.fight(8, 0.1, 0.1) }
+	witnessed := func(time float64) edit {
+		e := pass(time, 5)
+		e.Near = []string{"7"}
+		return coming(e, pass(now+9, 7))
+	}
+	newLead := func(age float64) edit {
+		return func(in *instant) {
+			in.fight(2, 0.9, 0)
+			in.aired(sequence.StoryBattle, now-20, 1, 2)
+			happened(phase.Event{Kind: phase.EventLead, Time: now - age, Car: "1", Other: "2", Place: 1})(in)
+		}
+	}
 	pace := func(pace float64) edit { return func(in *instant) { in.Plan.Style.Pace = pace } }
 	for name, c := range map[string]struct {
 		edits []edit
 		// to is the car that it leaves for, or "" when it stays.
 		to string
 	}{
-		"for a likely pass for the lead":    {[]edit{following(12), likely}, "2"},
-		"not when it has just arrived":      {[]edit{following(3), likely}, ""},
-		"not for a fight like its own":      {[]edit{following(12), func(in *instant) { in.fight(4, 0.8, 0) }}, ""},
-		"for a crash":                       {[]edit{following(12), stopped}, "10"},
-		"not from a pass that has to stand": {[]edit{following(12), likely, happened(pass(now-2, 5))}, ""},
-		"once that pass has stood":          {[]edit{following(20), likely, happened(pass(now-9, 5))}, "2"},
-		"for a pass that a delay shows":     {[]edit{following(12), coming(pass(now+2, 8))}, "8"},
-		"not when the cut would be late":    {[]edit{following(12), coming(pass(now+2, 8)), func(in *instant) { in.Rig.CutSec = 1 }}, ""},
-		"for the better of two passes":      {[]edit{following(12), coming(pass(now+2, 9), pass(now+2.2, 2))}, "2"},
-		"for two passes rather than one":    {[]edit{following(12), coming(pass(now+2, 8), pass(now+2.2, 10), pass(now+5, 10))}, "10"},
-		"not at a pace that is very slow":   {[]edit{following(12), coming(pass(now+2, 11)), pace(0.25)}, ""},
-		"for a leader who is overdue":       {[]edit{following(12), func(in *instant) { in.Airtime.Leads[""] = now - 135 }}, "1"},
+		"for a likely pass for the lead":             {[]edit{following(12), likely}, "2"},
+		"not when it has just arrived":               {[]edit{following(3), likely}, ""},
+		"but for a program's news":                   {[]edit{following(3), own(60)}, "9"},
+		"and not for less":                           {[]edit{following(3), own(59)}, ""},
+		"not for a fight like its own":               {[]edit{following(12), func(in *instant) { in.fight(4, 0.8, 0) }}, ""},
+		"for a crash":                                {[]edit{following(12), stopped}, "10"},
+		"not from a pass that has to stand":          {[]edit{following(12), likely, happened(pass(now-2, 5))}, ""},
+		"once that pass has stood":                   {[]edit{following(20), likely, happened(pass(now-9, 5))}, "2"},
+		"for a pass that a delay shows":              {[]edit{following(12), coming(pass(now+2, 8))}, "8"},
+		"not when the cut would be late":             {[]edit{following(12), coming(pass(now+2, 8)), func(in *instant) { in.Rig.CutSec = 1 }}, ""},
+		"for the better of two passes":               {[]edit{following(12), coming(pass(now+2, 9), pass(now+2.2, 2))}, "2"},
+		"for two passes rather than one":             {[]edit{following(12), coming(pass(now+2, 8), pass(now+2.2, 10), pass(now+5, 10))}, "10"},
+		"not at a pace that is very slow":            {[]edit{following(12), coming(pass(now+2, 11)), pace(0.25)}, ""},
+		"for a leader who is overdue":                {[]edit{following(12), func(in *instant) { in.Airtime.Leads[""] = now - 135 }}, "1"},
+		"not to a bystander in the middle of a pass": {[]edit{following(12), beside, witnessed(now - 0.2)}, ""},
+		"not from a new lead that is called no pass": {[]edit{newLead(2), func(in *instant) { in.fight(9, 0.1, 0.1); in.fight(4, 0.1, 0.1) }}, ""},
+		"once that lead has stood":                   {[]edit{newLead(9), func(in *instant) { in.fight(9, 0.1, 0.1); in.fight(4, 0.1, 0.1) }}, "4"},
+		"from a replay for a featured driver's reaction": {[]edit{stopped, func(in *instant) {
+			in.Plan.Style.Featured, in.Plan.Style.ReactionHoldMs = []string{"10"}, 8000
+			a := in.aired(sequence.StoryReplay, now-4, 5, 6)
+			a.Story.Score, a.Shots[0].ReplayOf, a.Shots[0].Speed, a.Sequence.Steps[0].Payload["durationMs"] = 600, now-30, 1, 12000.0
+		}}, "10"},
+		"not from a replay for the leader": {[]edit{func(in *instant) {
+			in.Airtime.Leads[""] = now - 135
+			a := in.aired(sequence.StoryReplay, now-4, 5, 6)
+			a.Shots[0].ReplayOf, a.Shots[0].Speed, a.Sequence.Steps[0].Payload["durationMs"] = now-30, 1, 7000.0
+		}}, ""},
 		"not from a pass for the lead, for one further back": {[]edit{
 			func(in *instant) { in.fight(2, 0.2, 0); in.aired(sequence.StoryBattle, now-12, 2, 1) }, happened(pass(now-3, 1)), coming(pass(now+2, 7)),
 		}, ""},
@@ -155,28 +188,57 @@ func TestWhatIsOwedAReplay(t *testing.T) {
 			in.History[1].Ending = ending
 		}
 	}
+	glutted := func(in *instant) {
+		in.aired(sequence.StoryReplay, now-200, 7)
+		in.aired(sequence.StoryLeader, now-100, 1)
+	}
+	repliedAfter := func(seconds float64) edit {
+		return func(in *instant) {
+			reply := pass(now-60+seconds, 5)
+			reply.Car, reply.Other = reply.Other, reply.Car
+			happened(pass(now-60, 5), reply)(in)
+			in.History[0].Saw = []phase.Event{reply}
+		}
+	}
+	answered := func(in *instant) {
+		back, again := pass(now-54, 5), pass(now-30, 5)
+		back.Car, back.Other = back.Other, back.Car
+		happened(pass(now-60, 5), back, again)(in)
+		in.History[0].Saw = []phase.Event{again}
+	}
 	for name, c := range map[string]struct {
 		edits []edit
 		want  string
 	}{
-		"a pass in the first ten":         {[]edit{fifth}, "5"},
-		"not one for eleventh":            {[]edit{happened(pass(now-20, 11))}, ""},
-		"but any incident":                {[]edit{happened(crash(now-20, 12))}, "12"},
-		"not a pass that was seen":        {[]edit{fifth, func(in *instant) { in.History[0].Saw = in.Race.Events }}, ""},
-		"not a second time":               {[]edit{fifth, replayed(7, sequence.Completed)}, ""},
-		"again if its replay was cut off": {[]edit{fifth, replayed(0.1, sequence.Interrupted)}, "5"},
-		"not on a car that was pitting":   {[]edit{fifth, happened(phase.Event{Kind: phase.EventPitEntry, Time: now - 16, Car: "6"})}, ""},
-		"not when it is five minutes old": {[]edit{happened(pass(now-310, 5))}, ""},
-		"not on the leader's last lap":    {[]edit{fifth, func(in *instant) { in.Race.LapsRemain = 1 }}, ""},
-		"two in the order of the race":    {[]edit{happened(pass(now-40, 9), pass(now-20, 3))}, "9 3"},
+		"a pass in the first ten":                {[]edit{fifth}, "5"},
+		"not one for eleventh":                   {[]edit{happened(pass(now-20, 11))}, ""},
+		"but any incident":                       {[]edit{happened(crash(now-20, 12))}, "12"},
+		"not a pass that was seen":               {[]edit{fifth, func(in *instant) { in.History[0].Saw = in.Race.Events }}, ""},
+		"not a second time":                      {[]edit{fifth, replayed(7, sequence.Completed)}, ""},
+		"again if its replay was cut off":        {[]edit{fifth, replayed(0.1, sequence.Interrupted)}, "5"},
+		"not on a car that was pitting":          {[]edit{fifth, happened(phase.Event{Kind: phase.EventPitEntry, Time: now - 16, Car: "6"})}, ""},
+		"not when it is five minutes old":        {[]edit{happened(pass(now-310, 5))}, ""},
+		"not on the leader's last lap":           {[]edit{fifth, func(in *instant) { in.Race.LapsRemain = 1 }}, ""},
+		"two in the order of the race":           {[]edit{happened(pass(now-40, 9), pass(now-20, 3))}, "9 3"},
+		"not after many replays":                 {[]edit{fifth, glutted}, ""},
+		"unless it is a crash or for the podium": {[]edit{happened(crash(now-40, 12), pass(now-30, 2)), fifth, glutted}, "12 2"},
+		"a pass that is true again":              {[]edit{answered}, "5"},
+		"with the reply that was seen":           {[]edit{repliedAfter(6)}, "5"},
+		"not when that came much later":          {[]edit{repliedAfter(30)}, ""},
+		"not before a reply would be known":      {[]edit{happened(pass(now-5, 5))}, ""},
+		"not from another class's last-lap fight for the win": {[]edit{fifth, func(in *instant) {
+			in.fight(9, 0.3, 0)
+			in.Race.Battles[0].Place, in.Race.Cars[8].FinalLap, in.Race.Cars[8].ToLineSec = 1, true, 70
+		}}, ""},
 		"not on a rig that cannot replay": {[]edit{fifth, func(in *instant) { in.Rig = in.Rig.Without(sequence.IntentReplay) }}, ""},
 		"a caution's cause before a pass": {[]edit{func(in *instant) {
 			in.Race.Flags.Caution = true
-			trouble := crash(now-42, 11)
-			trouble.ID = 2
-			in.Race.Events = []phase.Event{pass(now-90, 4), trouble, {Kind: phase.EventCaution, Time: now - 40, Cause: 2}}
+			in.Race.Events = []phase.Event{pass(now-200, 2), pass(now-150, 7), pass(now-90, 4), crash(now-42, 11), {Kind: phase.EventCaution, Time: now - 40, Cause: 4}}
+			for i := range in.Race.Events {
+				in.Race.Events[i].ID = i + 1
+			}
 			in.aired(sequence.StoryCaution, now-40, 1).Phase = phase.Caution
-		}}, "11 4"},
+		}}, "11 2 7"},
 	} {
 		if got := strings.Join(newInstant(t, c.edits...).replays(), " "); got != c.want {
 			t.Errorf("%s: replays of %q, want %q", name, got, c.want)
@@ -213,6 +275,34 @@ func TestADriverWhoHasHadNoLookGetsOneAsTimeRunsOut(t *testing.T) {
 	}
 	if early, late := next(3000), next(150); early == "12" || late != "12" {
 		t.Errorf("car %s is next with 50 minutes left, and car %s with under three", early, late)
+	}
+}
+
+func TestWhenALookIsNotWorthMovingFor(t *testing.T) {
+	leaves := func(change edit) bool {
+		return executor.Reflex(newInstant(t, following(7), func(in *instant) {
+			in.Race.TimeRemainSec = 150
+			delete(in.Airtime.Cars, "12")
+		}, change).Request).Action == executor.Leave
+	}
+	if !leaves(func(*instant) {}) {
+		t.Fatal("the last driver gets no look")
+	}
+	for name, change := range map[string]edit{
+		"just after a restart": happened(phase.Event{Kind: phase.EventRestart, Time: now - 15}),
+		"in a broadcast that joined late": func(in *instant) {
+			for car := range in.Airtime.Cars {
+				in.Airtime.Cars[car] = 20
+			}
+		},
+		"from a look that is half done, though it is near": func(in *instant) {
+			in.fight(12, 0.1, 0.1)
+			in.Airtime.Cars["6"], in.Race.Cars[11].Pct = 7, in.Race.Cars[5].Pct-0.01
+		},
+	} {
+		if leaves(change) {
+			t.Errorf("it leaves %s", name)
+		}
 	}
 }
 
@@ -283,6 +373,9 @@ func TestWhichCarOfAFightIsShown(t *testing.T) {
 		return share
 	}
 	near, far, locked := onDefender(0.3, sequence.Style{}), onDefender(0.9, sequence.Style{}), onDefender(0.3, sequence.Style{Featured: []string{"5"}, LockFeatured: true})
+	if featured := onDefender(0.3, sequence.Style{Featured: []string{"5"}}); featured < near+0.15 {
+		t.Errorf("the defender is in %.2f of sequences, and %.2f when featured", near, featured)
+	}
 	if near < 0.3 || near > 0.85 || far > 0.05 || locked < 0.95 {
 		t.Errorf("the defender is in %.2f of sequences, %.2f when too far ahead to share a picture, and %.2f when locked on", near, far, locked)
 	}
