@@ -69,9 +69,8 @@ type Tree struct {
 // Leaf returns the index of the leaf that some signs pick.
 func (t *Tree) Leaf(s *Signs) (leaf int) {
 	for i, sign := range t.Signs {
-		if s[sign] > t.Limits[i] {
-			leaf |= 1 << i
-		}
+		// The sign of the difference saves a branch that no processor can foretell.
+		leaf |= int(math.Float64bits(t.Limits[i]-s[sign])>>63) << i
 	}
 	return leaf
 }

@@ -214,7 +214,7 @@ func Metres(race *phase.RaceContext, a, b *phase.Car) float64 {
 		return math.Inf(1)
 	}
 	laps := a.Pct - b.Pct
-	return math.Abs(laps-math.Round(laps)) * cmp.Or(race.Session.TrackLengthM, usualLapSec*usualSpeed)
+	return math.Abs(laps-math.RoundToEven(laps)) * cmp.Or(race.Session.TrackLengthM, usualLapSec*usualSpeed)
 }
 
 // FirstRunning returns the best-placed car that is really on track, or nil.

@@ -86,6 +86,8 @@ type place struct {
 	prizes []prize
 	// best is the value of the best run that arrives here at each second, and onward that of the best that leaves.
 	best, onward [HorizonSec + 1]float64
+	// stayed is the most that earned and onward add up to, at each second or later.
+	stayed [HorizonSec + 1]float64
 }
 
 // A prize is a Whole offer, in seconds: arrive by the first, and do not leave before the second.
@@ -102,7 +104,7 @@ func (p *Problem) survey(at int) place {
 	for i := range p.Offers {
 		o := &p.Offers[i]
 		switch {
-		case o.Timing == Movable || o.From >= HorizonSec || second(o.Until) == 0 || !p.Sees(at, i):
+		case o.Timing == Movable || o.From >= HorizonSec || o.Until <= 1e-6 || !p.Sees(at, i):
 		case o.Timing == Whole:
 			// It is too late to go to one that has begun, but a camera that is there may change its story.
 			if by := math.Floor(o.From - p.LagSec); by >= 0 || p.OnAir >= 0 && p.Sees(p.OnAir, i) {
@@ -189,6 +191,7 @@ func (p *Problem) earliest(offer int) (at int, cost float64) {
 func (p *Problem) planOnward(places []place) {
 	costs := make([]float64, len(places)*len(places))
 	for i := range places {
+		places[i].stayed[HorizonSec] = places[i].earned[HorizonSec]
 		for j := range places {
 			switch cost := &costs[i*len(places)+j]; {
 			case i == j || p.Offers[places[j].offer].Timing == Movable:
@@ -205,9 +208,12 @@ func (p *Problem) planOnward(places []place) {
 		for i := range places {
 			onward := math.Inf(-1)
 			for j := range places {
-				onward = max(onward, places[j].best[t]-costs[i*len(places)+j]*weights[t])
+				if value := places[j].best[t] - costs[i*len(places)+j]*weights[t]; value > onward {
+					onward = value
+				}
 			}
-			places[i].onward[t] = onward
+			pl := &places[i]
+			pl.onward[t], pl.stayed[t] = onward, max(pl.stayed[t+1], pl.earned[t]+onward)
 		}
 	}
 }
@@ -222,10 +228,12 @@ func (p *Problem) arrive(pl *place, t int) float64 {
 		}
 		return o.Value*weights[t] + max(pl.onward[leave], -p.JumpCost)
 	}
-	best := math.Inf(-1)
-	for ; leave <= HorizonSec; leave++ {
-		if value := pl.between(t, leave) + pl.onward[leave]; value > best {
-			best = value
+	// The best time to leave is the best one after the stay, or after one of the prizes.
+	after := func(until int) float64 { return pl.between(t, until) - pl.earned[until] + pl.stayed[until] }
+	best := after(leave)
+	for _, w := range pl.prizes {
+		if w.until > leave {
+			best = max(best, after(w.until))
 		}
 	}
 	return best

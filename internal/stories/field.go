@@ -81,7 +81,7 @@ func (field) offerAnyCar(m *Board) {
 		}
 	}
 	if best != nil {
-		m.add(sequence.StoryField, 0.1, best.Number)
+		m.lookUp(m.add(sequence.StoryField, 0.1, best.Number))
 	}
 }
 

@@ -86,8 +86,8 @@ func Pairing(s *sequence.Story) bool { return len(s.Cars) > 1 && TraitsOf(s.Kind
 // Same reports whether two stories are one, perhaps at different stages.
 func Same(a, b *sequence.Story) bool {
 	bothCars := len(a.Cars) > 1 && len(b.Cars) > 1 && (a.Cars[0] == b.Cars[0] && a.Cars[1] == b.Cars[1] || a.Cars[0] == b.Cars[1] && a.Cars[1] == b.Cars[0])
-	if a.Kind != b.Kind && !bothCars && a.Subject() != b.Subject() {
-		return false
+	if !bothCars && a.Subject() != b.Subject() {
+		return a.Kind == b.Kind && TraitsOf(a.Kind).Field
 	}
 	first, second := TraitsOf(a.Kind), TraitsOf(b.Kind)
 	switch {

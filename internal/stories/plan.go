@@ -19,16 +19,26 @@ type plan struct {
 	*Board
 	schedule.Problem
 	// all are the board's offers, and then the story on air if there is one.
-	all []offer
+	all []*offer
+	// cameras holds the car that the live camera follows at each of them, or nil.
+	cameras []*phase.Car
 }
 
 // pose sets the problem. In mid-sequence, leaving has its cost and the shot its holds.
 func (m *Board) pose(midSequence bool) *plan {
-	p := &plan{Board: m, all: slices.Clip(m.offers)}
+	p := &plan{Board: m, all: make([]*offer, len(m.offers), len(m.offers)+1), cameras: make([]*phase.Car, len(m.offers)+1)}
+	for i := range m.offers {
+		if p.all[i] = &m.offers[i]; !p.all[i].traits.Away {
+			p.cameras[i] = p.all[i].first
+		}
+	}
 	p.OnAir, p.LagSec = -1, m.Rig.CutSec
 	p.JumpCost, p.AbandonCost = costs(m.Style)
 	if m.Last != nil {
 		p.OnAir, p.all = len(p.all), append(p.all, m.onAirOffer(midSequence))
+		if !p.all[p.OnAir].traits.Away && !m.Shot.Replay() {
+			p.cameras[p.OnAir] = m.Car(m.Shot.CameraCar)
+		}
 		placeSec := m.placeSec()
 		p.BriefSec, p.StaySec = 2*shotSec-placeSec, staySec-placeSec
 	}
@@ -37,39 +47,41 @@ func (m *Board) pose(midSequence bool) *plan {
 		p.StorySec, p.HoldSec = 2*shotSec-(m.Now-m.Last.Start), m.styleHoldSec()
 	}
 	p.Offers = make([]schedule.Offer, len(p.all))
-	for i := range p.all {
-		o := &p.all[i]
+	for i, o := range p.all {
 		p.Offers[i] = schedule.Offer{Value: o.Score, Timing: o.timing, From: o.from, Until: o.until, Stay: staySec, Forced: o.Must || o.sudden}
 		if o.timing == schedule.Movable {
 			p.Offers[i].Stay = o.until - o.from
 		}
 		// A story that is on air in mid-sequence is told already.
-		if i != p.OnAir && o.isPlace() && o.from < schedule.HorizonSec && !(midSequence && Same(&o.Story, &m.Last.Story) && p.sees(p.OnAir, i)) {
+		if i != p.OnAir && o.isPlace() && o.from < schedule.HorizonSec && !(midSequence && o.tells(&m.Last.Story, p.all[p.OnAir].first) && p.sees(p.OnAir, i)) {
 			p.Places = append(p.Places, i)
 		}
 	}
 	slices.SortStableFunc(p.Places, func(a, b int) int { return cmp.Compare(p.all[b].Score, p.all[a].Score) })
 	// Filler is not the story to tell of a picture that holds a better one.
-	ranked := slices.Clone(p.Places)
-	p.Places = slices.DeleteFunc(p.Places, func(i int) bool {
-		better := ranked[:slices.Index(ranked, i)]
-		return TraitsOf(p.all[i].Kind).Quiet && slices.ContainsFunc(better, func(j int) bool { return !TraitsOf(p.all[j].Kind).Quiet && p.all[j].isDue() && p.sees(i, j) })
-	})
-	p.Places = p.Places[:min(len(p.Places), mostPlaces)]
+	ranked := p.Places
+	p.Places = make([]int, 0, mostPlaces)
+	for rank := 0; rank < len(ranked) && len(p.Places) < mostPlaces; rank++ {
+		i := ranked[rank]
+		if !p.all[i].traits.Quiet || !slices.ContainsFunc(ranked[:rank], func(j int) bool { return !p.all[j].traits.Quiet && p.all[j].isDue() && p.sees(i, j) }) {
+			p.Places = append(p.Places, i)
+		}
+	}
 	p.Sees, p.Near = p.sees, p.isNear
 	return p
 }
 
 // onAirOffer is what the sequence on air is worth by itself, beside the offers that its camera sees.
-func (m *Board) onAirOffer(midSequence bool) offer {
-	o := offer{Story: m.Last.Story, until: math.Inf(1)}
+func (m *Board) onAirOffer(midSequence bool) *offer {
+	o := &offer{Story: m.Last.Story, until: math.Inf(1)}
+	m.lookUp(o)
 	o.Must = false
 	switch {
 	case midSequence && !m.hasPicture():
 		o.Score = -mustPoints
-	case midSequence && TraitsOf(o.Kind).Once && m.find(&o.Story) < 0:
+	case midSequence && o.traits.Once && m.find(&o.Story) < 0:
 		// It plays to its end, though the race may stop offering it.
-		o.Score = max(o.Score, newsPoints*oneIf(!TraitsOf(o.Kind).Quiet))
+		o.Score = max(o.Score, newsPoints*oneIf(!o.traits.Quiet))
 		o.whole(0, m.leftSec())
 	default:
 		o.Score = 0
@@ -94,45 +106,23 @@ func (m *Board) hasPicture() bool {
 	}
 }
 
-// camera returns the car that the camera follows at a place.
-func (p *plan) camera(place int) string {
-	if place == p.OnAir {
-		return p.Shot.CameraCar
-	}
-	return p.all[place].Subject()
-}
-
-// isAway reports whether a place is not the live race.
-func (p *plan) isAway(place int) bool {
-	return TraitsOf(p.all[place].Kind).Away || place == p.OnAir && p.Shot.Replay()
-}
-
-// apart is the metres from the live camera at a place to a car.
-func (p *plan) apart(place int, car string) float64 {
-	if p.isAway(place) {
-		return math.Inf(1)
-	}
-	return p.MetresApart(p.camera(place), car)
-}
-
 // isNear reports whether a cut is free. Filler soon moves on, so it costs a jump wherever it begins.
 func (p *plan) isNear(from, to int) bool {
-	return p.apart(from, p.camera(to)) < moment.NearM && !p.isAway(to) && !TraitsOf(p.all[to].Kind).Quiet
+	return !p.all[to].traits.Quiet && moment.Metres(&p.Race, p.cameras[from], p.cameras[to]) < moment.NearM
 }
 
 func (p *plan) sees(place, i int) bool {
-	o, at := &p.all[i], &p.all[place]
+	o, at, camera := p.all[i], p.all[place], p.cameras[place]
 	switch {
 	case place == i || i == p.OnAir:
 		return place == i
-	case Same(&at.Story, &o.Story) && (place != p.OnAir || o.reachM != ownCar):
+	case o.tells(&at.Story, at.first) && (place != p.OnAir || o.reachM != ownCar):
 		return true
-	case o.reachM == 0:
+	case o.reachM == 0 || camera == nil:
 		return false
-	case len(o.near) > 0 && !p.isAway(place) && slices.Contains(o.near, p.camera(place)):
-		return true
 	}
-	return slices.ContainsFunc(leads(&o.Story), func(car string) bool { return p.apart(place, car) < o.reachM })
+	return moment.Metres(&p.Race, camera, o.first) < o.reachM || o.traits.Pair && moment.Metres(&p.Race, camera, o.second) < o.reachM ||
+		slices.Contains(o.near, camera.Number)
 }
 
 // Preferred orders the stories for the end of a sequence, by the best run that begins with each.
@@ -142,22 +132,19 @@ func (m *Board) Preferred() []sequence.Story {
 	}
 	p := m.pose(false)
 	_, values := p.Solve()
-	m.preferred = m.Stories()
-	worth := func(s *sequence.Story) float64 {
-		best := -1e6 + s.Score
+	offers := m.listed()
+	for _, o := range offers {
+		o.run = -1e6 + o.Score
 		for i, place := range p.Places {
-			if Same(&p.all[place].Story, s) {
+			if p.all[place].tells(&o.Story, o.first) {
 				// Among stories that share a picture, the biggest is the one to tell.
-				best = max(best, values[i]+min(s.Score, newsPoints)/100)
+				o.run = max(o.run, values[i]+min(o.Score, newsPoints)/100)
 			}
 		}
-		return best + 1e7*oneIf(s.Must)
+		o.run += 1e7 * oneIf(o.Must)
 	}
-	worths := make(map[*string]float64, len(m.preferred))
-	for i := range m.preferred {
-		worths[&m.preferred[i].Cars[0]] = worth(&m.preferred[i])
-	}
-	slices.SortStableFunc(m.preferred, func(a, b sequence.Story) int { return cmp.Compare(worths[&b.Cars[0]], worths[&a.Cars[0]]) })
+	slices.SortStableFunc(offers, func(a, b *offer) int { return cmp.Compare(b.run, a.run) })
+	m.preferred = storiesOf(offers)
 	return m.preferred
 }
 

@@ -27,8 +27,11 @@ func (m *Board) Judge() (Move, sequence.Story) {
 	if at := slices.IndexFunc(m.offers, func(o offer) bool { return o.atOnce }); at >= 0 {
 		return Leave, m.offers[at].Story
 	}
-	p := m.pose(true)
-	move, _ := p.Solve()
+	p, move := m.pose(true), schedule.Move{Place: -1}
+	if p.ShotSec < 0.5 {
+		// Until a shot has been read, there is nothing to decide.
+		move, _ = p.Solve()
+	}
 	story, _ := m.Find(m.Last.Story)
 	steady := false
 	for i := range m.offers {
@@ -116,10 +119,10 @@ func (m *Board) placeSec() float64 {
 	return m.Now - later.Time
 }
 
-// toldSec is how long a story has been on air in the last few seconds.
+// toldSec is how long a story about certain cars has been on air in the last few seconds.
 func (m *Board) toldSec(s *sequence.Story, withinSec float64) (seconds float64) {
 	for i := len(m.History) - 1; i >= 0 && m.Now-m.EndOf(&m.History[i]) < withinSec; i-- {
-		if a := &m.History[i]; Same(&a.Story, s) {
+		if a := &m.History[i]; slices.Contains(a.Story.Cars, s.Cars[0]) && Same(&a.Story, s) {
 			seconds += m.EndOf(a) - a.Start
 		}
 	}

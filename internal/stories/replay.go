@@ -63,7 +63,7 @@ func ReplayStart(s *sequence.Story) float64 {
 }
 
 func (replay) offer(m *Board) {
-	if !m.Rig.Serves(sequence.IntentReplay) || m.Last == nil {
+	if !m.Rig.Serves(sequence.IntentReplay) || m.Last == nil || m.Shot.Replay() && len(m.Last.Story.Then) == 0 {
 		return
 	}
 	clips := m.clips()
@@ -151,10 +151,11 @@ func (m *Board) clips() (clips []clip) {
 	for i := range clips {
 		c := &clips[i]
 		// It must end as things now stand, so it runs on through a reply that the viewer has seen, or else stops short.
-		if reply := m.seenReply(c.events[len(c.events)-1]); reply != nil && c.canHold(reply) {
+		reply := m.seenReply(c.events[len(c.events)-1])
+		if reply != nil && c.canHold(reply) {
 			c.events = append(c.events, reply)
 		}
-		for len(c.events) > 0 && m.seenReply(c.events[len(c.events)-1]) != nil {
+		for reply != nil && len(c.events) > 0 && m.seenReply(c.events[len(c.events)-1]) != nil {
 			c.events = c.events[:len(c.events)-1]
 		}
 		for _, e := range c.events {
@@ -183,14 +184,16 @@ func (m *Board) isOwed(e *phase.Event) bool {
 	// Incidents in the first learningSec of a broadcast are doubtful, since the timing has yet to learn the track.
 	const learningSec = 12
 	switch since := e.Time - m.History[0].Start; {
-	case e.Kind != phase.EventPass && e.Kind != phase.EventIncident && e.Kind != phase.EventFinish, since < 0, m.Car(e.Car) == nil:
+	case e.Kind != phase.EventPass && e.Kind != phase.EventIncident && e.Kind != phase.EventFinish, since < 0:
+		return false
+	case e.Kind == phase.EventPass && e.Place > owedPlaces && !m.IsFeatured(e.Car) && !m.IsFeatured(e.Other), m.Car(e.Car) == nil:
 		return false
 	case e.Kind == phase.EventFinish:
 		return e.Place <= 3 && m.closeBehind(m.Car(e.Car)) != nil && !m.wasReplayed(e)
 	case e.Kind == phase.EventIncident:
 		return since >= learningSec && !m.wasReplayed(e)
 	}
-	return (e.Place <= owedPlaces || m.IsFeatured(e.Car) || m.IsFeatured(e.Other)) && !sight.Recorded(m.History, e) && !m.wasGift(e) && !m.wasReplayed(e)
+	return !sight.Recorded(m.History, e) && !m.wasReplayed(e) && !m.wasGift(e)
 }
 
 // closeBehind returns the car that a finisher beat in a photo finish, or nil.
@@ -238,8 +241,11 @@ func (m *Board) wasReplayed(e *phase.Event) bool {
 
 // seenReply returns the latest pass that the viewer has seen undo one, or nil.
 func (m *Board) seenReply(pass *phase.Event) *phase.Event {
+	if pass.Kind != phase.EventPass {
+		return nil
+	}
 	for e := range m.Race.Recent(m.Now - pass.Time) {
-		if pass.Kind == phase.EventPass && e.Kind == phase.EventPass && e.Car == pass.Other && e.Other == pass.Car && sight.Recorded(m.History, e) {
+		if e.Kind == phase.EventPass && e.Car == pass.Other && e.Other == pass.Car && sight.Recorded(m.History, e) {
 			return e
 		}
 	}

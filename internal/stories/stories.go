@@ -40,6 +40,22 @@ type offer struct {
 	steady bool
 	// sudden does not wait for the stay on air to end, and atOnce not even for its shot to be read.
 	sudden, atOnce bool
+	// run is the value of the best run that begins with it, once Preferred has been asked for.
+	run float64
+	// The traits and the first two cars are looked up once, since offers are compared in pairs.
+	traits        *Traits
+	first, second *phase.Car
+}
+
+func (m *Board) lookUp(o *offer) {
+	if o.traits, o.first = TraitsOf(o.Kind), m.Car(o.Subject()); len(o.Cars) > 1 {
+		o.second = m.Car(o.Cars[1])
+	}
+}
+
+// tells reports whether an offer is of a story, whose first car is given.
+func (o *offer) tells(s *sequence.Story, first *phase.Car) bool {
+	return (o.first == first || o.second == first || o.traits.Field) && (s == &o.Story || Same(&o.Story, s))
 }
 
 // Survey gathers the offers of a request.
@@ -48,8 +64,8 @@ func Survey(r *moment.Request) *Board {
 	if len(m.Race.Cars) == 0 {
 		return m
 	}
-	m.offers = make([]offer, 0, len(m.Fights)+12)
 	m.hopes, m.debt = make([]float64, len(m.Fights)), m.lookDebt()
+	m.offers = make([]offer, 0, len(m.Fights)*(1+int(oneIf(m.debt > 0)))+len(m.Ahead)+12)
 	for i := range m.Fights {
 		m.hopes[i] = passPoints * phase.Stake(m.Fights[i].Place) * chance.Of(&m.Race, &m.Fights[i])
 	}
@@ -58,6 +74,9 @@ func Survey(r *moment.Request) *Board {
 		builtIn[i].offer(m)
 	}
 	custom{}.offer(m)
+	for i := range m.offers {
+		m.lookUp(&m.offers[i])
+	}
 	m.weigh()
 	if !slices.ContainsFunc(m.offers, func(o offer) bool { return o.timing == schedule.Open && o.from <= 0 }) {
 		field{}.offerAnyCar(m)
@@ -115,15 +134,28 @@ func (m *Board) WithFollower(car *phase.Car) []string {
 
 // Stories lists what can be shown now, each once, with those that must be shown first and then the best.
 func (m *Board) Stories() []sequence.Story {
-	stories := make([]sequence.Story, 0, len(m.offers))
+	return storiesOf(m.listed())
+}
+
+// listed returns the offers of the Stories.
+func (m *Board) listed() []*offer {
+	offers := make([]*offer, 0, len(m.offers))
 	for i := range m.offers {
 		if o := &m.offers[i]; o.isPlace() && o.isDue() && m.find(&o.Story) == i {
-			stories = append(stories, o.Story)
+			offers = append(offers, o)
 		}
 	}
-	slices.SortStableFunc(stories, func(a, b sequence.Story) int {
+	slices.SortStableFunc(offers, func(a, b *offer) int {
 		return cmp.Or(cmp.Compare(oneIf(b.Must), oneIf(a.Must)), cmp.Compare(b.Score, a.Score))
 	})
+	return offers
+}
+
+func storiesOf(offers []*offer) []sequence.Story {
+	stories := make([]sequence.Story, len(offers))
+	for i, o := range offers {
+		stories[i] = o.Story
+	}
 	return stories
 }
 
@@ -142,9 +174,9 @@ func (o *offer) isDue() bool { return o.from <= 0 || o.Ahead }
 
 // find returns the index of the best offer that could be told now of a story, or -1.
 func (m *Board) find(s *sequence.Story) int {
-	best := -1
+	best, first := -1, m.Car(s.Subject())
 	for i := range m.offers {
-		if o := &m.offers[i]; Same(&o.Story, s) && o.isDue() && (best < 0 || outranks(o, &m.offers[best])) {
+		if o := &m.offers[i]; o.tells(s, first) && o.isDue() && (best < 0 || outranks(o, &m.offers[best])) {
 			best = i
 		}
 	}

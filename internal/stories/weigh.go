@@ -25,7 +25,7 @@ func (m *Board) weigh() {
 
 // hasHadItsTurn reports whether an offer is filler whose sequence has just ended.
 func (m *Board) hasHadItsTurn(o *offer) bool {
-	return TraitsOf(o.Kind).Quiet && !o.Must && o.Score < fightPoints && m.Last != nil && m.Last.Ending == sequence.Completed &&
+	return o.traits.Quiet && !o.Must && o.Score < fightPoints && m.Last != nil && m.Last.Ending == sequence.Completed &&
 		m.Last.Story.Subject() == o.Subject() && TraitsOf(m.Last.Story.Kind).Quiet && !m.wanted(o.Subject())
 }
 
