@@ -25,7 +25,7 @@ func (m moment) whyNot(id string) string {
 		return "there is no championship; give the league its points"
 	case id == overlayWinner && trial.winner(&m) == nil:
 		return "nobody has won yet"
-	case id == overlayPole && m.Race.Session.Type != phase.Qualify && !(m.Race.Session.Type.IsRace() && m.Race.State.BeforeStart()):
+	case id == overlayPole && m.Race.Session.Type != phase.Qualify && (!m.Race.Session.Type.IsRace() || !m.Race.State.BeforeStart()):
 		return "the pole is shown only in qualifying and on the grid"
 	case (id == overlayFastestLap || id == overlayPole) && trial.bestLap(&m) == nil:
 		return "nobody has set a lap time yet"
