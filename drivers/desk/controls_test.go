@@ -32,6 +32,7 @@ func TestControlsMoveTheDirector(t *testing.T) {
 	car := r.offAirCar()
 	want("take", r.post("take?Car=+%23"+car).OnAir.Story.Subject() == car)
 	want("hold", r.post("hold").Held && r.post("hold?on=TRUE").Held && !r.post("hold").Held)
+	r.until("the cut", func(v director.View) bool { return v.Program.Car == car })
 	want("interview", r.post("interview").Interview == car && r.post("interview?on=true").Interview == car && r.post("interview").Interview == "")
 	r.post("take?camera=cockpit&car=" + car)
 	r.until("the chosen camera", func(v director.View) bool { return v.Shot.Car == car && v.Shot.Camera == "Cockpit" })
