@@ -10,6 +10,7 @@ import (
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/internal/words"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
@@ -24,7 +25,7 @@ type Config struct {
 
 // Validate names each value that could be right on no rig.
 func (c Config) Validate() error {
-	faults := []error{c.Style.Validate(), words.Check(c.Wordings)}
+	faults := []error{c.Style.Validate(), words.Check(c.Wordings), corners.Validate(c.Tracks)}
 	if err := c.League.Validate(); err != nil {
 		faults = append(faults, fmt.Errorf("league: %w", err))
 	}
@@ -99,7 +100,7 @@ func (c Config) namedCameras() []string {
 func (c Config) Over(base Config) Config {
 	c.Style = c.Style.Over(base.Style)
 	c.Scenes, c.Cameras = joined(base.Scenes, c.Scenes), joined(base.Cameras, c.Cameras)
-	c.Wordings = joined(base.Wordings, c.Wordings)
+	c.Wordings, c.Tracks = joined(base.Wordings, c.Wordings), slices.Concat(c.Tracks, base.Tracks)
 	if len(c.Segments) == 0 {
 		c.Segments = base.Segments
 	}

@@ -58,8 +58,10 @@ type Session struct {
 	ID   string      `json:"id,omitempty"`
 	Type SessionType `json:"type,omitempty"`
 	// Name is the simulator's, such as "Heat 1", when it says more than the Type.
-	Name         string   `json:"name,omitempty"`
-	Track        string   `json:"track,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Track string `json:"track,omitempty"`
+	// TrackID is the simulator's id for the layout, where the Track's name does not tell it.
+	TrackID      string   `json:"trackId,omitempty"`
 	Series       string   `json:"series,omitempty"`
 	TrackLengthM float64  `json:"trackLengthM,omitempty"`
 	TotalLaps    int      `json:"totalLaps,omitempty"`

@@ -27,6 +27,8 @@ type Event struct {
 	Position int `json:"position,omitempty"`
 	// Lap is the one that the subject was on or, with no subject, the leader.
 	Lap int `json:"lap,omitempty"`
+	// Pct is the fraction of the lap at which a pass or an incident happened.
+	Pct float64 `json:"pct,omitempty"`
 	// Seconds is a fastest lap's time, the time stood still at a pit stop, or at a pit exit the time in the lane.
 	Seconds float64 `json:"seconds,omitempty"`
 	// Detail is explained with each kind that has one.

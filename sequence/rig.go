@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/phase/timing"
 )
@@ -94,6 +96,8 @@ type Setup struct {
 	League *league.League `json:"league,omitempty"`
 	// Wordings replace the built-in lines and captions, topic by topic.
 	Wordings Wordings `json:"wordings,omitempty"`
+	// Tracks name the corners. In a Director's Rig, only the session's own is left.
+	Tracks []corners.Track `json:"tracks,omitempty"`
 	// Segments are library sequences that air on a schedule, and whole.
 	Segments []Segment `json:"segments,omitempty"`
 }
@@ -130,6 +134,9 @@ func (r *Rig) Featured(style *Style) []string {
 	}
 	return featured
 }
+
+// Track returns the corners of the track that a session is held on.
+func (r *Rig) Track(s *phase.Session) corners.Track { return corners.Of(r.Setup.Tracks, s) }
 
 // Serves reports whether the rig can perform an intent now.
 func (r *Rig) Serves(intent string) bool {

@@ -150,7 +150,7 @@ func Variables() []string {
 		"lap", "lapsLeft", "track",
 	}
 	for _, car := range []string{"leader", "target", "second", "third"} {
-		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap", "line"} {
+		for _, fact := range []string{"name", "number", "team", "class", "place", "gap", "laps", "gained", "bestLap", "corner", "line"} {
 			names = append(names, car+"."+fact)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/drivers/sim/synthetic"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
@@ -82,6 +84,13 @@ func (r *parts) readFiles(context.Context) error {
 			return fmt.Errorf("the wordings: %w", err)
 		}
 		config = director.Config{Setup: sequence.Setup{Wordings: wordings}}.Over(config)
+	}
+	if set.Corners != "" {
+		tracks, err := corners.Load(set.Corners)
+		if err != nil {
+			return fmt.Errorf("the corners: %w", err)
+		}
+		config.Tracks = slices.Concat(config.Tracks, tracks)
 	}
 	library, err := loadLibrary(set.Library)
 	if err == nil && len(library) == 0 && len(set.Library) > 0 {

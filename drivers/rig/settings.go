@@ -47,6 +47,7 @@ type Settings struct {
 	Entries  string   `json:"entries" path:"" help:"CSV or .xlsx [file] with the league's names, teams, classes and points so far"`
 	Columns  string   `json:"columns" help:"[choice] of the entry list's columns where they are not clear, such as points=Total"`
 	Wordings string   `json:"wordings" path:"" help:"TOML [file] of lines and captions to use in place of the built-in English"`
+	Corners  string   `json:"corners" path:"" help:"JSON [file] with the names of corners, from Crew Chief or Lovely Sim Racing"`
 	Notes    string   `json:"notes" path:"" help:"text [file] with your standing wishes for every broadcast, for the model"`
 	Summary  string   `json:"summary" path:"" help:"text [file] with the story of this session, for the model"`
 	DB       string   `json:"db" path:"" help:"SQLite [file] that remembers broadcasts, so that likes and skips inform the next"`
@@ -198,7 +199,7 @@ func (s *Settings) demo() bool { return strings.HasPrefix(strings.ToLower(s.Sim)
 // sameParts reports whether parts that are open for s can take on other's settings as they run.
 func (s *Settings) sameParts(other *Settings) bool {
 	return !slices.ContainsFunc(s.keys(), func(k key) bool {
-		// The two files become part of the Director's Config.
-		return !slices.Contains([]string{"entries", "columns", "wordings", "highlights"}, k.Key) && s.text(k) != other.text(k)
+		// These files become part of the Director's Config.
+		return !slices.Contains([]string{"entries", "columns", "wordings", "corners", "highlights"}, k.Key) && s.text(k) != other.text(k)
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/director/director/drivers/desk"
 	"github.com/director/director/drivers/entrylist"
 	"github.com/director/director/drivers/rig/internal/files"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/sequence"
 )
 
@@ -62,6 +63,14 @@ var uploadKinds = map[string]uploadKind{
 			return err
 		},
 		func(s *Settings) *string { return &s.Wordings },
+	},
+	"corners": {
+		[]string{".json"},
+		func(file string, _ *Settings) error {
+			_, err := corners.Load(file)
+			return err
+		},
+		func(s *Settings) *string { return &s.Corners },
 	},
 	"library": {
 		[]string{".json"},

@@ -49,7 +49,7 @@ type settings struct {
 }
 
 // fromFile lists the keys of a rig's config file that a rehearsal takes.
-var fromFile = []string{"seed", "library", "entries", "columns", "wordings", "delay", "replays"}
+var fromFile = []string{"seed", "library", "entries", "columns", "wordings", "corners", "delay", "replays"}
 
 func (s *settings) register(flags *flag.FlagSet) {
 	s.rig = rig.NewSettings()

@@ -108,7 +108,7 @@ func lacksOptional(step sequence.Step) bool {
 	for _, value := range step.Payload {
 		text, _ := value.(string)
 		if step.Intent != sequence.IntentWait && step.Intent != sequence.IntentShowLiveCam && strings.Contains(text, "$") &&
-			slices.ContainsFunc([]string{sequence.VarMessage, sequence.VarTargetOnboard, sequence.VarSecondOnboard, ".line"}, func(name string) bool { return strings.Contains(text, name) }) {
+			slices.ContainsFunc([]string{sequence.VarMessage, sequence.VarTargetOnboard, sequence.VarSecondOnboard, ".line", ".corner"}, func(name string) bool { return strings.Contains(text, name) }) {
 			return true
 		}
 	}

@@ -39,7 +39,11 @@ func (m Caster) line(story sequence.Story, c Choice, rng *rand.Rand) string {
 // withFacts fills the names, places and gaps in a template's own words. There a car is
 // named by its driver, and a variable that has a default keeps it.
 func (m Caster) withFacts(s sequence.PortableSequence, story sequence.Story, c Choice) sequence.PortableSequence {
-	s.Steps = FillWords(s.Steps, m.Speaker(), words.Cue{Cars: c.cast(story), Facts: Defaults(s.Variables, story.Facts)})
+	cue := words.Cue{Cars: c.cast(story), Facts: Defaults(s.Variables, story.Facts)}
+	if story.Event != "" {
+		cue.Event = m.EventOf(&story)
+	}
+	s.Steps = FillWords(s.Steps, m.Speaker(), cue)
 	return s
 }
 

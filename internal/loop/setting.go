@@ -1,11 +1,14 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/director/director/internal/stage"
+	"github.com/director/director/phase"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/planner"
 	"github.com/director/director/sequence"
@@ -28,6 +31,8 @@ type setting struct {
 	builtin, planned, plan sequence.Plan
 	// briefed is the briefKey that builtin was made for.
 	briefed string
+	// unnamed is the last track that was reported to have no corners.
+	unnamed string
 }
 
 // Configure replaces the operator's setup and style. They take effect at the next [Machine.Refit].
@@ -50,6 +55,7 @@ func (m *Machine) Refit() {
 	hadCamera := s.full.Serves(sequence.IntentShowLiveCam)
 	s.full = s.stage.Rig(session, s.setup)
 	m.carryPoints()
+	m.findCorners(&session.Session)
 	s.full.DelaySec = m.opts.Delay.Seconds()
 	if m.opts.NoReplays {
 		s.full = s.full.Without(sequence.IntentReplay)
@@ -63,6 +69,18 @@ func (m *Machine) Refit() {
 	}
 	m.adoptPlan()
 	m.emit(Refitted{})
+}
+
+// findCorners leaves the rig only the corners of the session's track, and says once if it has none.
+func (m *Machine) findCorners(session *phase.Session) {
+	s := &m.set
+	track := s.full.Track(session)
+	if s.full.Setup.Tracks = nil; len(track.Corners) > 0 {
+		s.full.Setup.Tracks = []corners.Track{track}
+	} else if len(s.setup.Tracks) > 0 && session.Track != s.unnamed {
+		s.unnamed = session.Track
+		m.emit(Warning{"no corner will be named", fmt.Sprintf("none of the tracks given is %q, of %.0f m", cmp.Or(session.TrackID, session.Track), session.TrackLengthM)})
+	}
 }
 
 func (m *Machine) brief() planner.Brief {
@@ -93,7 +111,7 @@ func (s *setting) briefKey(session timing.Session) string {
 	}
 	setup := &s.full.Setup
 	return fmt.Sprint(session.ID, session.Type, session.Track, session.Cautions, active, c.Scenes, c.CameraGroups,
-		setup.Scenes, setup.Cameras, setup.Drivers, setup.Segments, s.libraries)
+		setup.Scenes, setup.Cameras, setup.Drivers, setup.Segments, setup.Tracks, s.libraries)
 }
 
 // adoptPlan puts the Control's plan on air, or the built-in one while that is missing or for another kind of session.

@@ -118,6 +118,9 @@ func (m *Board) Cue(s sequence.Story) words.Cue {
 	if car := m.Car(s.Subject()); car != nil {
 		cue = kindOf(s.Kind).cue(m, &s, car)
 	}
+	if s.Event != "" {
+		cue.Event = m.EventOf(&s)
+	}
 	if m.CallsNews() && words.IsNews(cue.Topic) {
 		return words.Cue{}
 	}

@@ -50,7 +50,9 @@ func (s Speaker) fact(name string, cue Cue) string {
 		return Plain(value, 240)
 	}
 	if who, key, dotted := strings.Cut(name, "."); dotted {
-		if car := s.cast(who, cue); car != nil {
+		if car := s.cast(who, cue); car != nil && key == "corner" {
+			return s.corner(car, cue)
+		} else if car != nil {
 			return s.carFact(car, key)
 		}
 		return ""

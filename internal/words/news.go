@@ -152,7 +152,7 @@ func (n *newsroom) passOnAir() Cue {
 		}
 		winner, loser := n.Race.Car(e.Car), n.Race.Car(e.Other)
 		if winner != nil && loser != nil && winner.Place() == e.Place && loser.Place() > e.Place && n.fresh("pass", e.Car, e.Time) {
-			return About("pass", e.Car, e.Other)
+			return Cue{Topic: "pass", Cars: e.Cars(), Event: e}
 		}
 	}
 	return Cue{}

@@ -27,6 +27,8 @@ type Cue struct {
 	// Place, Count and Sec fill ${place}, ${count}, and ${gap} or ${time}.
 	Place, Count int
 	Sec          float64
+	// Event is the one that the cue tells of, or nil. It places the cars where it happened.
+	Event *phase.Event
 	// Facts fill the placeholders of their own names.
 	Facts map[string]string
 }
@@ -38,9 +40,9 @@ func About(topic string, cars ...string) Cue { return Cue{Topic: topic, Cars: ca
 // lacks a fact or was spoken lately. It returns "" when none is left.
 func (s Speaker) Say(cue Cue, variety int) string {
 	const lately = 12
-	lines, recent := s.lines(cue.Topic), s.History[max(0, len(s.History)-lately):]
-	for i := range lines {
-		line, whole := s.Fill(lines[(variety+i)%len(lines)], cue)
+	recent := s.History[max(0, len(s.History)-lately):]
+	for _, wording := range inTurn(s.lines(cue.Topic), variety) {
+		line, whole := s.Fill(wording, cue)
 		if whole && !slices.ContainsFunc(recent, func(a sequence.Aired) bool { return slices.Contains(a.Spoken, line) }) {
 			return line
 		}
@@ -50,7 +52,7 @@ func (s Speaker) Say(cue Cue, variety int) string {
 
 // Caption says who and what a replay of an event shows, with the drivers of that moment.
 func (s Speaker) Caption(e *phase.Event) string {
-	cue := Cue{Topic: "caption-other", Cars: []string{e.Car, e.Other}, Drivers: []string{e.Driver, e.OtherDriver}, Place: e.Place}
+	cue := Cue{Topic: "caption-other", Cars: []string{e.Car, e.Other}, Drivers: []string{e.Driver, e.OtherDriver}, Place: e.Place, Event: e}
 	switch e.Kind {
 	case phase.EventStart, phase.EventRestart, phase.EventPass, phase.EventIncident, phase.EventPitStop, phase.EventFastestLap, phase.EventFinish,
 		phase.EventLead, phase.EventRetirement, phase.EventPenalty, phase.EventDriverSwap:

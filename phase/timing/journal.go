@@ -44,6 +44,9 @@ func (t *Tracker) emit(kind phase.EventKind, at float64, c *car) *phase.Event {
 // lap is the one that a car is on, from 1.
 func (c *car) lap() int { return int(max(0, math.Floor(c.dist))) + 1 }
 
+// lapFraction is how far round the lap a distance is, to a metre or so.
+func lapFraction(dist float64) float64 { return math.Round((dist-math.Floor(dist))*1e4) / 1e4 }
+
 func (j *journal) takeFresh() []phase.Event {
 	fresh := j.events[max(0, len(j.events)-j.fresh):]
 	j.fresh = 0

@@ -185,7 +185,7 @@ func (t *Tracker) settleSwaps() {
 		if s.fought && !pitting && !t.field.slowed && t.fighting(s.winner, s.time) && t.fighting(s.loser, s.time) {
 			t.zones.add(s.dist)
 			e := t.emit(phase.EventPass, s.time, s.winner)
-			e.Other, e.OtherDriver, e.Near = s.loser.Number, s.loser.Driver, t.witnesses(&s)
+			e.Other, e.OtherDriver, e.Near, e.Pct = s.loser.Number, s.loser.Driver, t.witnesses(&s), lapFraction(s.dist)
 		}
 		return true
 	})

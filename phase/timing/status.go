@@ -152,7 +152,7 @@ func (t *Tracker) noteIncident(c *car, at float64) {
 	if t.frame.Time-max(c.incidentAt, c.troubleAt) > repeatSec {
 		c.incidentAt = t.frame.Time
 		e := t.emit(phase.EventIncident, at, c)
-		e.Place = cmp.Or(c.racingPlace, e.Place)
+		e.Place, e.Pct = cmp.Or(c.racingPlace, e.Place), lapFraction(c.dist-(t.frame.Time-at)*c.speed/t.length)
 		if other := t.collected(c); other != nil {
 			e.Other, e.OtherDriver = other.Number, other.Driver
 		}

@@ -133,7 +133,7 @@ func (r *race) describe(info *sessionInfo, stepBack bool) (began bool) {
 	planned := info.session(r.number)
 	next := &timing.Session{
 		Session: phase.Session{
-			ID: id, Type: planned.kind, Name: planned.name, Track: info.track, TrackLengthM: info.trackLengthM,
+			ID: id, Type: planned.kind, Name: planned.name, Track: info.track, TrackID: info.trackID, TrackLengthM: info.trackLengthM,
 			TotalLaps: planned.laps, TotalTimeSec: planned.seconds, Cautions: info.cautions,
 		},
 		Cars:         make([]timing.Entry, len(r.cars)),

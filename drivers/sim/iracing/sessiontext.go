@@ -20,8 +20,8 @@ var errUnfinished = errors.New("iRacing has not finished describing the session:
 
 // sessionInfo is what a director needs of the session text. It does not change once parsed.
 type sessionInfo struct {
-	track        string
-	trackLengthM float64
+	track, trackID string
+	trackLengthM   float64
 	// subSession is zero offline.
 	subSession int
 	// saved is set when iRacing plays a replay file, whose timing follows the tape.
@@ -130,6 +130,8 @@ func (s *sessionInfo) setWeekend(l line, isUTF8 bool) {
 	switch string(l.key) {
 	case "TrackDisplayName":
 		s.track = l.text(isUTF8)
+	case "TrackName":
+		s.trackID = l.text(isUTF8)
 	case "TrackLength":
 		s.trackLengthM = max(0, l.number()*1000)
 	case "SubSessionID":

@@ -31,7 +31,7 @@ type wireLine struct {
 }
 
 type wireSession struct {
-	ID, Type, Name, Track, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
+	ID, Type, Name, Track, TrackID, Series, TrackLengthM, TotalLaps, TotalTimeSec, Cautions value
 
 	Cars         []struct{ Number, Driver, Class, Model, Account, Team, Grid value }
 	CameraGroups []struct{ GroupNum, GroupName, Role value }
@@ -82,6 +82,7 @@ func (w *wireSession) decode() (*timing.Session, error) {
 		Type:         phase.SessionType(c.word("type", w.Type)),
 		Name:         w.Name.optionalText(),
 		Track:        c.text("track", w.Track),
+		TrackID:      c.text("trackId", w.TrackID),
 		Series:       c.text("series", w.Series),
 		TrackLengthM: c.number("trackLengthM", w.TrackLengthM),
 		TotalLaps:    c.whole("totalLaps", w.TotalLaps),

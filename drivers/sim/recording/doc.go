@@ -11,6 +11,7 @@
 //	type          practice, qualify or race
 //	id, series    a new id starts a new session
 //	track         the circuit's name
+//	trackId       the simulator's id for its layout
 //	trackLengthM  lap length in metres
 //	totalLaps     limit in laps
 //	totalTimeSec  limit in seconds
