@@ -25,6 +25,7 @@ type broadcast struct {
 	score    *scorecard.Recorder
 	tape     desk.Tape
 	memory   *operatorMemory
+	evening  *eveningMemory
 	// recording is nil when the race is not kept.
 	recording *files.Recording
 	// trouble is why this broadcast only stands in for the one that was set up.
@@ -47,7 +48,7 @@ type broadcast struct {
 
 // prepare makes the Director of open parts.
 func (r *Rig) prepare(p *parts) (b *broadcast, err error) {
-	b = &broadcast{parts: p, site: r.site, memory: r.memory, score: &scorecard.Recorder{Drivers: p.options.Config.Drivers}}
+	b = &broadcast{parts: p, site: r.site, memory: r.memory, evening: r.evening, score: &scorecard.Recorder{Drivers: p.options.Config.Drivers}}
 	b.errands = make(chan func(context.Context))
 	b.interrupted, b.interrupt = context.WithCancelCause(context.Background())
 	p.shareScorecard(b.score)
@@ -73,6 +74,7 @@ func (r *Rig) prepare(p *parts) (b *broadcast, err error) {
 	}
 	o := p.options
 	o.Speed, o.Highlights, o.Operator, o.OnOperator = p.settings.Speed, p.settings.Highlights, r.memory.get(), r.memory.set
+	b.joinEvening(o)
 	// The Director finds the camera in the source.
 	if o.Devices = p.devices; p.camera != nil {
 		o.Devices = p.devices[1:]
@@ -101,7 +103,7 @@ func (b *broadcast) run(ctx context.Context) error {
 	finish := b.results.Follow(b.score, b.onAir)
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
-	for _, watch := range []func(context.Context){b.watchDevices, b.watchOverlay, b.watchFiles, b.watchLibrary, b.doErrands} {
+	for _, watch := range []func(context.Context){b.watchDevices, b.watchOverlay, b.watchFiles, b.watchLibrary, b.watchLeague, b.doErrands} {
 		watchers.Go(func() { watch(watching) })
 	}
 	if b.local != nil {

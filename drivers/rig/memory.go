@@ -56,16 +56,73 @@ func lastingToken(home string) (string, error) {
 	return token, saveAtHome(home, name, []byte(token+"\n"))
 }
 
-// An operatorMemory keeps the mode and the featured drivers across a restart. It writes in the background.
-type operatorMemory struct {
-	home, name             string
+// A keeper saves one file in the rig's home, in the background.
+type keeper struct {
+	// holds says what is in the file.
+	home, name, holds      string
 	changed, closing, done chan struct{}
+	fault                  atomic.Pointer[error]
+}
+
+// newKeeper names a file of some kind after its broadcast: the config file or, with none, the race.
+func newKeeper(set *Settings, kind, holds string) *keeper {
+	broadcast := set.Sim + "\n" + set.Session
+	if set.path != "" {
+		broadcast, _ = filepath.Abs(set.path) // it fails only without a working directory
+	}
+	sum := sha256.Sum256([]byte(broadcast))
+	return &keeper{
+		home: set.Home, name: fmt.Sprintf("%s-%x.json", kind, sum[:6]), holds: holds,
+		changed: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{}),
+	}
+}
+
+// nudge asks for a save, and never waits.
+func (k *keeper) nudge() {
+	select {
+	case k.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (k *keeper) problem() string {
+	if fault := k.fault.Load(); fault != nil && *fault != nil {
+		return fmt.Sprintf("a restart would forget %s, since they cannot be saved in %q: %v", k.holds, k.home, *fault)
+	}
+	return ""
+}
+
+func (k *keeper) keepSaved(save func() error) {
+	defer close(k.done)
+	for {
+		k.fault.Store(new(save()))
+		select {
+		case <-k.changed:
+		case <-time.After(refreshEvery):
+		case <-k.closing:
+			k.fault.Store(new(save()))
+			return
+		}
+	}
+}
+
+// close saves once more, unless the drive has stalled.
+func (k *keeper) close() {
+	close(k.closing)
+	select {
+	case <-k.done:
+	case <-time.After(lastSaveWait):
+	}
+}
+
+// An operatorMemory keeps the mode and the featured drivers across a restart.
+type operatorMemory struct {
+	*keeper
 
 	mu       sync.Mutex
 	operator director.Operator
 	// worthSaving is false until the operator has done something, so that most runs write nothing.
 	worthSaving bool
-	fault       error
 	// testing is set while the self-test has the director Off, which a restart should not remember.
 	testing atomic.Bool
 }
@@ -75,22 +132,14 @@ type remembered struct {
 	Operator director.Operator `json:"operator"`
 }
 
-// recall finds what the last run of the same broadcast left: that of the same config file or, with none, the same race.
+// recall finds what the last run of the same broadcast left.
 func recall(set *Settings) *operatorMemory {
-	broadcast := set.Sim + "\n" + set.Session
-	if set.path != "" {
-		broadcast, _ = filepath.Abs(set.path) // it fails only without a working directory
-	}
-	sum := sha256.Sum256([]byte(broadcast))
-	m := &operatorMemory{
-		home: set.Home, name: fmt.Sprintf("operator-%x.json", sum[:6]),
-		changed: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{}),
-	}
+	m := &operatorMemory{keeper: newKeeper(set, "operator", "the mode and the featured drivers")}
 	var last remembered
 	if json.Unmarshal(readAtHome(m.home, m.name), &last) == nil && time.Since(last.At) < forgetAfter {
 		m.operator, m.worthSaving = last.Operator, true
 	}
-	go m.keepSaved()
+	go m.keepSaved(m.save)
 	return m
 }
 
@@ -108,58 +157,21 @@ func (m *operatorMemory) set(operator director.Operator) {
 		operator.Mode = m.operator.Mode
 	}
 	m.operator, m.worthSaving = operator, true
-	select {
-	case m.changed <- struct{}{}:
-	default:
-	}
+	m.nudge()
 }
 
-func (m *operatorMemory) problem() string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.fault == nil {
-		return ""
-	}
-	return fmt.Sprintf("a restart would forget the mode and the featured drivers, since they cannot be saved in %q: %v", m.home, m.fault)
-}
-
-func (m *operatorMemory) keepSaved() {
-	defer close(m.done)
-	for {
-		m.save()
-		select {
-		case <-m.changed:
-		case <-time.After(refreshEvery):
-		case <-m.closing:
-			m.save()
-			return
-		}
-	}
-}
-
-func (m *operatorMemory) save() {
+func (m *operatorMemory) save() error {
 	m.mu.Lock()
 	now, worthSaving := remembered{time.Now(), m.operator}, m.worthSaving
 	m.mu.Unlock()
 	if !worthSaving {
-		return
+		return nil
 	}
 	data, err := json.Marshal(now)
-	if err == nil {
-		err = saveAtHome(m.home, m.name, data)
+	if err != nil {
+		return err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.fault = err
-}
-
-// close saves once more, unless the drive has stalled.
-func (m *operatorMemory) close() {
-	close(m.closing)
-	select {
-	case <-m.done:
-	case <-time.After(lastSaveWait):
-	}
+	return saveAtHome(m.home, m.name, data)
 }
 
 // describeOperator words what differs from a fresh start, or returns "".

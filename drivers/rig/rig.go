@@ -50,12 +50,13 @@ type Rig struct {
 	log        *slog.Logger
 	logs, news *logqueue.Queue
 
-	ran    atomic.Bool
-	claims files.Claims
-	memory *operatorMemory
-	site   *site
-	setup  *setup
-	live   atomic.Pointer[broadcast]
+	ran     atomic.Bool
+	claims  files.Claims
+	memory  *operatorMemory
+	evening *eveningMemory
+	site    *site
+	setup   *setup
+	live    atomic.Pointer[broadcast]
 	// restarts takes a channel, which is closed when a new broadcast is being served. stopping is closed when it takes no more.
 	restarts chan chan struct{}
 	stopping chan struct{}
@@ -100,6 +101,8 @@ func (r *Rig) Run(ctx context.Context) (err error) {
 	set := r.settings.Load()
 	r.memory = recall(set)
 	defer r.memory.close()
+	r.evening = recallEvening(set, r.log)
+	defer r.evening.close()
 	if r.site, err = openSite(set, r.opts.Address, r.log); err != nil {
 		return err
 	}
@@ -149,7 +152,10 @@ func (r *Rig) runUntilRestart(ctx context.Context, b *broadcast) (done chan stru
 		select {
 		case done = <-r.restarts:
 		case <-time.After(2 * watchEvery):
-			if b.outdated.Load() && !b.underWay() {
+			if b.live && r.evening.isOver() {
+				b.endEvening()
+				done = make(chan struct{})
+			} else if b.outdated.Load() && !b.underWay() {
 				done = make(chan struct{})
 			}
 		case err = <-ended:
@@ -263,6 +269,9 @@ func (r *Rig) greet(set *Settings) {
 	}
 	if kept := describeOperator(r.memory.get()); kept != "" {
 		r.tell("As before the restart, " + kept + ".")
+	}
+	if kept := describeEvening(r.evening.state()); b.live && kept != "" {
+		r.tell(kept)
 	}
 	for _, line := range r.site.describe(b.pages) {
 		r.tell(line)

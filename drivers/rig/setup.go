@@ -51,12 +51,13 @@ func newSetup(r *Rig) *setup {
 		w.Header().Set("Content-Type", "application/toml")
 		fmt.Fprint(w, director.BuiltinWordings())
 	})
+	s.HandleFunc("GET /setup/standings", s.serveStandings)
 	s.HandleFunc("GET /setup/columns", s.serveColumns)
 	s.HandleFunc("POST /setup/columns", s.serveColumns)
 	s.HandleFunc("POST /setup/sample", s.serveSample)
 	for name, do := range map[string]action{
 		"save": s.save, "upload": s.upload, "overlay": s.addOverlay, "speech": s.addSpeech,
-		"selftest": s.startTrial, "live": s.goLive, "reconnect": s.reconnect, "film": s.film,
+		"selftest": s.startTrial, "live": s.goLive, "reconnect": s.reconnect, "film": s.film, "evening": s.newEvening,
 	} {
 		s.HandleFunc("POST /setup/"+name, s.serveAction(do))
 	}

@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/director/director"
-	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -43,8 +42,8 @@ type change struct {
 	// Look holds some keys of a desk.Look, but not its files. Those are uploaded, and Remove names a kind of upload to do without.
 	Look      json.RawMessage `json:"look"`
 	Remove    string          `json:"remove"`
-	Points    *string         `json:"points"`
 	KeepRaces *bool           `json:"keepRaces"`
+	scoringChange
 }
 
 // A driverChange features, edits or removes the driver with a number or an account.
@@ -146,7 +145,9 @@ func (s *setup) use(was, set *Settings, config director.Config) error {
 		b.highlights.Store(int64(set.Highlights))
 		// A logo that has gone missing shows on the overlay's lamp, and is no reason to refuse another change.
 		_ = b.pages.SetLook(set.Look)
-		return errors.Join(b.director.Configure(config), b.director.SetHighlights(set.Highlights))
+		err := errors.Join(b.director.Configure(config), b.director.SetHighlights(set.Highlights))
+		b.useLeague(b.director.Glance().League, set)
+		return err
 	}
 	// A simulator or an OBS that has only just been connected is left alone until the operator goes live.
 	if was.Sim != set.Sim {
@@ -243,15 +244,7 @@ func (c change) applyToConfig(config *director.Config) error {
 	replace(&config.Style.Pace, c.Pace)
 	replace(&config.Style.Talk, c.Talk)
 	replace(&config.Style.Tone, c.Tone)
-	if c.Points == nil {
-		return nil
-	}
-	points, err := league.ParsePoints(*c.Points)
-	config.League = cmp.Or(config.League, &league.League{})
-	if config.League.Points = points; len(points)+len(config.League.Entries) == 0 {
-		config.League = nil
-	}
-	return err
+	return c.applyToLeague(config)
 }
 
 func replace[T any](field, with *T) {

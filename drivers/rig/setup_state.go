@@ -50,8 +50,9 @@ type setupState struct {
 	Roles   map[string]string     `json:"roles"`
 	Cars    []sequence.Competitor `json:"cars"`
 	// Entries counts the drivers on the league's entry list.
-	Entries  int      `json:"entries"`
-	Graphics []string `json:"graphics"`
+	Entries  int          `json:"entries"`
+	Graphics []string     `json:"graphics"`
+	Evening  eveningState `json:"evening"`
 	// Overlay is the address to give to OBS.
 	Overlay string `json:"overlay"`
 	Trial   *trial `json:"trial,omitempty"`
@@ -79,7 +80,7 @@ func (s *setup) state() setupState {
 		Directing: b.directing(), Mode: view.Mode, Health: slices.Concat(view.Health, b.health()), Track: view.Race.Session.Track,
 		Scenes: scenes.Capabilities.Scenes, Roles: map[string]string{}, Cars: view.Rig.Capabilities.Drivers,
 		Graphics: desk.OverlayIDs(), Overlay: b.pages.Links(s.rig.site.local).Overlay, Trial: s.trial.Load(),
-		SavedReplay: b.savedReplayIsOpen() && b.filming.Load() == nil, Doubts: map[string]string{},
+		SavedReplay: b.savedReplayIsOpen() && b.filming.Load() == nil, Doubts: map[string]string{}, Evening: s.rig.evening.state(),
 	}
 	state.showSettings(set)
 	for _, lamp := range view.Health {

@@ -108,7 +108,7 @@ func (s *site) describe(pages *desk.Desk) []string {
 	}
 	lines := []string{
 		"Desk:         " + links.Desk, "Set-up:       " + links.Setup, "Monitor:      " + links.Monitor,
-		"Commentators: " + links.Commentary, "Overlay:      " + links.Overlay,
+		"Commentators: " + links.Commentary, "Stewards:     " + links.Stewards, "Overlay:      " + links.Overlay,
 	}
 	if len(s.others) > 0 {
 		lines = append(lines, fmt.Sprintf("If a tablet cannot open these, try this computer's other addresses in their place: %v", s.others))

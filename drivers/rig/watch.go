@@ -120,7 +120,7 @@ func (b *broadcast) warnOfNew(told, problems []string) {
 }
 
 func (b *broadcast) fileProblems() []string {
-	problems := []string{b.results.Cuts.Problem(), b.results.Report.Problem(), b.memory.problem()}
+	problems := []string{b.results.Cuts.Problem(), b.results.Report.Problem(), b.memory.problem(), b.evening.problem()}
 	if b.recording != nil {
 		problems = append(problems, b.recording.Problem())
 	}

@@ -39,10 +39,10 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // settings are the flags.
 type settings struct {
-	race, save, config, journal, forecasts string
-	json, compare, printWordings           bool
-	highlights                             time.Duration
-	lag                                    lag
+	race, save, config, journal, forecasts, standings string
+	json, compare, printWordings                      bool
+	highlights                                        time.Duration
+	lag                                               lag
 
 	// rig holds the flags that are the rig's too.
 	rig *rig.Settings
@@ -60,6 +60,7 @@ func (s *settings) register(flags *flag.FlagSet) {
 	flags.StringVar(&s.save, "save", "", "save the race as a recording in this `file`, gzipped if it ends in .gz")
 	flags.StringVar(&s.forecasts, "forecasts", "", "write each forecast of a rejoin or a catch to this `file`, as JSON Lines")
 	flags.StringVar(&s.journal, "journal", "", "write each session's laps, events and result to this `file`: JSON, or a table of laps if it ends in .csv")
+	flags.StringVar(&s.standings, "standings", "", "write the entry list with the points after these sessions to this CSV `file`")
 	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights the edit, as one JSON object")
 	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit the race to this `length`, such as 5m; -cuts gets the edit")
 	flags.BoolVar(&s.compare, "compare", false, "with -model: rehearse by the rules too, and print both scorecards")
@@ -81,6 +82,8 @@ func (s *settings) check(rest []string) error {
 		return fmt.Errorf("-camera-lag and -seek-lag must be from 0 to %s", maxLag)
 	case s.highlights != 0 && (s.rig.Report != "" || s.rig.Model != "" || s.lag != lag{}):
 		return errors.New("-highlights rehearses nothing, so it takes no -report, -model or lag; a report lists the highlights without it")
+	case s.highlights != 0 && s.standings != "":
+		return errors.New("-highlights rehearses nothing, so it writes no -standings")
 	case s.highlights != 0 && (s.highlights < 30*time.Second || s.highlights > time.Hour):
 		return errors.New("-highlights must be from 30s to 1h")
 	}

@@ -8,7 +8,9 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/director/director/drivers/sim/recording"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/internal/harness/racetest"
 )
 
 func TestADemoSavedAndReplayedGivesTheSameBytes(t *testing.T) {
@@ -153,4 +155,26 @@ func TestBadInput(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheStandingsAreWrittenButNeverOverTheEntryList(t *testing.T) {
+	script := racetest.NewScript(3, 180)
+	script.Session.TotalLaps = 6
+	var race strings.Builder
+	w := recording.NewWriter(&race)
+	for _, u := range racetest.Record(script, 0) {
+		if err := w.Write(u); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	inScratch(t, map[string]string{"list.csv": "Number,Name,Points\n1,Ada,80\n2,Ben,3\n", "rig.toml": "[league]\npoints = [25, 18]\n"})
+	args := []string{"-race", "-", "-config", "rig.toml", "-entries"}
+	succeed(t, race.String(), append(args, "list.csv", "-standings", "round1.csv")...)
+	succeed(t, race.String(), append(args, "round1.csv", "-standings", "round2.csv")...)
+	wantAll(t, read(t, "round2.csv"), "1,Ada,,,,,130,P1 P1,", "2,Ben,,,,,39,P2 P2,")
+	wantAll(t, try(race.String(), append(args, "list.csv", "-standings", "list.csv")...).stderr, "would overwrite list.csv")
+	wantAll(t, try(race.String(), "-race", "-", "-standings", "x.csv").stderr, "needs -entries")
 }

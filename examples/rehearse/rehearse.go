@@ -13,6 +13,7 @@ import (
 	"github.com/director/director/drivers/rig"
 	"github.com/director/director/drivers/sim"
 	"github.com/director/director/executor/scorecard"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -23,6 +24,10 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 		return err
 	}
 	defer h.Close()
+	writeStandings, err := s.keepStandings(h)
+	if err != nil {
+		return err
+	}
 	read, err := s.keepTiming(ctx, h)
 	if err != nil {
 		return err
@@ -55,7 +60,9 @@ func (s *settings) rehearse(ctx context.Context, stdin io.Reader, out *bufio.Wri
 	}
 	rules, err := s.direct(ctx, h.Race, *opts, ours)
 	waiting.stop()
-	err = read(err)
+	if err = read(err); err == nil {
+		err = writeStandings()
+	}
 	// What was rehearsed before a Ctrl-C is worth having, but not what came of a race that cannot be read.
 	if err = errors.Join(err, finish(err == nil || ctx.Err() != nil), h.Close()); err != nil {
 		return err
@@ -89,7 +96,7 @@ func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Op
 	}
 	rules = &scorecard.Recorder{Drivers: opts.Config.Drivers}
 	byRules := opts
-	byRules.Control, byRules.OnPlan, byRules.OnAired, byRules.Logger = nil, nil, nil, nil
+	byRules.Control, byRules.OnPlan, byRules.OnAired, byRules.OnEvening, byRules.Logger = nil, nil, nil, nil, nil
 	race, wait := alongside(race, func(copied sim.Source) error { return s.score(ctx, copied, byRules, rules) })
 	err = s.score(ctx, race, opts, ours)
 	return rules, cmp.Or(err, wait())
@@ -98,7 +105,12 @@ func (s *settings) direct(ctx context.Context, race sim.Source, opts director.Op
 // score rehearses once. The scorecard, like the cut list, has the shots as the lags let them land.
 func (s *settings) score(ctx context.Context, race sim.Source, opts director.Options, recorder *scorecard.Recorder) error {
 	screen, show := screen{lag: s.lag}, opts.OnAired
-	opts.OnRace, opts.OnEvening = recorder.Race, recorder.Evening
+	keep := opts.OnEvening
+	opts.OnRace, opts.OnEvening = recorder.Race, func(e league.Evening) {
+		if recorder.Evening(e); keep != nil {
+			keep(e)
+		}
+	}
 	recorder.League(opts.Config.League)
 	opts.OnAired = func(a sequence.Aired) {
 		if show != nil {

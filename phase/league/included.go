@@ -8,7 +8,7 @@ import (
 )
 
 // earliestTimeID tells a session's id that is a time from one that is only a count, which every rehearsal would share.
-const earliestTimeID = 1e12
+const earliestTimeID = 1e9
 
 // A share is what one evening, known by one of its sessions, added to an entry. It is written in [Entry.Includes].
 type share struct {

@@ -2,6 +2,7 @@
 import { byId, el, list, text } from '../../web/dom.js';
 import { showColumns, uploadEntries } from './columns.js';
 import { showDrivers } from './drivers.js';
+import { showEvening } from './evening.js';
 import { all, fill, offer, status, take } from './fields.js';
 import { act, address, follow, save } from './link.js';
 import { showLook } from './look.js';
@@ -34,7 +35,6 @@ onChange('[data-rig], [data-secret]', field => changeIn([field]));
 onChange('[data-role]', field => ({ scenes: { [field.dataset.role]: take(field) } }));
 onChange('[data-style]', field => ({ [field.dataset.style]: take(field) }));
 onChange('#pace', field => ({ pace: Number(take(field)) }));
-onChange('#points', field => ({ points: take(field) }));
 onChange('#keep-races', field => ({ keepRaces: take(field) === 'true' }));
 
 for (const form of all('#sim-form, #obs-form')) {
@@ -63,7 +63,7 @@ byId('monitor-link').href = address('../monitor');
 const lampOf = (state, name) => state.health?.find(lamp => lamp.name === name);
 
 function showSettings(state) {
-  const { rig, config: { style = {}, league = {} } } = state;
+  const { rig, config: { style = {} } } = state;
   for (const field of all('[data-rig]')) {
     fill(field, rig[field.dataset.rig]);
     field.disabled = Boolean(state.fixed[field.dataset.rig]);
@@ -77,7 +77,6 @@ function showSettings(state) {
   for (const names of all('[data-files]')) text(names, state.files[names.dataset.files]?.join(', ') ?? '');
   for (const field of all('[data-style]')) fill(field, style[field.dataset.style] ?? { talk: 'normal', tone: 'neutral' }[field.dataset.style]);
   fill(byId('pace'), style.pace ?? 1);
-  fill(byId('points'), league.points?.join(', '));
   fill(byId('keep-races'), Boolean(rig.record));
   text(byId('entries'), state.entries ? `Drivers on the list: ${state.entries}.` : '');
   text(byId('folder'), state.folder);
@@ -156,5 +155,5 @@ follow(state => {
   byId('steps').disabled = Boolean(state.readOnly || state.trial?.running);
   showAlarm('read-only', 'Nothing can be changed here', state.readOnly);
   showAlarm('trouble', 'Nothing is being directed', lampOf(state, 'set-up')?.problem);
-  for (const show of [showSimulator, showSettings, showColumns, showOBS, showDrivers, showVoice, showLook, showTrial, showMode]) show(state);
+  for (const show of [showSimulator, showSettings, showColumns, showEvening, showOBS, showDrivers, showVoice, showLook, showTrial, showMode]) show(state);
 });
