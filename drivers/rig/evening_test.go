@@ -28,7 +28,7 @@ import (
 
 const (
 	leagueList   = "Number,Name,Team,Points\n1,Ada Quill,Ash,80\n2,Ben Orrow,Ash,70\n3,Cy Tamsin,Yew,90\n4,Di Falk,Yew,10\n"
-	leagueConfig = onTrack + "entries = 'list.csv'\nreport = 'report.html'\nreplays = false\n[league]\npoints = [25, 18, 15, 12]\n"
+	leagueConfig = onTrack + "entries = 'list.csv'\nreport = 'report.html'\nreplays = false\n[look.graphics]\nwinner = false\n[league]\npoints = [25, 18, 15, 12]\n"
 )
 
 // A programme is a server that runs each session at once when it is told to, and then stands on its last frame.
