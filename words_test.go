@@ -58,6 +58,7 @@ func TestEverySpokenLineIsTrue(t *testing.T) {
 	for _, topic := range []string{
 		"grid-front", "start", "restart", "pass", "leader", "order", "fastest-lap", "incident", "pit-from",
 		"driver-swap", "laps-to-go", "last-lap", "winner", "class-winner", "podium", "provisional-pole", "pole",
+		"winning-margin", "rejoin-forecast", "gap-ahead", "quicker", "stint", "laps-led", "improves", "lap-forecast", "time-sheet",
 	} {
 		if heard[topic] == 0 && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
 			t.Errorf("no broadcast had a line on %s", topic)
@@ -202,7 +203,8 @@ type reading struct {
 func newGrammar(t *testing.T) (g grammar) {
 	english := racetest.Must(words.Read(strings.NewReader(words.English), "english.toml"))(t)
 	groups := map[string]string{
-		"name": `\p{Lu}\pL+ \p{Lu}[\pL']+`, "class": `\p{Lu}\pL+`, "number": `\d+`, "count": `\d+`, "lap": `\d+`, "time": `[\d:.]+`, "margin": `[\d.]+`,
+		"name": `\p{Lu}\pL+ \p{Lu}[\pL']+`, "class": `\p{Lu}\pL+`, "number": `\d+`, "count": `\d+`, "lap": `\d+`, "time": `(?:\d+ minutes? )?[\d.]+`,
+		"margin": `[\d.]+`, "detail": `.+`, "team": `.+`,
 		"place": `(?:P\d+|` + strings.Join(ordinals, "|") + `)(?: in \p{Lu}\pL+)?`, "gap": `(?:less than|about) [\w ]+ seconds?`,
 	}
 	placeholder := regexp.MustCompile(`\\\$\\\{(.+?)\\\}`)

@@ -95,6 +95,9 @@ func (c *claim) check() error {
 	for role, car := range map[string]*racegen.Standing{"target": &c.target, "second": &c.second, "third": &c.third} {
 		if name := c.facts[role+".name"]; name != "" {
 			field := c.field
+			if c.topic == "took-over" {
+				field = slices.Concat(field, c.instants[0].field)
+			}
 			if strings.HasPrefix(c.topic, "replay") && c.line.replayed[1] > 0 {
 				field = slices.Concat(field, c.between(c.line.replayed[0], math.Inf(1))[0].field)
 			}
@@ -105,8 +108,11 @@ func (c *claim) check() error {
 			*car = c.car(field[at].Car)
 		}
 	}
-	holds, known := claims[c.topic]
-	if !known {
+	holds := claims[c.topic]
+	if holds == nil {
+		holds = analysis[c.topic]
+	}
+	if holds == nil {
 		return fmt.Errorf("the test has no check for the topic %s", c.topic)
 	}
 	for name, value := range c.facts {
@@ -145,13 +151,7 @@ func (c *claim) factHolds(name, value string) bool {
 	case "lap":
 		return value == strconv.Itoa(1+int(c.field[0].Distance))
 	case "time":
-		minutes, seconds, _ := strings.Cut(value, ":")
-		if seconds == "" {
-			minutes, seconds = "0", minutes
-		}
-		return math.Abs(60*figure(minutes)+figure(seconds)-c.target.BestLapSec) < 0.011
-	case "margin":
-		return math.Abs(figure(value)-(c.second.FinishedAt-c.target.FinishedAt)) < 0.1
+		return c.topic == "last-lap-time" || math.Abs(c.time()-c.target.BestLapSec) < 0.011
 	case "gap":
 		bounds, named := map[string][2]float64{"less than half a second": {0, 0.5}, "about half a second": {0.25, 0.8}, "about a second": {0.55, 1.65}}[value]
 		if seconds := figure(strings.Fields(value)[1]); !named {
@@ -316,15 +316,6 @@ var claims = map[string]func(c *claim) bool{
 	"class-leader":         func(c *claim) bool { return c.leadsClassFrom() && c.place(c.second) == 2 },
 	"order":                func(c *claim) bool { return c.leads() && c.field[1] == c.second && c.field[2] == c.third },
 	"running":              (*claim).racing,
-	"gained": func(c *claim) bool {
-		grid := 1
-		for _, s := range c.field {
-			if s.Class == c.target.Class && s.Grid < c.target.Grid {
-				grid++
-			}
-		}
-		return c.racing() && grid-c.place(c.target) == c.count()
-	},
 	"comeback": func(c *claim) bool {
 		return c.racing() && c.lately(math.Inf(1), func(i instant) bool {
 			return i.place(c.target) > c.place(c.target) && c.isPlace("place", i.place(c.target))

@@ -128,6 +128,9 @@ func (m *Machine) rejudge() {
 	}
 }
 
+// earlier returns the sessions before the one in the picture.
+func (e *evening) earlier() league.Evening { return e.sessions[:max(0, e.sessions.Find(e.current))] }
+
 // changed returns the oldest few sessions that the Control has yet to take.
 func (e *evening) changed() (sessions league.Evening) {
 	const most = 4

@@ -28,7 +28,7 @@ type voice struct {
 }
 
 func (m *Machine) speaker() words.Speaker {
-	return words.Speaker{Race: &m.clock.race, Rig: &m.set.rig, Style: &m.set.plan.Style}
+	return words.Speaker{Race: &m.clock.race, Rig: &m.set.rig, Style: &m.set.plan.Style, Outlook: &m.clock.outlook, Earlier: m.evening.earlier()}
 }
 
 // speak uses a free voice: for a headline, else for the line that is waiting, else for lesser news.
@@ -48,7 +48,7 @@ func (m *Machine) speak() {
 			return
 		}
 	}
-	_ = m.call(words.Minor) || m.call(words.Colour)
+	_ = m.call(words.Minor) || m.call(words.Analysis) || m.call(words.Colour)
 }
 
 // call speaks a piece of news of an urgency, and reports whether there was one.
@@ -62,12 +62,12 @@ func (m *Machine) call(u words.Urgency) bool {
 	}
 	story := &m.air.onAir().Story
 	onAir := []string{m.air.shot.Car}
-	if stories.Pairing(story) {
+	if stories.Pairing(story) || story.Kind == sequence.StoryChase {
 		onAir = append(onAir, story.Cars[:2]...)
 	}
 	news, found := m.voice.announcer.Next(m.speaker(), u, onAir)
 	if found && speaks {
-		m.say(sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: news.Line}))
+		m.say(sequence.NewStep(sequence.IntentAnnounce, sequence.Announce{Message: news.Line, Speaker: news.Speaker}))
 	}
 	if found && posts && news.Post != "" {
 		m.emit(Aside{[]sequence.Step{sequence.NewStep(sequence.IntentTalkToChat, sequence.TalkToChat{Message: news.Post})}})

@@ -201,6 +201,10 @@ func (rivals) offer(m *Board) {
 				continue
 			}
 			gap := math.Remainder(ahead.Pct-behind.Pct, 1) * m.LapSec()
+			if ahead.ToLineSec > 0 && behind.ToLineSec > 0 {
+				// A slow corner packs cars together that are far apart in time.
+				gap = math.Remainder(behind.ToLineSec-ahead.ToLineSec, m.LapSec())
+			}
 			if gap < 0 {
 				behind, ahead, gap = ahead, behind, -gap
 			}

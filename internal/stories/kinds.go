@@ -121,8 +121,8 @@ func (m *Board) Cue(s sequence.Story) words.Cue {
 	if s.Event != "" {
 		cue.Event = m.EventOf(&s)
 	}
-	if m.CallsNews() && words.IsNews(cue.Topic) {
-		return words.Cue{}
+	if m.CallsNews() {
+		return words.BesideNews(cue)
 	}
 	return cue
 }

@@ -1,12 +1,14 @@
 package stories
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/director/director/internal/schedule"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/sequence"
 )
 
@@ -26,36 +28,33 @@ func (flyingLap) offer(m *Board) {
 		telling := m.Telling(sequence.StoryFlyingLap, car)
 		switch {
 		case telling && car.Status.Running() && car.LastLapSec > 0 && car.Pct*car.LastLapSec < timeUpSec:
-			m.add(sequence.StoryFlyingLap, passPoints, car.Number).steady = true
+			m.add(sequence.StoryFlyingLap, passPoints*phase.Stake(car.Place())/2, car.Number).during(0, timeUpSec).steady = true
 		// A lap far off the pace has been given up.
-		case car.Flying && car.DeltaSec <= max(1, 0.03*m.Race.LapSec):
+		case car.Flying && (car.DeltaSec <= max(1, 0.03*m.Race.LapSec) || car.BestLapSec == 0):
 			m.addLap(car, telling)
 		}
 	}
 }
 
+// addLap values a lap by the place that it should earn, as a pass for that place is.
 func (m *Board) addLap(car *phase.Car, telling bool) {
-	threat := 1 / (1 + math.Exp((car.DeltaSec-0.1)/0.12))
-	if car.DeltaSec == 0 {
-		// There is no time to compare it with yet.
-		threat = 0.3
-		if m.Race.Cars[0].BestLapSec == 0 {
-			threat = 1
-		}
-	}
+	// With no time to compare it with, a first lap is taken to land in the middle of those that are set.
+	lap, _ := forecast.FlyingLap(&m.Race, car)
+	timed := slices.IndexFunc(m.Race.Cars, func(c phase.Car) bool { return c.BestLapSec == 0 })
+	worth := phase.Stake(cmp.Or(lap.Place, 1+timed/2)) * (0.1 + 0.9*oneIf(lap.Improves))
 	for _, e := range m.Ahead {
 		if e.Kind == phase.EventFastestLap && e.Car == car.Number {
-			threat = 3
+			worth = 3
 		}
 	}
-	points := lullPoints + min(2, m.UnseenSec(car.Number)/100) + fightPoints*threat*car.Pct*car.Pct
-	o := m.add(sequence.StoryFlyingLap, points, car.Number)
+	o := m.add(sequence.StoryFlyingLap, lullPoints+min(2, m.UnseenSec(car.Number)/100)+2*fightPoints*worth*car.Pct*car.Pct, car.Number)
 	if telling {
 		// A lap is followed to its end, and then another driver's.
 		o.Score *= 1 / (1 + m.toldSec(&o.Story, 2*tiringSec)/m.LapSec())
 	}
-	if m.Race.Session.Type == phase.Qualify && car.ToLineSec > 0 && car.ToLineSec < schedule.HorizonSec+runInSec {
-		m.add(sequence.StoryFlyingLap, passPoints*threat, car.Number).during(car.ToLineSec-runInSec, car.ToLineSec+2).steady = car.ToLineSec < runInSec && threat > 0.3
+	if inSec := car.ToLineSec; m.Race.Session.Type == phase.Qualify && inSec > 0 && inSec < schedule.HorizonSec+runInSec {
+		line := m.add(sequence.StoryFlyingLap, passPoints*worth, car.Number).whole(inSec-shotSec, inSec+1)
+		line.steady, line.reachM = inSec < staySec && lap.Improves, inFrameM
 	}
 }
 
@@ -94,7 +93,7 @@ func (pole) offer(m *Board) {
 	switch {
 	case best.Status == phase.Gone || best.Away:
 	case e != nil && e.Car == best.Number && !m.heldSince(e):
-		m.addEvent(sequence.StoryPole, passPoints/2, e)
+		m.addEvent(sequence.StoryPole, passPoints/4, e)
 	case m.Race.Stage == phase.Final:
 		m.add(sequence.StoryPole, startPoints, best.Number)
 	}

@@ -2,8 +2,10 @@ package words
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 	"github.com/director/director/sequence"
 )
 
@@ -16,6 +18,13 @@ type Announcer struct {
 	lastAt map[string]float64
 	// champions holds the car that was last said to lead each class's championship.
 	champions map[string]string
+	// promised are the forecasts that have been spoken, and whose outcome has not.
+	promised []promise
+	// lapped are the cars that were a lap down as the caution came out.
+	lapped []string
+	// turns holds when each of the analyst's subjects last had one. With nothing to say, the analyst does not look again until idleUntil.
+	turns     []float64
+	idleUntil float64
 }
 
 // An item tells one piece of news from another.
@@ -29,6 +38,8 @@ type Call struct {
 	Line string
 	// Post is the line for the viewers' chat, or "" for news too small for that.
 	Post string
+	// Speaker is sequence.Analyst, or "" for the caller.
+	Speaker string
 }
 
 // An Urgency is a class of news.
@@ -38,25 +49,25 @@ type Urgency int
 const (
 	Headline Urgency = iota
 	Minor
-	// Colour is what the announcer remembers of the cars on air.
+	// Analysis explains the race while that is news, and Colour fills a silence. The analyst speaks both.
+	Analysis
 	Colour
 )
 
 // A finder looks for one kind of news. It returns the zero Cue when it has none.
 type finder func(*newsroom) Cue
 
-// finders lists the kinds of news of an urgency, the most important first.
-func finders(u Urgency) []finder {
-	switch u {
-	case Headline:
-		return []finder{(*newsroom).overruled, (*newsroom).winner, (*newsroom).margin, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange, (*newsroom).lastLap, (*newsroom).pole}
-	case Minor:
-		return []finder{
-			(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).penalty, (*newsroom).frontRow, (*newsroom).toGo, (*newsroom).driverSwap,
-			(*newsroom).pitStop, (*newsroom).fastestLap,
-		}
-	}
-	return []finder{(*newsroom).championship, (*newsroom).order, (*newsroom).recollection}
+// finders lists the kinds of news of each urgency but Colour, the most important first.
+var finders = [...][]finder{
+	Headline: {
+		(*newsroom).overruled, (*newsroom).winner, (*newsroom).margin, (*newsroom).caution, (*newsroom).greenFlag, (*newsroom).leadChange,
+		(*newsroom).lastLap, (*newsroom).ruling, (*newsroom).overtime, (*newsroom).pole,
+	},
+	Minor: {
+		(*newsroom).passOnAir, (*newsroom).podium, (*newsroom).improvement, (*newsroom).penalty, (*newsroom).frontRow, (*newsroom).toGo,
+		(*newsroom).driverSwap, (*newsroom).pitStop, (*newsroom).retirement, (*newsroom).lapRegained, (*newsroom).fastestLap,
+	},
+	Analysis: {(*newsroom).outcome, (*newsroom).rejoinForecast, (*newsroom).undercut, (*newsroom).strategy, (*newsroom).chase, (*newsroom).hour},
 }
 
 // A newsroom is an Announcer at one instant.
@@ -74,23 +85,43 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 	}
 	if a.called == nil {
 		a.called, a.lastAt, a.champions = map[item]bool{}, map[string]float64{}, map[string]string{}
+		a.turns = make([]float64, len(subjects))
+		for _, r := range s.Race.Rulings {
+			// These are from before a restart.
+			a.called[item{"ruling", r.Car, float64(r.ID)}], a.called[item{"undone", r.Car, float64(r.ID)}] = true, r.Undone
+		}
+	}
+	if s.Outlook == nil {
+		s.Outlook = &forecast.Outlook{}
 	}
 	// News may be put in the same words as earlier news.
 	s.History = nil
 	room := newsroom{a, s, onAir}
-	for _, look := range finders(u) {
-		cue := look(&room)
-		if cue.Topic == "" {
-			continue
-		}
-		call := Call{Line: s.Say(cue, len(a.called))}
-		if slices.Contains([]string{"start", "winner", "class-winner", "pole"}, cue.Topic) {
-			s.Written = true
-			call.Post = s.Say(cue, len(a.called))
-		}
-		return call, call.Line != ""
+	cue := room.find(u)
+	if cue.Topic == "" {
+		return Call{}, false
 	}
-	return Call{}, false
+	call := Call{Line: s.Say(cue, len(a.called))}
+	if slices.Contains([]string{"start", "winner", "class-winner", "pole"}, cue.Topic) {
+		s.Written = true
+		call.Post = s.Say(cue, len(a.called))
+	}
+	if u >= Analysis {
+		call.Speaker = sequence.Analyst
+	}
+	return call, call.Line != ""
+}
+
+func (n *newsroom) find(u Urgency) Cue {
+	if u == Colour {
+		return n.colour()
+	}
+	for _, look := range finders[u] {
+		if cue := look(n); cue.Topic != "" {
+			return cue
+		}
+	}
+	return Cue{}
 }
 
 // fresh reports whether a piece of news is yet to be called, and counts it as called.
@@ -128,9 +159,18 @@ func WinIsNear(race *phase.RaceContext) bool {
 	})
 }
 
-// IsNews reports whether a topic is one that an Announcer calls, so that a sequence need not.
+// BesideNews returns a sequence's cue without what an Announcer calls by itself.
+func BesideNews(cue Cue) Cue {
+	switch cue.Topic {
+	case "start", "restart", "pass", "winner", "class-winner", "last-lap", "provisional-pole", "pole", "chase", "net-leader", "stop-in-hand":
+		return Cue{}
+	case "leader", "class-leader":
+		return About(strings.Replace(cue.Topic, "leader", "leading", 1), cue.Cars[0])
+	}
+	return cue
+}
 func IsNews(topic string) bool {
-	return slices.Contains([]string{"start", "restart", "pass", "winner", "class-winner", "last-lap", "provisional-pole", "pole"}, topic)
+	return slices.Contains([]string{"start", "restart", "pass", "winner", "class-winner", "last-lap", "provisional-pole", "pole", "chase", "net-leader", "stop-in-hand"}, topic)
 }
 
 // Allows reports whether an amount of talk has room for news of an urgency, after some seconds of silence.
@@ -138,6 +178,8 @@ func (u Urgency) Allows(talk sequence.Talk, quietSec float64) bool {
 	switch {
 	case talk == sequence.TalkNone || talk == sequence.TalkLittle && u != Headline:
 		return false
+	case u == Analysis:
+		return quietSec >= 1
 	case u == Colour:
 		return quietSec >= RestSec(talk)
 	}

@@ -73,7 +73,7 @@ func (s Speaker) fact(name string, cue Cue) string {
 	case "margin":
 		return margin(cue.Sec)
 	case "time":
-		return lapTime(cue.Sec)
+		return s.lapTime(cue.Sec)
 	}
 	return ""
 }
@@ -115,7 +115,7 @@ func (s Speaker) carFact(car *phase.Car, key string) string {
 	case "gained":
 		return strconv.Itoa(car.Gained)
 	case "bestLap":
-		return lapTime(car.BestLapSec)
+		return s.lapTime(car.BestLapSec)
 	case "line":
 		cue := s.Solo(car)
 		if cue.Sec > 0 {
@@ -127,9 +127,15 @@ func (s Speaker) carFact(car *phase.Car, key string) string {
 	return Plain(s.Race.CarData[car.Number][key], 240)
 }
 
+// nameSuffix matches the digits that iRacing puts on a name that is already taken.
+var nameSuffix = regexp.MustCompile(`^(.+ .*\pL)\d{1,3}$`)
+
 // Name returns what to call the driver who is in a car now.
 func (s Speaker) Name(car *phase.Car) string {
 	name := car.Driver
+	if !s.Written {
+		name = nameSuffix.ReplaceAllString(name, "$1")
+	}
 	if d := s.Rig.Driver(car.Number); d != nil && !s.Written {
 		name = cmp.Or(d.Name, name)
 	}
@@ -186,13 +192,17 @@ func (s Speaker) gap(seconds float64) string {
 	return s.part("gap-seconds", "${count}", fmt.Sprintf("%.0f", seconds))
 }
 
-func lapTime(seconds float64) string {
+// lapTime has no colon when it is spoken, since a voice would read that out.
+func (s Speaker) lapTime(seconds float64) string {
 	hundredths := int(math.Round(seconds * 100))
 	switch {
 	case hundredths <= 0:
 		return ""
 	case hundredths < 6000:
 		return fmt.Sprintf("%d.%02d", hundredths/100, hundredths%100)
+	case !s.Written:
+		topic := map[bool]string{true: "time-minute", false: "time-minutes"}[hundredths < 12000]
+		return s.part(topic, "${count}", strconv.Itoa(hundredths/6000), "${margin}", fmt.Sprintf("%d.%02d", hundredths/100%60, hundredths%100))
 	}
 	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
 }

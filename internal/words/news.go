@@ -172,13 +172,17 @@ func (n *newsroom) toGo() Cue {
 	r, front := n.Race, &n.Race.Cars[0]
 	cue := About("laps-to-go", front.Number)
 	switch minutes := int(math.Ceil(r.TimeRemainSec / 60)); {
+	case !r.Session.Type.IsRace() && !r.Flags.Checkered && slices.Contains([]int{10, 5, 2, 1}, minutes) && r.Time-r.Began > 60:
+		cue.Topic, cue.Count = map[bool]string{true: "session-last-minute", false: "session-minutes"}[minutes == 1], minutes
 	case !n.underWay() || r.LeaderLap < 3 || front.Unsure:
 	case r.Session.TotalLaps > 0:
 		if slices.Contains([]int{50, 20, 10, 5, 2}, r.LapsRemain) && r.LeaderLap+r.LapsRemain-1 == r.Session.TotalLaps && front.Pct < 0.7 {
 			cue.Count = r.LapsRemain
 		}
-	case slices.Contains([]int{60, 30, 10, 5}, minutes):
+	case slices.Contains([]int{90, 60, 45, 30, 20, 10, 5}, minutes):
 		cue.Topic, cue.Count = "minutes-to-go", minutes
+	case minutes > 0 && minutes%60 == 0:
+		cue.Topic, cue.Count = "hours-to-go", minutes/60
 	}
 	if cue.Count > 0 && n.fresh(cue.Topic, "", float64(cue.Count)) {
 		return cue
@@ -203,6 +207,9 @@ func (n *newsroom) pole() Cue {
 		return cue
 	case n.lastAt[cue.Topic+" time"] != best.BestLapSec:
 		// After a deleted lap, an earlier time is the best again.
+		if deleted := n.penalty(); deleted.Topic != "" {
+			return deleted
+		}
 		n.lastAt[cue.Topic+" time"] = best.BestLapSec
 		return cue
 	}
@@ -250,71 +257,4 @@ func (n *newsroom) driverSwap() Cue {
 		}
 	}
 	return Cue{}
-}
-
-func (n *newsroom) order() Cue {
-	const everySec = 240
-	cars := n.Race.Cars
-	if n.underWay() && len(cars) > 2 && n.Race.LapsRemain != 1 && n.Race.Time-n.Race.Began > everySec/2 && n.Race.LeaderLap > 1 && n.rested("order", everySec) &&
-		!slices.ContainsFunc(cars[:3], func(c phase.Car) bool { return c.Unsure }) && n.fresh("order", "", n.Race.Time) {
-		return About("order", cars[0].Number, cars[1].Number, cars[2].Number)
-	}
-	return Cue{}
-}
-
-// championship calls the leader of each table once, and again when the race has changed it.
-func (n *newsroom) championship() Cue {
-	league := n.Rig.Setup.League
-	if league == nil || n.Race.LeaderLap < 2 || !n.rested("championship", 90) {
-		return Cue{}
-	}
-	table := league.Standings(*n.Race)
-	for i, s := range table {
-		shared := i+1 < len(table) && table[i+1].Class == s.Class && table[i+1].Place == 1 || i > 0 && table[i-1].Class == s.Class
-		if s.Place == 1 && s.Racing && !shared && n.champions[s.Class] != s.Number && n.fresh("championship", s.Number, n.Race.Time) {
-			n.champions[s.Class] = s.Number
-			return About(n.ByClass("championship"), s.Number)
-		}
-	}
-	return Cue{}
-}
-
-// recollection tells what the race has held so far for a car on air.
-func (n *newsroom) recollection() Cue {
-	// Only what happened within memorySec is recalled.
-	const comebackPlaces, longFightLaps, memorySec = 4, 3, 1800
-	for _, number := range n.onAir {
-		car := n.Race.Car(number)
-		if car == nil || !car.Status.Running() || !n.underWay() || n.Race.Neutralised() {
-			continue
-		}
-		trouble := n.Race.Last(phase.EventIncident, number, memorySec)
-		if worst := n.worstPlace(car, trouble != nil, memorySec); worst-car.Place() >= comebackPlaces && n.fresh("comeback", number, 0) {
-			return Cue{Topic: "comeback", Cars: []string{number}, Place: worst}
-		}
-		if trouble != nil && car.Laps > trouble.Lap && n.fresh("earlier-trouble", number, 0) {
-			return Cue{Topic: "earlier-trouble", Cars: []string{number}, Count: trouble.Lap}
-		}
-		for _, b := range n.Race.Battles {
-			if b.Behind == number && b.Laps >= longFightLaps && slices.Contains(n.onAir, b.Ahead) && n.fresh("fight-long", min(number, b.Ahead)+" "+max(number, b.Ahead), 0) {
-				return Cue{Topic: "fight-long", Cars: []string{number, b.Ahead}, Count: int(b.Laps)}
-			}
-		}
-	}
-	return Cue{}
-}
-
-// worstPlace is the lowest in which a car has ended a lap lately. A place that is lost in
-// the pits comes back when the others stop, which is no comeback unless the car had trouble.
-func (n *newsroom) worstPlace(car *phase.Car, troubled bool, seconds float64) (worst int) {
-	if car.Stops > 0 && !troubled {
-		return 0
-	}
-	laps := n.Race.Laps
-	for i := len(laps) - 1; i >= 0 && n.Race.Time-laps[i].Time < seconds; i-- {
-		if l := &laps[i]; l.Car == car.Number {
-			worst = max(worst, l.Place)
-		}
-	}
-	return worst
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
+	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
 )
 
@@ -13,6 +15,9 @@ type Speaker struct {
 	Rig     *sequence.Rig
 	Style   *sequence.Style
 	History []sequence.Aired
+	// Outlook and Earlier are for an Announcer: the race's forecasts, and the evening up to this session.
+	Outlook *forecast.Outlook
+	Earlier league.Evening
 	// Written is set for text that is read on a screen, which takes names as they are spelt.
 	Written bool
 }
@@ -31,6 +36,8 @@ type Cue struct {
 	Event *phase.Event
 	// Facts fill the placeholders of their own names.
 	Facts map[string]string
+	// InOrder takes the first wording that has all its facts, where they would otherwise take turns.
+	InOrder bool
 }
 
 // About returns a cue for a topic and its cars.
@@ -40,6 +47,9 @@ func About(topic string, cars ...string) Cue { return Cue{Topic: topic, Cars: ca
 // lacks a fact or was spoken lately. It returns "" when none is left.
 func (s Speaker) Say(cue Cue, variety int) string {
 	const lately = 12
+	if cue.InOrder {
+		variety = 0
+	}
 	recent := s.History[max(0, len(s.History)-lately):]
 	for _, wording := range inTurn(s.lines(cue.Topic), variety) {
 		line, whole := s.Fill(wording, cue)
@@ -94,8 +104,6 @@ func (s Speaker) Solo(car *phase.Car) Cue {
 		cue.Topic = "finished"
 	case place == 1 && next != nil && next.ClassGapSec > 0 && next.Status.Running() && !s.Race.Neutralised():
 		cue = Cue{Topic: s.ByClass("leader"), Cars: []string{car.Number, next.Number}, Sec: next.ClassGapSec}
-	case car.Gained > 1:
-		cue.Topic, cue.Count = "gained", car.Gained
 	}
 	return cue
 }
@@ -151,7 +159,7 @@ func RestSec(talk sequence.Talk) float64 {
 	case sequence.TalkLittle:
 		return 90
 	case sequence.TalkMuch:
-		return 3
+		return 2
 	}
-	return 14
+	return 5
 }

@@ -85,7 +85,7 @@ func checkLine(topic, line string) error {
 	if bare := barePlaceholder.FindStringSubmatch(line); bare != nil {
 		return fmt.Errorf("a line of %q has %s, which would be read out as it is; write $%[2]s", topic, bare[1])
 	}
-	known := append(slices.DeleteFunc(sequence.Variables(), func(name string) bool { return !isFact(name) }), "place", "count", "gap", "margin", "time")
+	known := append(slices.DeleteFunc(sequence.Variables(), func(name string) bool { return !isFact(name) }), "place", "count", "gap", "margin", "time", "detail")
 	for _, match := range placeholder.FindAllStringSubmatch(line, -1) {
 		if name := match[1] + match[2]; !slices.Contains(known, name) {
 			return fmt.Errorf("a line of %q has the unknown placeholder %q%s", topic, name, text.Suggest(name, known))

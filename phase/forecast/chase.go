@@ -24,10 +24,10 @@ type Chase struct {
 const (
 	// A chase is over at caughtSec, and is not worth a forecast under farSec.
 	caughtSec, farSec = 1, 2
-	// It is judged on up to chaseLaps, and forecast for horizonSec at most.
+	// It is judged on up to chaseLaps, and must end within horizonSec at its present rate.
 	chaseLaps, horizonSec = 4, 900
 	// Only lastingShare of a gain lasts, since the laps that draw attention are partly luck.
-	lastingShare = 0.6
+	lastingShare = 0.7
 )
 
 // Chases lists those that should end before the race does. Gaps are compared at the same point of the lap, so a fast corner is not taken for a gain.
@@ -44,7 +44,7 @@ func Chases(race *phase.RaceContext) (chases []Chase) {
 	for i := range race.Cars {
 		car := &race.Cars[i]
 		if target := ahead[car.Class]; target != nil && car.Status.Running() && target.Status.Running() && car.ClassGapSec > caughtSec {
-			if c, found := chase(recent[car.Number], recent[target.Number], car.ClassGapSec); found && c.InSec < min(horizonSec, leftSec(race)) {
+			if c, found := chase(recent[car.Number], recent[target.Number], car.ClassGapSec); found && c.InSec < min(horizonSec/lastingShare, leftSec(race)) {
 				c.Car, c.Target, c.Place = car.Number, target.Number, target.Place()
 				chases = append(chases, c)
 			}
@@ -71,7 +71,8 @@ func chase(laps, targets []*phase.Lap, gapNow float64) (c Chase, found bool) {
 		lapSec, i = max(lapSec, laps[i].Seconds), i-1
 	}
 	n := len(c.Gaps)
-	if n < 3 || lapSec == 0 || c.Gaps[n-1] < farSec || c.Gaps[n-1] >= c.Gaps[n-2] || c.Gaps[n-2] >= c.Gaps[n-3] {
+	// Traffic costs a lap now and then, so over all the laps one loss is forgiven.
+	if n < 3 || lapSec == 0 || c.Gaps[n-1] < farSec || c.Gaps[n-1] >= c.Gaps[n-3] || n <= chaseLaps && (c.Gaps[n-1] >= c.Gaps[n-2] || c.Gaps[n-2] >= c.Gaps[n-3]) {
 		return c, false
 	}
 	gains := make([]float64, n-1)

@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/director/director/phase"
@@ -11,7 +12,7 @@ import (
 type Rejoin struct {
 	Car   string `json:"car"`
 	Place int    `json:"place"`
-	// Behind is the car of its class that should then be just ahead of it, or "".
+	// Behind is the car of its class that should then be just ahead of it, or "" if that is not clear.
 	Behind string `json:"behind,omitempty"`
 }
 
@@ -23,6 +24,8 @@ type Strategy struct {
 	// ToStop are the cars that have yet to make theirs, and Order is the class once they have. Both have the leader first.
 	ToStop []string `json:"toStop"`
 	Order  []string `json:"order"`
+	// LeadSec is how far the first of that Order should be ahead of the second.
+	LeadSec float64 `json:"leadSec"`
 }
 
 // An Undercut is a stop that was made a few laps before that of the car just ahead.
@@ -38,6 +41,8 @@ const (
 	lastStops, repairSec = 5, 150
 	// Until it has been measured, a car at speed is taken to pass the pit lane in bypassSec.
 	bypassSec = 6
+	// Cars that stop within apartLaps of each other are in one round of stops.
+	apartLaps = 4
 )
 
 // pits is what a race's journal says about its stops.
@@ -45,8 +50,8 @@ type pits struct {
 	race *phase.RaceContext
 	// stops are those that have ended and in which the car stood still, in the order that they began.
 	stops []phase.Stop
-	// entered is when each car last came in.
-	entered map[string]float64
+	// entered is when each car last came in, and left when it ended its last stop.
+	entered, left map[string]float64
 	// classes are worked out when they are first asked for.
 	classes map[string]*classPits
 }
@@ -54,10 +59,10 @@ type pits struct {
 type classPits struct{ lapSec, laneSec, costSec float64 }
 
 func pitsOf(race *phase.RaceContext) *pits {
-	p := &pits{race: race, entered: map[string]float64{}, classes: map[string]*classPits{}}
+	p := &pits{race: race, entered: map[string]float64{}, left: map[string]float64{}, classes: map[string]*classPits{}}
 	for _, s := range race.Stops() {
 		if p.entered[s.Car] = s.In; s.Out > 0 && s.StoodSec > 0 && race.Car(s.Car) != nil {
-			p.stops = append(p.stops, s)
+			p.stops, p.left[s.Car] = append(p.stops, s), s.Out
 		}
 	}
 	return p
@@ -154,14 +159,27 @@ func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 	if k.costSec == 0 || overdue || !car.Status.InPits() && !car.Status.Running() {
 		return r, false
 	}
-	ours, nearest := p.progress(car), 0.0
+	ours := p.progress(car)
 	if car.Status.Running() {
 		ours -= k.costSec
 	}
+	type rival struct {
+		number string
+		lead   float64
+	}
+	var ahead []rival
+	// Some of those that would come past will stop too: of the cars that are as overdue as this one, about the share that did so in the last lap.
+	var due, stopping, passing float64
 	for i := range p.race.Cars {
 		other := &p.race.Cars[i]
 		if other.Class != car.Class || other.Number == car.Number {
 			continue
+		}
+		isDue := other.Status.Running() && p.left[other.Number] < p.left[car.Number]+apartLaps*k.lapSec
+		if in, ever := p.entered[other.Number]; ever && p.race.Time-in < k.lapSec {
+			stopping++
+		} else if isDue {
+			due++
 		}
 		lead := p.progress(other) - ours
 		if !other.Status.Running() && !other.Status.InPits() {
@@ -169,10 +187,14 @@ func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 			lead -= k.laneSec
 		}
 		if lead > 0 {
-			if r.Place++; r.Behind == "" || lead < nearest {
-				r.Behind, nearest = other.Number, lead
+			if ahead = append(ahead, rival{other.Number, lead}); isDue && lead < k.costSec && car.Status.InPits() && p.race.Time-p.entered[car.Number] < k.costSec-lead+bypassSec {
+				passing++
 			}
 		}
+	}
+	spared := int(math.Round(passing * stopping / max(1, due+stopping)))
+	if r.Place += len(ahead) - spared; len(ahead) > 0 && spared == 0 {
+		r.Behind = slices.MinFunc(ahead, func(a, b rival) int { return cmp.Compare(a.lead, b.lead) }).number
 	}
 	return r, true
 }
@@ -180,7 +202,7 @@ func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 // strategy finds a round of stops. Those that have yet to stop have been out for some laps longer than all the rest,
 // and could not reach the flag without going well beyond the longest run that their class has made.
 func (p *pits) strategy(class string) (Strategy, bool) {
-	const apartLaps, beyond, leastLapsLeft = 4, 1.25, 2
+	const beyond, leastLapsLeft = 1.25, 2
 	k, left := p.class(class), leftSec(p.race)
 	began := p.race.Began
 	if start := p.race.Last(phase.EventStart, "", p.race.Time-began+1); start != nil {
@@ -222,6 +244,7 @@ func (p *pits) strategy(class string) (Strategy, bool) {
 		}
 	}
 	slices.SortStableFunc(s.Order, func(a, b string) int { return cmp.Compare(net[b], net[a]) })
+	s.LeadSec = net[s.Order[0]] - net[s.Order[1]]
 	return s, len(s.ToStop) > 0
 }
 
@@ -232,7 +255,7 @@ func UndercutOf(race *phase.RaceContext, rival *phase.Car) (Undercut, bool) {
 	stops := pitsOf(race).stops
 	slices.Reverse(stops)
 	answer := find(stops, func(s phase.Stop) bool { return s.Car == rival.Number })
-	if answer == nil || !rival.Status.Running() || race.Last(phase.EventCaution, "", race.Time-answer.In+withinLaps*race.LapSec) != nil {
+	if answer == nil || !rival.Status.Running() || race.Neutralised() || race.Last(phase.EventRestart, "", race.Time-answer.In+withinLaps*race.LapSec) != nil {
 		return Undercut{}, false
 	}
 	for _, s := range stops {

@@ -131,6 +131,9 @@ func (t *Tracker) addProgress(r *phase.RaceContext) {
 	case total == 0:
 	case p.source != fromClock && (laps > total || p.source == fromLapCount):
 		r.Session.TotalLaps, r.Overtime, r.LeaderLap = laps, laps > total, min(r.LeaderLap, laps)
+	case r.LeaderLap == total+1 && t.frame.Time-leader.lineAt < lateTimeSec && !t.neutralised():
+		// The flag may yet come.
+		r.LeaderLap = total
 	case r.LeaderLap > total:
 		r.Session.TotalLaps, r.Overtime = 0, true
 	}
