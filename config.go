@@ -42,6 +42,7 @@ func (c Config) Validate() error {
 
 // Misfits names each scene, camera and car in the Config that a rig does not
 // have, with the nearest match. Whatever the rig lists none of is not checked.
+// It also names what wordings in another language leave in English.
 func (c Config) Misfits(rig sequence.Rig) []string {
 	misfits := append(stage.Mistyped("scenes", c.Scenes, sequence.SceneRoles()), stage.Mistyped("cameras", c.Cameras, sequence.CameraRoles())...)
 	has := rig.Capabilities
@@ -73,7 +74,7 @@ func (c Config) Misfits(rig sequence.Rig) []string {
 			misfits = append(misfits, fmt.Sprintf("account %s is not in this session", d.Account))
 		}
 	}
-	return misfits
+	return append(misfits, words.Untranslated(c.Wordings)...)
 }
 
 func (c Config) namedCameras() []string {

@@ -8,7 +8,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// LoadWordings reads a TOML file of lines and captions for [sequence.Setup]. [BuiltinWordings] is such a file.
+// LoadWordings reads a TOML file of lines, captions and labels for [sequence.Setup]. [BuiltinWordings] is such a file.
 func LoadWordings(path string) (sequence.Wordings, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -22,4 +22,4 @@ func LoadWordings(path string) (sequence.Wordings, error) {
 func ReadWordings(r io.Reader, name string) (sequence.Wordings, error) { return words.Read(r, name) }
 
 // BuiltinWordings returns the file of English wordings, with its comments, as the start of a translation.
-func BuiltinWordings() string { return words.English }
+func BuiltinWordings() string { return words.English + "\n" + words.EnglishLabels }

@@ -62,8 +62,12 @@ func decode(r io.Reader, name string) (w sequence.Wordings, err error) {
 func Check(w sequence.Wordings) error {
 	var faults []error
 	for _, topic := range slices.Sorted(maps.Keys(w)) {
+		if english, isLabel := builtInLabels()[spelt(topic)]; isLabel {
+			faults = append(faults, checkLabel(topic, w[topic], english))
+			continue
+		}
 		if _, known := builtIn()[strings.TrimSuffix(spelt(topic), playful)]; !known {
-			faults = append(faults, fmt.Errorf("the wordings have no topic %q%s", topic, text.Suggest(topic, slices.Sorted(maps.Keys(builtIn())))))
+			faults = append(faults, fmt.Errorf("the wordings have no topic %q%s", topic, text.Suggest(topic, slices.Sorted(maps.Keys(everyTopic())))))
 		}
 		if len(w[topic]) > maxLines {
 			faults = append(faults, fmt.Errorf("the topic %q has more than the limit of %d lines", topic, maxLines))
