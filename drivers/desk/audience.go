@@ -46,13 +46,13 @@ func (a audience) link() audience {
 func (a audience) parts() []string {
 	switch a {
 	case viewers:
-		return []string{"look", "graphics"}
+		return []string{"look", "labels", "graphics"}
 	case monitor, preview:
-		return []string{"look", "graphics", "set", "picture"}
+		return []string{"look", "labels", "graphics", "set", "picture"}
 	case stewards:
-		return []string{"evening", "clock"}
+		return []string{"crew/labels", "evening", "clock"}
 	case commentary:
-		return []string{"race", "roster", "events", "commentary/air", "commentary/outlook"}
+		return []string{"crew/labels", "race", "roster", "events", "briefing", "commentary/air", "commentary/outlook"}
 	}
-	return []string{"evening", "race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked", "unavailable", "cameras"}
+	return []string{"crew/labels", "evening", "race", "roster", "events", "air", "outlook", "stories", "timeline", "health", "library", "scorecard", "clock", "asked", "unavailable", "cameras"}
 }

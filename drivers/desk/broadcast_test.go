@@ -25,7 +25,8 @@ type sight struct {
 }
 
 // lookAt draws each of the graphics with the overlay's own code, and reads the page.
-const lookAt = `import('./web/graphics/index.js').then(({overlay}) => {
+const lookAt = `Promise.all([import('./web/graphics/index.js'), import('./web/labels.js')]).then(([{overlay}, {setLabels}]) => {
+	setLabels(%s);
 	window.stage ??= (document.body.replaceChildren(), overlay(document.body));
 	const seen = selector => [...document.querySelectorAll(selector)].filter(e => e.checkVisibility({visibilityProperty: true, opacityProperty: true}));
 	const words = selector => seen(selector).map(e => e.innerText.replace(/\s+/g, ' ')).join('');
@@ -53,7 +54,7 @@ func sightsOf(p *browsertest.Page, takes []take) []sight {
 		for _, take := range batch {
 			all = append(all, take.frame["graphics"])
 		}
-		sights = append(sights, browsertest.Eval[[]sight](p, fmt.Sprintf(lookAt, encode(all)))...)
+		sights = append(sights, browsertest.Eval[[]sight](p, fmt.Sprintf(lookAt, batch[0].frame["labels"], encode(all)))...)
 	}
 	return sights
 }

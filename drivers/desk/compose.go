@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/words"
 )
 
 // A composer turns Views into frames. One goroutine uses it at a time.
@@ -55,6 +56,13 @@ func (c *composer) compose(watching map[audience]bool, thorough bool) frame {
 	}
 	if thorough && (watching[operator] || watching[stewards]) {
 		f["evening"], f["clock"] = c.evening.of(&v), encode(time.Now().UnixMilli())
+	}
+	if thorough {
+		f["labels"], f["crew/labels"] = encode(words.LabelsOf(v.Rig.Setup.Wordings)), encode(englishLabels())
+	}
+	if thorough && watching[commentary] {
+		// The commentators get the facts of a graphic that is turned off, too.
+		f["briefing"] = encode(newMoment(&v, roster, nil, loadTheme(Look{})).briefing())
 	}
 	if drawn {
 		if f["picture"] = encode(pictureOf(&v, c.opts.Tape)); thorough {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/league"
 )
@@ -37,7 +38,7 @@ func eveningOf(v *director.View) []eveningSession {
 		s := &v.Evening[at]
 		all[at] = eveningSession{ID: s.ID, Name: v.Evening.Name(at), Current: s.ID == v.SessionID, Void: v.Evening.Void(at), LeftOut: s.LeftOut, Result: s.Result()}
 		for _, r := range s.Rulings {
-			all[at].Rulings = append(all[at].Rulings, toldRuling{r, rulingWords(v, s, r)})
+			all[at].Rulings = append(all[at].Rulings, toldRuling{r, rulingWords(v, s, r, englishLabels())})
 		}
 	}
 	return all
@@ -124,7 +125,7 @@ func (k *Desk) editSession(a arguments) error {
 }
 
 // rulingWords gives a line such as "#7 Ada Quill: 5 s penalty".
-func rulingWords(v *director.View, s *league.Session, r phase.Ruling) string {
+func rulingWords(v *director.View, s *league.Session, r phase.Ruling, labels words.Labels) string {
 	var driver string
 	if car := v.Race.Car(r.Car); car != nil && s.ID == v.SessionID {
 		driver = car.Driver
@@ -135,14 +136,11 @@ func rulingWords(v *director.View, s *league.Session, r phase.Ruling) string {
 			}
 		}
 	}
-	amount, plural := strconv.FormatFloat(r.Amount, 'f', -1, 64), "s"
-	if r.Amount == 1 {
-		plural = ""
-	}
-	return strings.TrimSpace("#"+r.Car+" "+driver) + ": " + map[phase.RulingKind]string{
-		phase.Investigation: "under investigation", phase.NoAction: "no further action", phase.Disqualification: "disqualified",
-		phase.SecondsAdded: amount + " s penalty", phase.PlacesDropped: "drops " + amount + " place" + plural, phase.PointsDocked: amount + " point" + plural + " docked",
+	label := map[phase.RulingKind]string{
+		phase.Investigation: "ruling-investigation", phase.NoAction: "ruling-no-action", phase.Disqualification: "ruling-disqualification",
+		phase.SecondsAdded: "ruling-seconds", phase.PlacesDropped: "ruling-places", phase.PointsDocked: "ruling-points",
 	}[r.Kind]
+	return strings.TrimSpace("#"+r.Car+" "+driver) + ": " + labels.Text(label, r.Amount)
 }
 
 // sessionName returns "" for a name that tells the viewer nothing: most nights have no race after the first.

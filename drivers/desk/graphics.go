@@ -3,28 +3,30 @@ package desk
 import (
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
 
 // graphics is what is up on the overlay. Each field's JSON name is a graphic in web/graphics/index.js.
 type graphics struct {
-	Flag      *progress      `json:"flag,omitempty"`
-	Standings *tower         `json:"standings,omitempty"`
-	Driver    *plate         `json:"driver,omitempty"`
-	Battle    *battle        `json:"battle,omitempty"`
-	PitStop   *pitStop       `json:"pitStop,omitempty"`
-	BestLap   *bestLap       `json:"bestLap,omitempty"`
-	Winner    *plate         `json:"winner,omitempty"`
-	Grid      *board         `json:"grid,omitempty"`
-	Results   *board         `json:"results,omitempty"`
-	Caption   *caption       `json:"caption,omitempty"`
-	Replay    *caption       `json:"replay,omitempty"`
-	Ruling    *rulingCaption `json:"ruling,omitempty"`
-	Wipe      bool           `json:"wipe,omitempty"`
+	lowerThird
+	Flag       *progress      `json:"flag,omitempty"`
+	Standings  *tower         `json:"standings,omitempty"`
+	BestLap    *bestLap       `json:"bestLap,omitempty"`
+	Winner     *plate         `json:"winner,omitempty"`
+	Grid       *board         `json:"grid,omitempty"`
+	Results    *board         `json:"results,omitempty"`
+	TitleFight *titleFight    `json:"titleFight,omitempty"`
+	UpNext     *upNext        `json:"upNext,omitempty"`
+	Caption    *caption       `json:"caption,omitempty"`
+	Replay     *caption       `json:"replay,omitempty"`
+	Ruling     *rulingCaption `json:"ruling,omitempty"`
+	Wipe       bool           `json:"wipe,omitempty"`
 	// Lasting tells the page that these stay true, and so stay up, when the rig has gone.
 	Lasting bool `json:"lasting,omitempty"`
 }
@@ -50,6 +52,11 @@ func newMoment(v *director.View, r roster, asked map[string]request, t *theme) *
 	return m
 }
 
+func (m *moment) labels() words.Labels { return words.LabelsOf(m.Rig.Setup.Wordings) }
+
+// englishLabels are for the desk and the other pages of the crew.
+var englishLabels = sync.OnceValue(func() words.Labels { return words.LabelsOf(nil) })
+
 // wants reports whether a graphic has been asked for, and is not turned off.
 func (m *moment) wants(id string) bool {
 	_, asked := m.asked[id]
@@ -74,7 +81,7 @@ type runningOrder struct {
 func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 	o.advance(now, m)
 	g := graphics{Ruling: o.docket.caption(now, o.step, m)}
-	g.Wipe = !m.off[overlayWipe] && !m.Ended && (m.Seeking || now.Sub(o.jumpedAt) < leastWipe || m.wants(overlayWipe))
+	g.Wipe = !m.off[overlayWipe] && !m.Ended && (m.Seeking || now.Sub(o.jumpedAt) < leastWipe || o.askedWipe(m))
 	if m.wants(overlayCaption) {
 		g.Caption = &caption{m.asked[overlayCaption].text, m.asked[overlayCaption].detail}
 	}
@@ -82,7 +89,10 @@ func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 	if !m.off[overlayReplay] && (inThePast || m.wants(overlayReplay)) {
 		g.Replay = m.replayCaption()
 	}
-	if inThePast || len(m.plates) == 0 || !hasTiming(m.View) && !isOver(m.View) {
+	if inThePast || !hasTiming(m.View) && !isOver(m.View) {
+		return g
+	}
+	if g.UpNext = m.upNext(); len(m.plates) == 0 {
 		return g
 	}
 
@@ -94,20 +104,24 @@ func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 	}
 	if m.Interview != "" && !m.wants(overlayResults) && !m.wants(overlayChampionship) {
 		// No board comes up by itself to cover an interview.
+		g.UpNext = nil
 		if g.Caption == nil {
-			g.Driver, _, _ = m.plateOfKind(sequence.OverlayDriver, m.Interview, "")
+			g.lowerThird = m.plateOfKind(sequence.OverlayDriver, m.Interview, "")
 		}
 		return g
 	}
-	g.Grid, g.Winner = o.grid(m), o.winner(m)
-	if g.Winner == nil {
+	g.Grid, g.Winner, g.BestLap = o.grid(m), o.winner(m), o.finalPole(m)
+	if g.Winner == nil && g.BestLap == nil {
 		g.Results = m.results()
 	}
-	if g.Winner == nil && g.Results == nil {
-		g.BestLap = o.bestLap(m)
+	if g.Winner == nil && g.BestLap == nil && g.Results == nil {
+		g.BestLap, g.TitleFight = o.bestLap(m), o.titleFight(m)
 		if g.Caption == nil {
-			g.Driver, g.Battle, g.PitStop = m.lowerThird()
+			g.lowerThird = m.lowerThird()
 		}
+	}
+	if g.BestLap != nil || g.Results != nil {
+		g.UpNext = nil
 	}
 	g.Lasting = m.Ended && g.Results != nil
 	return g
@@ -115,6 +129,15 @@ func (o *runningOrder) graphicsAt(now time.Time, m *moment) graphics {
 
 // leastWipe covers a seek that is over between two ticks, or that the simulator does not report.
 const leastWipe = 500 * time.Millisecond
+
+// askedWipe reports whether a wipe that was asked for is up. It fills the screen, so over racing it only passes.
+func (o *runningOrder) askedWipe(m *moment) bool {
+	if !m.wants(overlayWipe) || !showsRacing(m.View) {
+		delete(o.airtime, overlayWipe)
+		return m.wants(overlayWipe)
+	}
+	return o.spend(overlayWipe) < 2*leastWipe
+}
 
 func (o *runningOrder) advance(now time.Time, m *moment) {
 	if s := m.Race.Session; o.airtime == nil || s.ID != o.session.ID || s.Type != o.session.Type {
@@ -142,9 +165,9 @@ func (o *runningOrder) spend(name string) time.Duration {
 
 // replayCaption labels the picture as the past, and says who and what it shows.
 func (m *moment) replayCaption() *caption {
-	c := &caption{Text: "Replay", Detail: m.roster.Entries[m.Program.Car].Driver}
+	c := &caption{Text: m.labels().Text("replay", 0), Detail: m.roster.Entries[m.Program.Car].Driver}
 	if m.Highlights {
-		c.Text = "Highlights"
+		c.Text = m.labels().Text("highlights", 0)
 	}
 	if m.OnAir != nil && !m.Suggested && m.OnAir.Caption != "" {
 		c.Detail = m.OnAir.Caption

@@ -19,6 +19,8 @@ type board struct {
 	Track  string      `json:"track,omitempty"`
 	PageMs int64       `json:"pageMs"`
 	Pages  []boardPage `json:"pages"`
+	// Aside makes it a narrow one at the edge of the screen, which leaves the racing in view.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // A boardPage holds part of one class.
@@ -67,7 +69,7 @@ func (o *runningOrder) grid(m *moment) *board {
 	if o.spend("grid") >= gridPageLasts*time.Duration(len(pages)) && !m.wants(overlayGrid) {
 		return nil
 	}
-	return &board{m.Race.Session.Track, gridPageLasts.Milliseconds(), pages}
+	return &board{m.Race.Session.Track, gridPageLasts.Milliseconds(), pages, false}
 }
 
 // results returns what has been asked for or, once the session is over, its results and then the championship.
@@ -85,7 +87,7 @@ func (m *moment) results() *board {
 	if len(pages) == 0 {
 		return nil
 	}
-	return &board{m.Race.Session.Track, boardPageLasts.Milliseconds(), pages}
+	return &board{m.Race.Session.Track, boardPageLasts.Milliseconds(), pages, showsRacing(m.View)}
 }
 
 // championship gives the drivers' table as it stands, and then the teams' if any team has several cars.

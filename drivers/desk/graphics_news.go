@@ -36,7 +36,7 @@ func (o *runningOrder) bestLap(m *moment) *bestLap {
 		class := m.classOf(m.asked[asked].car)
 		if asked == overlayPole && m.Race.Session.Type.IsRace() && m.Race.State.BeforeStart() {
 			return &bestLap{Car: class[0], Pole: true}
-		} else if holder := fastestOf(class); holder != nil && (asked == id || asked == overlayFastestLap) {
+		} else if holder := holderOf(class, asked); holder != nil && (asked == id || asked == overlayFastestLap) {
 			return m.bestLapOf(holder, asked)
 		}
 	}
@@ -49,7 +49,7 @@ func (o *runningOrder) bestLap(m *moment) *bestLap {
 		if car == nil || m.Race.Session.Type.IsRace() && car.Laps < 2 {
 			continue
 		}
-		if holder := fastestOf(m.classOf(e.Car)); holder != nil && holder.Number == e.Car && o.spend(fmt.Sprint("lap ", e.Car, e.Time)) < bestLapLasts {
+		if holder := holderOf(m.classOf(e.Car), id); holder != nil && holder.Number == e.Car && o.spend(fmt.Sprint("lap ", e.Car, e.Time)) < bestLapLasts {
 			return m.bestLapOf(holder, id)
 		}
 	}
@@ -58,6 +58,27 @@ func (o *runningOrder) bestLap(m *moment) *bestLap {
 
 func (m *moment) bestLapOf(holder *plate, id string) *bestLap {
 	return &bestLap{Car: *holder, Pole: id == overlayPole, Provisional: id == overlayPole && m.Race.Stage != phase.Final}
+}
+
+// holderOf returns who has a class's fastest lap, or its pole, which the stewards can give to another. It is nil before anyone has a time.
+func holderOf(class []plate, id string) *plate {
+	if id == overlayPole && class[0].Place == 1 {
+		return &class[0]
+	}
+	return fastestOf(class)
+}
+
+// finalPole shows each class's pole once, when nobody can take it any more.
+func (o *runningOrder) finalPole(m *moment) *bestLap {
+	if m.off[overlayPole] || m.Race.Session.Type != phase.Qualify || m.Race.Stage != phase.Final || m.Ended {
+		return nil
+	}
+	for _, p := range m.plates {
+		if p.Place == 1 && o.spend("pole "+p.Number) < winnerLasts {
+			return m.bestLapOf(&p, overlayPole)
+		}
+	}
+	return nil
 }
 
 // classOf returns the plates of a car's class or, for no such car, of the leader's.

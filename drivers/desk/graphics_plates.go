@@ -30,6 +30,8 @@ type pitStop struct {
 	// LaneSec is the time on pit road and StopSec the time stood still; both run while they last.
 	LaneSec float64 `json:"laneSec"`
 	StopSec float64 `json:"stopSec"`
+	// Rejoin is a forecast.
+	Rejoin *rejoin `json:"rejoin,omitempty"`
 }
 
 // platesOf returns a plate for each of r.Cars, in their order.
@@ -71,42 +73,57 @@ func (m *moment) rival() string {
 	return rival
 }
 
-// lowerThird returns the one plate that is up, if any: what has been asked for, or else what suits the car on air.
-// A request lapses while the picture shows some other car.
-func (m *moment) lowerThird() (*plate, *battle, *pitStop) {
-	onAir := m.Program.Car
-	for _, id := range []string{sequence.OverlayDriver, sequence.OverlayBattle, sequence.OverlayPitStop} {
-		r := m.asked[id]
-		car := cmp.Or(r.car, onAir)
-		if m.wants(id) && (onAir == "" || onAir == car || onAir == r.otherCar && id == sequence.OverlayBattle) {
-			if p, b, s := m.plateOfKind(id, car, r.otherCar); p != nil || b != nil || s != nil {
-				return p, b, s
-			}
-		}
-	}
-	id, rival := sequence.OverlayDriver, m.rival()
-	if car := m.Race.Car(onAir); car != nil && car.Status.InPits() && m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart() {
-		id = sequence.OverlayPitStop
-	} else if rival != "" {
-		id = sequence.OverlayBattle
-	}
-	if m.off[id] {
-		id = sequence.OverlayDriver
-	}
-	return m.plateOfKind(id, onAir, rival)
+// A lowerThird is the plate of the car on air. At most one of its fields is set.
+type lowerThird struct {
+	Driver    *plate     `json:"driver,omitempty"`
+	Battle    *battle    `json:"battle,omitempty"`
+	Chase     *chase     `json:"chase,omitempty"`
+	PitStop   *pitStop   `json:"pitStop,omitempty"`
+	FlyingLap *flyingLap `json:"flyingLap,omitempty"`
 }
 
-func (m *moment) plateOfKind(id, car, other string) (*plate, *battle, *pitStop) {
+// lowerThird returns what has been asked for, or else the first plate that suits the car on air.
+// A request lapses while the picture shows some other car.
+func (m *moment) lowerThird() (up lowerThird) {
+	onAir, rival := m.Program.Car, m.rival()
+	try := func(suits bool, id, car, other string) {
+		if suits && up == (lowerThird{}) {
+			up = m.plateOfKind(id, car, other)
+		}
+	}
+	for _, id := range lowerThirds() {
+		r := m.asked[id]
+		car, ofTwo := cmp.Or(r.car, onAir), id == sequence.OverlayBattle || id == sequence.OverlayChase
+		// A lap's plate names the driver too, so a request for the name must not hide it.
+		shown := m.wants(id) && (onAir == "" || onAir == car || onAir == r.otherCar && ofTwo)
+		try(shown && id == sequence.OverlayDriver, overlayFlyingLap, car, "")
+		try(shown, id, car, r.otherCar)
+	}
+	car := m.Race.Car(onAir)
+	try(car != nil && car.Status.InPits() && m.Race.Session.Type.IsRace() && !m.Race.State.BeforeStart(), sequence.OverlayPitStop, onAir, "")
+	try(true, overlayFlyingLap, onAir, "")
+	try(rival != "", sequence.OverlayBattle, onAir, rival)
+	try(true, sequence.OverlayChase, onAir, "")
+	try(true, sequence.OverlayDriver, onAir, "")
+	return up
+}
+
+func (m *moment) plateOfKind(id, car, other string) (up lowerThird) {
 	switch subject := m.indexOf(car); {
 	case subject < 0 || m.off[id]:
-		return nil, nil, nil
 	case id == sequence.OverlayBattle:
-		return nil, m.battle(subject, other), nil
+		up.Battle = m.battle(subject, other)
+	case id == sequence.OverlayChase:
+		up.Chase = m.chase(subject)
 	case id == sequence.OverlayPitStop:
-		return nil, nil, pitStopOf(&m.Race, m.plates[subject])
+		up.PitStop = pitStopOf(&m.Race, m.plates[subject])
+		up.PitStop.Rejoin = m.rejoin(car)
+	case id == overlayFlyingLap:
+		up.FlyingLap = m.flyingLap(subject)
 	default:
-		return &m.plates[subject], nil, nil
+		up.Driver = &m.plates[subject]
 	}
+	return up
 }
 
 // battle pairs the subject with the other car or, when none is named, with its neighbour in class.

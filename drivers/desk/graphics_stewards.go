@@ -16,8 +16,9 @@ const (
 // A rulingCaption tells of a decision of the stewards, or that one is undone.
 type rulingCaption struct {
 	// Session is named when it is not the one in the picture.
-	Session string `json:"session,omitempty"`
-	Undone  bool   `json:"undone,omitempty"`
+	Session string            `json:"session,omitempty"`
+	Type    phase.SessionType `json:"type,omitempty"`
+	Undone  bool              `json:"undone,omitempty"`
 	caption
 	of ruled
 }
@@ -69,9 +70,9 @@ func (d *docket) noteNews(m *moment) {
 			if slices.Contains(known, r) {
 				continue
 			}
-			news := rulingCaption{Undone: r.Undone, caption: caption{rulingWords(m.View, s, r), r.Reason}, of: ruled{s.ID, r}}
+			news := rulingCaption{Undone: r.Undone, caption: caption{rulingWords(m.View, s, r, m.labels()), r.Reason}, of: ruled{s.ID, r}}
 			if s.ID != m.SessionID {
-				news.Session = m.Evening.Name(at)
+				news.Session, news.Type = m.Evening.Name(at), s.Session.Type
 			}
 			// A ruling that has been undone must not stay on air, or come on.
 			made := ruled{s.ID, r}

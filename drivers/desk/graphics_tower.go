@@ -18,7 +18,9 @@ const (
 // A tower is the running order, class by class.
 type tower struct {
 	progress
-	Rows []plate `json:"rows"`
+	// Column is the id of what stands beside the names, or "" for the gap to the leader.
+	Column string  `json:"column,omitempty"`
+	Rows   []plate `json:"rows"`
 }
 
 // tower always lists the front of each class and the cars on air. The rest of a large field take turns, a page at a time.
@@ -45,7 +47,7 @@ func (m *moment) tower(page int) *tower {
 	inTurn := func(p plate) bool {
 		return slices.ContainsFunc(pages[page%len(pages)], func(other plate) bool { return other.Number == p.Number })
 	}
-	t := &tower{progress: progressOf(&m.Race)}
+	t := &tower{progress: progressOf(&m.Race), Column: m.column(page)}
 	for _, class := range classes {
 		for i, p := range class {
 			if i < front || p.OnAir || inTurn(p) {
@@ -54,6 +56,27 @@ func (m *moment) tower(page int) *tower {
 		}
 	}
 	return t
+}
+
+// column returns what has been asked for, or else what has its turn with a page. One with nothing to tell leaves its turn
+// to the gaps, which also have the last lap and the finish to themselves.
+func (m *moment) column(page int) string {
+	if !m.Race.Session.Type.IsRace() || m.Race.State.BeforeStart() || flagHasFallen(&m.Race) {
+		return ""
+	}
+	// Their number is prime, so that each page of a large field comes round with each column.
+	turns := []string{"", "", "", "", overlayIntervals, overlayIntervals, overlayIntervals, overlayGained, overlayGained, overlayStops, overlayStops}
+	if at := slices.IndexFunc(turns, m.wants); at >= 0 {
+		return turns[at]
+	}
+	id := turns[page%len(turns)]
+	tells := func(p plate) bool {
+		return id == overlayIntervals || id == overlayGained && p.Gained != 0 || id == overlayStops && (p.Stops > 0 || p.Tyres != "" && p.Tyres != m.plates[0].Tyres)
+	}
+	if m.off[id] || m.Race.OnLastLap() || !slices.ContainsFunc(m.plates, tells) {
+		return ""
+	}
+	return id
 }
 
 // asOneClass returns the race with its gaps measured overall.

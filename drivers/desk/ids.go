@@ -7,6 +7,13 @@ import (
 
 // The graphics that package sequence has no name for.
 const (
+	overlayIntervals    = "intervals"
+	overlayGained       = "places-gained"
+	overlayStops        = "stops"
+	overlayRejoin       = "rejoin"
+	overlayFlyingLap    = "flying-lap"
+	overlayTitleFight   = "title-fight"
+	overlayUpNext       = "up-next"
 	overlayGrid         = "grid"
 	overlayFastestLap   = "fastest-lap"
 	overlayPole         = "pole"
@@ -24,8 +31,14 @@ func OverlayIDs() []string { return graphic.IDs() }
 // sharedPlaces groups the graphics that have the same place on the screen.
 func sharedPlaces() [][]string {
 	return [][]string{
-		{sequence.OverlayDriver, sequence.OverlayBattle, sequence.OverlayPitStop},
+		lowerThirds(),
+		{overlayIntervals, overlayGained, overlayStops},
 		{overlayFastestLap, overlayPole},
 		{overlayGrid, overlayResults, overlayChampionship},
 	}
+}
+
+// lowerThirds lists the plates of the car on air.
+func lowerThirds() []string {
+	return []string{sequence.OverlayDriver, sequence.OverlayBattle, sequence.OverlayChase, sequence.OverlayPitStop, overlayFlyingLap}
 }

@@ -97,8 +97,17 @@ func flagHasFallen(r *phase.RaceContext) bool {
 // isOver reports whether the session has a result to show.
 func isOver(v *director.View) bool {
 	r := &v.Race
-	racing := func(c phase.Car) bool { return c.Status != phase.Finished && c.Status.Watchable() && !c.Out }
-	return r.Stage == phase.Final || r.Stage.Flagged() && (v.Ended || r.State == phase.Cooldown || !slices.ContainsFunc(r.Cars, racing))
+	return r.Stage == phase.Final || r.Stage.Flagged() && (v.Ended || r.State == phase.Cooldown || !slices.ContainsFunc(r.Cars, stillRacing))
+}
+
+func stillRacing(c phase.Car) bool {
+	return c.Status != phase.Finished && c.Status.Watchable() && !c.Out
+}
+
+// showsRacing reports whether the picture is of a session that cars are still contesting.
+func showsRacing(v *director.View) bool {
+	r := &v.Race
+	return !v.Ended && !v.Program.Replay() && !v.Highlights && r.State != phase.Grid && r.Stage != phase.Final && slices.ContainsFunc(r.Cars, stillRacing)
 }
 
 func hasTiming(v *director.View) bool {

@@ -136,6 +136,9 @@ func newProjector(t *testing.T, first take) *projector {
 		defer p.mu.Unlock()
 		f := frame{}
 		maps.Copy(f, p.reel[0].frame)
+		if f["labels"] == nil {
+			f["labels"] = encode(englishLabels())
+		}
 		f["look"] = encode(p.opts.Overlay.theme.Load().page)
 		p.reel = p.reel[min(1, len(p.reel)-1):]
 		return f

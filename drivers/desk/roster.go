@@ -31,6 +31,7 @@ type entry struct {
 	Featured bool    `json:"featured,omitempty"`
 	Gained   int     `json:"gained,omitempty"`
 	Stops    int     `json:"stops,omitempty"`
+	Tyres    string  `json:"tyres,omitempty"`
 	LastLap  float64 `json:"lastLap,omitempty"`
 	BestLap  float64 `json:"bestLap,omitempty"`
 }
@@ -47,7 +48,7 @@ func rosterOf(v *director.View, t *theme, names *shortNames) roster {
 		c := &cars[i]
 		e := entry{
 			Driver: drivers[i], Short: short[drivers[i]], Class: max(0, slices.Index(r.Classes, c.Class)), Featured: slices.Contains(v.Featured, c.Number),
-			Gained: c.Gained, Stops: c.Stops, LastLap: round(c.LastLapSec, 3), BestLap: round(c.BestLapSec, 3),
+			Gained: c.Gained, Stops: c.Stops, Tyres: c.Tyres, LastLap: round(c.LastLapSec, 3), BestLap: round(c.BestLapSec, 3),
 		}
 		if c.Team != e.Driver {
 			e.Team = c.Team

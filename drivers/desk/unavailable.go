@@ -23,6 +23,10 @@ func (m moment) whyNot(id string) string {
 		return "the grid is shown only before a race starts"
 	case id == overlayChampionship && m.results() == nil:
 		return "there is no championship; give the league its points"
+	case id == overlayTitleFight && trial.titleFight(&m) == nil:
+		return "no title in this class is within a win's points, or no race is under way"
+	case id == overlayUpNext && m.upNext() == nil:
+		return "the session has begun, and the simulator does not say what follows it"
 	case id == overlayWinner && trial.winner(&m) == nil:
 		return "nobody has won yet"
 	case id == overlayPole && m.Race.Session.Type != phase.Qualify && (!m.Race.Session.Type.IsRace() || !m.Race.State.BeforeStart()):

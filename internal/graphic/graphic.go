@@ -10,7 +10,8 @@ import (
 
 // IDs lists the graphics.
 func IDs() []string {
-	return strings.Fields("standings flag driver battle pit-stop grid fastest-lap pole winner results championship caption replay wipe")
+	return strings.Fields("standings intervals places-gained stops flag driver battle chase pit-stop rejoin flying-lap grid up-next " +
+		"fastest-lap pole winner results championship title-fight caption replay wipe")
 }
 
 // Find returns the proper spelling of a graphic's id. Letter case and punctuation do not matter.

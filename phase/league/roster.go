@@ -36,19 +36,28 @@ func (l *League) Unlisted(s timing.Session) []timing.Entry {
 // the name that [League.Apply] left on it. It returns "" when the league has no
 // spoken name for that driver.
 func (l *League) Spoken(number, driver string) string {
+	return l.about(number, driver, func(e *Entry) string { return e.Spoken })
+}
+
+// Note returns the note on the driver who is in a car now, found as by [League.Spoken], or "".
+func (l *League) Note(number, driver string) string {
+	return l.about(number, driver, func(e *Entry) string { return e.Note })
+}
+
+func (l *League) about(number, driver string, fact func(*Entry) string) string {
 	if l == nil {
 		return ""
 	}
 	var renumbered, nameless string
-	for _, e := range l.Entries {
-		switch {
+	for i := range l.Entries {
+		switch e := &l.Entries[i]; {
 		case e.Name == "" && e.Number == number:
-			nameless = cmp.Or(nameless, e.Spoken)
+			nameless = cmp.Or(nameless, fact(e))
 		case e.Name == "" || e.Name != driver:
 		case e.Number == number:
-			return e.Spoken
+			return fact(e)
 		default:
-			renumbered = cmp.Or(renumbered, e.Spoken)
+			renumbered = cmp.Or(renumbered, fact(e))
 		}
 	}
 	return cmp.Or(renumbered, nameless)

@@ -1,3 +1,5 @@
+import { setLabels } from './labels.js';
+
 const token = new URLSearchParams(location.search).get('token');
 
 // address adds the token of the link that opened this page.
@@ -35,6 +37,7 @@ export function follow(audience, render, linked) {
     source.onmessage = event => {
       after(silenceMs, lose);
       const changes = Object.fromEntries(Object.entries(JSON.parse(event.data)).filter(([, part]) => part !== null));
+      if (changes.labels) setLabels(changes.labels);
       linked(true, Object.assign(state, changes));
       render(state, changes);
     };

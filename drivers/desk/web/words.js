@@ -1,5 +1,7 @@
 // How numbers and names are written.
 
+import { label } from './labels.js';
+
 const pad = (value, width) => String(value).padStart(width, '0');
 
 export function clock(value) {
@@ -22,7 +24,16 @@ export function gap(value, type) {
   return `+${isRace(type) || value >= 100 ? seconds(value) : value.toFixed(3)}`;
 }
 
-export const count = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+export const runningClock = value => (value < 60 ? value.toFixed(1) : `${Math.floor(value / 60)}:${pad((value % 60).toFixed(1), 4)}`);
+
+export const signed = (value, decimals) => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(decimals)}`;
+
+export const moved = places => (places ? `${places > 0 ? '▲' : '▼'} ${Math.abs(places)}` : '');
+
+export const points = value => String(Math.round((value ?? 0) * 100) / 100);
+
+// lengthWord gives a number of laps or else of minutes.
+export const lengthWord = ({ laps, minutes }) => (laps ? label('laps', { count: laps }) : minutes ? label('minutes', { count: minutes }) : '');
 
 export const isRace = type => type !== 'practice' && type !== 'qualify';
 
@@ -31,29 +42,36 @@ export const beforeStart = flag => flag === 'grid' || flag === 'pacing';
 // toLeader is a car's distance from its class leader.
 export function toLeader(car, entry, type) {
   if (!isRace(type)) return car.place === 1 ? lapTime(entry.bestLap) : gap(car.gap, type);
-  if (car.place === 1) return car.status === 'finished' && !car.provisional ? 'Winner' : 'Leader';
-  if (car.penalty === 'demoted' && !car.lapsDown && !car.gap) return 'Penalty';
-  return car.lapsDown ? `+${count(car.lapsDown, 'lap')}` : gap(car.gap, type);
+  if (car.place === 1) return label(car.status === 'finished' && !car.provisional ? 'winner' : 'leader');
+  if (car.penalty === 'demoted' && !car.lapsDown && !car.gap) return label('penalty');
+  return car.lapsDown ? `+${lengthWord({ laps: car.lapsDown })}` : gap(car.gap, type);
 }
 
 // statusWord is undefined for a car that is running or has finished.
 export function statusWord({ status, out, unsure, penalty, nonStarter }, type) {
-  if (penalty === 'disqualified') return 'DSQ';
-  if (nonStarter && out) return 'DNS';
-  if (unsure) return 'No signal';
-  if (out && isRace(type) && status !== 'finished') return 'Out';
-  return { 'pit-lane': 'Pit', 'pit-stop': 'Pit', stricken: 'Slow', parked: 'Stop', gone: isRace(type) ? 'Away' : 'Box' }[status];
+  if (penalty === 'disqualified') return label('disqualified');
+  if (nonStarter && out) return label('non-starter');
+  if (unsure) return label('no-signal');
+  if (out && isRace(type) && status !== 'finished') return label('out');
+  const name = { 'pit-lane': 'in-pits', 'pit-stop': 'in-pits', stricken: 'slow', parked: 'parked', gone: isRace(type) ? 'away' : 'in-garage' }[status];
+  return name && label(name);
 }
 
 export const penaltyWord = penalty => ({ black: 'Black flag', meatball: 'Repair flag' })[penalty] ?? title(penalty);
 
 // sanctionWord is short enough for a tower. It is empty while nothing stands against the car.
-export function sanctionWord({ investigated, seconds: added, places, points, disqualified } = {}) {
-  if (disqualified) return 'DSQ';
-  return [added && `+${added}s`, places && `▼${places}`, points && `−${points}pt`, investigated && 'INV'].filter(Boolean).join(' ');
+export function sanctionWord({ investigated, seconds: added, places, points: docked, disqualified } = {}) {
+  if (disqualified) return label('disqualified');
+  return [added && label('mark-seconds', { count: added }), places && `▼${places}`, docked && label('mark-points', { count: docked }), investigated && label('mark-investigation')].filter(Boolean).join(' ');
 }
 
-export const sessionWord = type => ({ qualify: 'Qualifying', practice: 'Practice' })[type] ?? 'Race';
+// sessionWord returns a session's own name. Those that the rig gives to nameless sessions are labels.
+export function sessionWord(type, name) {
+  const count = Number(/^Race (\d+)$/.exec(name)?.[1]);
+  if (count) return label('numbered-race', { count });
+  const [english, usual] = { qualify: ['Qualifying', 'qualifying'], practice: ['Practice', 'practice'] }[type] ?? ['Race', 'race'];
+  return name && name !== english ? name : label(usual);
+}
 
 export const title = word => (word ? word[0].toUpperCase() + word.slice(1).replaceAll('-', ' ') : '');
 
@@ -64,7 +82,7 @@ export const flagWord = flag => ({ grid: 'On the grid', pacing: 'Pace lap', yell
 
 export function lapWord({ lap, totalLaps }) {
   if (!lap) return '';
-  return totalLaps ? `Lap ${Math.min(lap, totalLaps)} / ${totalLaps}` : `Lap ${lap}`;
+  return totalLaps ? label('lap-of', { count: Math.min(lap, totalLaps), total: totalLaps }) : label('lap', { count: lap });
 }
 
 export const who = (roster, number) => `#${number}\u00a0${roster.entries[number]?.short ?? ''}`.trim();

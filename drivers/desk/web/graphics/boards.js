@@ -1,24 +1,23 @@
 import { attr, el, list, text } from '../dom.js';
-import { isRace, lapTime, sessionWord, statusWord, toLeader } from '../words.js';
+import { label } from '../labels.js';
+import { isRace, lapTime, moved, points, sessionWord, statusWord, toLeader } from '../words.js';
 import { joined, plate, sanction } from './parts.js';
-
-const moved = places => (places ? `${places > 0 ? '▲' : '▼'} ${Math.abs(places)}` : '');
-const points = value => String(Math.round((value ?? 0) * 100) / 100);
 
 // Each kind of page has a title, and gives the three cells that follow a car's name.
 const kinds = {
-  grid: { title: () => 'Starting grid', cells: () => [] },
+  grid: { title: () => label('grid'), cells: () => [] },
   results: {
-    title: ({ type, name }) => `${name ?? sessionWord(type)} result`,
-    labels: ({ type }) => (isRace(type) ? ['', 'Best lap', 'Gap'] : ['', 'Best lap', '']),
-    cells(row, { type }) {
-      if (!isRace(type)) return ['', lapTime(row.bestLap) || 'No time', row.place > 1 ? toLeader(row, row, type) : ''];
+    title: ({ type, name }) => label('result', { name: sessionWord(type, name) }),
+    labels: ({ type }) => ['', label('best-lap'), isRace(type) ? label('gap') : ''],
+    cells(row, { type, provisional }) {
+      const pole = type === 'qualify' && row.place === 1 && !provisional ? label('pole') : '';
+      if (!isRace(type)) return ['', lapTime(row.bestLap) || label('no-time'), row.place > 1 ? toLeader(row, row, type) : pole];
       return [moved(row.gained), lapTime(row.bestLap), row.penalty === 'disqualified' || row.out && row.status !== 'finished' ? statusWord(row, type) : toLeader(row, row, type)];
     },
   },
   championship: {
-    title: ({ teams }) => (teams ? 'Teams’ championship' : 'Championship'),
-    labels: () => ['', 'This race', 'Points'],
+    title: ({ teams }) => label(teams ? 'teams-championship' : 'championship'),
+    labels: () => ['', label('this-race'), label('points')],
     cells: row => [moved(row.gained), row.scored ? `${row.scored > 0 ? '+' : '−'}${points(Math.abs(row.scored))}` : '', points(row.points)],
   },
 };
@@ -54,11 +53,13 @@ export function board(node) {
     page = shown.pages[at];
     const kind = kinds[page.kind];
     attr(node, 'data-kind', page.kind);
+    attr(node, 'data-type', page.type);
+    attr(node, 'data-aside', shown.aside);
     text(title, joined(kind.title(page), page.rows[0].className));
-    text(mark, page.provisional ? (page.kind === 'championship' ? 'As it stands' : 'Provisional') : '');
+    text(mark, page.provisional ? label(page.kind === 'championship' ? 'as-it-stands' : 'provisional') : '');
     text(event, joined(league.title, shown.track));
     text(number, shown.pages.length > 1 ? `${at + 1} / ${shown.pages.length}` : '');
-    labels.forEach((label, i) => text(label, kind.labels?.(page)[i]));
+    labels.forEach((heading, i) => text(heading, kind.labels?.(page)[i]));
     showRows(page.rows);
   }
   setInterval(() => node.classList.contains('up') && draw(), 250);

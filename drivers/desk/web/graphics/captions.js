@@ -1,4 +1,6 @@
 import { attr, el, text } from '../dom.js';
+import { label } from '../labels.js';
+import { sessionWord } from '../words.js';
 import { fileOf } from './look.js';
 import { joined } from './parts.js';
 
@@ -20,7 +22,7 @@ export function ruling(node) {
   const title = node.appendChild(el('div.title'));
   const say = twoLines(node, el('div.words'), el('div.detail'));
   return current => {
-    text(title, joined('Stewards', current.session, current.undone && 'Withdrawn'));
+    text(title, joined(label('stewards'), current.session && sessionWord(current.type, current.session), current.undone && label('withdrawn')));
     attr(node, 'data-undone', current.undone);
     say(current);
   };

@@ -1,13 +1,17 @@
 import { el } from '../dom.js';
 import { board } from './boards.js';
 import { caption, replay, ruling, wipe } from './captions.js';
+import { chase, flyingLap } from './forecasts.js';
 import { look } from './look.js';
 import { battle, bestLap, driver, pitStop, winner } from './plates.js';
+import { titleFight, upNext } from './season.js';
 import { flag, standings } from './tower.js';
 
 // Each graphic has the name of its field in the Go struct graphics, which is also the id of its element.
 // It builds itself in that element and returns its update function. Later ones are drawn on top.
-const graphics = { flag, standings, driver, battle, pitStop, bestLap, winner, grid: board, results: board, caption, ruling, wipe, replay };
+const graphics = {
+  flag, standings, driver, battle, chase, pitStop, flyingLap, titleFight, upNext, bestLap, winner, grid: board, results: board, caption, ruling, wipe, replay,
+};
 
 // overlay builds the graphics in parent, and returns the two functions that follow needs.
 export function overlay(parent) {
