@@ -76,7 +76,7 @@ func (m *moment) flyingLap(subject int) *flyingLap {
 	if !flying {
 		return nil
 	}
-	f.Seconds, f.DeltaSec, f.Place, f.Improves = round(lap.ElapsedSec, 1), round(lap.DeltaSec, 2), lap.Place, lap.Improves
+	f.Seconds, f.DeltaSec, f.Place, f.Improves = round(lap.ElapsedSec, 1), round(lap.DeltaSec, 3), lap.Place, lap.Improves
 	return f
 }
 

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -91,7 +92,7 @@ func tellings() []telling {
 		{"chase-on-the-target", "chase", season(func(v *director.View) { v.Program.Car = "3" }), []sequence.Step{show("chase", "4", "3")}, "#chase", "Marsh Gap 9.0 P3 4 Anand"},
 		{"rejoin", "rejoin", season(inThePits), nil, "#pitStop", "Forecast Rejoins P2, behind Quill"},
 		{"flying", "flying-lap", season(onALap), ask("driver"), "#flyingLap", "Lap time 1:02.5 To pole +0.25 Forecast On course for P2"},
-		{"lap-for-pole", "flying-lap", season(onALap, lapped("2", 90)), nil, "#flyingLap", "1:30.000 To pole −0.500 Goes P1"},
+		{"lap-for-pole", "flying-lap", season(onALap, lapped("2", 90)), nil, "#flyingLap", "1:30.000 To pole −0.500 Good for P1"},
 		{"slower-lap", "flying-lap", season(onALap, lapped("2", 90.2)), nil, "#flyingLap", "1:30.200 To pole +0.200 Stays P1"},
 		{"title", "title-fight", season(), nil, "#titleFight", "Title fight · GT Points · As it stands 1 2 Orrow ▲ 1 85 2 4 Anand ▼ 1 81"},
 		{"pole", "pole", season(onALap, allHome), nil, "#bestLap", "Pole position · P 1 Ada Quill 1:20.000"},
@@ -224,6 +225,32 @@ func TestNothingFillsTheScreenOverRacing(t *testing.T) {
 	s := newScreen(t, Look{}, show("wipe"))
 	if !s.watch(season(), 0).Wipe || s.watch(season(), 2*time.Second).Wipe || !s.watch(season(betweenRaces), time.Minute).Wipe {
 		t.Error("a wipe that is asked for should pass over racing, and stay over the grid")
+	}
+}
+
+func TestAWholeQualifyingTimesItsLapsAndEndsOnPole(t *testing.T) {
+	var running, done, poles int
+	var was *flyingLap
+	takes := record(t, "qualify", time.Second, director.Options{}, viewers)
+	for _, tk := range takes {
+		lap := tk.graphics.FlyingLap
+		if lap != nil && !lap.Done && lap.Seconds > 0 && lap.Place > 0 {
+			running++
+		}
+		if lap != nil && was != nil && lap.Done && !was.Done && was.Seconds > 0 && lap.Car.Number == was.Car.Number {
+			if done++; math.Abs(lap.Seconds-was.Seconds) > 2 {
+				t.Errorf("at %.0f s the clock stood at %g, and a second later the lap was %g", tk.time, was.Seconds, lap.Seconds)
+			}
+		}
+		if was = lap; tk.graphics.BestLap != nil && !tk.graphics.BestLap.Provisional {
+			if poles++; tk.graphics.BestLap.Car.Number != takes[len(takes)-1].graphics.Results.Pages[0].Rows[0].Number {
+				t.Errorf("at %.0f s pole is given to %+v", tk.time, tk.graphics.BestLap.Car)
+			}
+		}
+	}
+	t.Logf("of %d s, %d have a lap's clock and place, and %d the final pole; %d laps end on screen", len(takes), running, poles, done)
+	if running == 0 || done == 0 || poles == 0 {
+		t.Error("a graphic never came up")
 	}
 }
 

@@ -46,7 +46,7 @@ type Settings struct {
 	Library  []string `json:"library" path:"" help:"[directory] of your own sequence files, or one file such as Race Control's export"`
 	Entries  string   `json:"entries" path:"" help:"CSV or .xlsx [file] with the league's names, teams, classes and points so far"`
 	Columns  string   `json:"columns" help:"[choice] of the entry list's columns where they are not clear, such as points=Total"`
-	Wordings string   `json:"wordings" path:"" help:"TOML [file] of lines and captions to use in place of the built-in English"`
+	Wordings string   `json:"wordings" path:"" help:"TOML [file] of lines, captions and labels to use in place of the built-in English"`
 	Corners  string   `json:"corners" path:"" help:"JSON [file] with the names of corners, from Crew Chief or Lovely Sim Racing"`
 	Notes    string   `json:"notes" path:"" help:"text [file] with your standing wishes for every broadcast, for the model"`
 	Summary  string   `json:"summary" path:"" help:"text [file] with the story of this session, for the model"`

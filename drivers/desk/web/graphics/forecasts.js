@@ -30,7 +30,7 @@ export function flyingLap(node) {
   node.append(el('div.row', car.node, time.node, delta.node), earned, likely.node);
   return lap => {
     const place = lap.place && placeWord(lap.place);
-    const outcome = place && label(lap.improves ? (lap.done ? 'goes' : 'on-course') : 'stays', { place });
+    const outcome = place && label(lap.improves ? (lap.done ? 'good-for' : 'on-course') : 'stays', { place });
     car.update(lap.car);
     time.update(label('lap-time'), lap.seconds && (lap.done ? lapTime(lap.seconds) : runningClock(lap.seconds)));
     delta.update(label(lap.pole ? 'to-pole' : 'to-best'), lap.deltaSec && signed(lap.deltaSec, lap.done ? 3 : 2));
