@@ -19,10 +19,10 @@ func TestEachAudienceGetsOnlyItsParts(t *testing.T) {
 		audience audience
 		want     []string
 	}{
-		{operator, []string{"air", "asked", "clock", "events", "health", "library", "outlook", "race", "roster", "scorecard", "stories", "timeline"}},
-		{commentary, []string{"air", "events", "outlook", "race", "roster"}},
-		{viewers, []string{"graphics", "look"}},
-		{monitor, []string{"graphics", "look", "picture", "set"}},
+		{operator, []string{"air", "asked", "cameras", "clock", "evening", "events", "health", "labels", "library", "outlook", "race", "roster", "scorecard", "stories", "timeline", "unavailable"}},
+		{commentary, []string{"air", "briefing", "events", "labels", "outlook", "race", "roster"}},
+		{viewers, []string{"graphics", "labels", "look"}},
+		{monitor, []string{"graphics", "labels", "look", "picture", "set"}},
 	} {
 		if diff := cmp.Diff(c.want, slices.Sorted(maps.Keys(r.listen(c.audience)()))); diff != "" {
 			t.Errorf("%s: %s", c.audience, diff)
