@@ -7,55 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/director/director/drivers/sim"
-	"github.com/director/director/internal/edit"
 	"github.com/director/director/internal/stage"
-	"github.com/director/director/internal/words"
-	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
 )
-
-// ErrNoHighlights means that nothing worth a clip happened in the timing that was read.
-var ErrNoHighlights = errors.New("the timing holds no start, pass, incident or finish to make highlights of")
-
-func checkHighlights(length time.Duration) error {
-	if length < edit.Shortest || length > edit.Longest {
-		return fmt.Errorf("highlights cannot be %s long; ask for %s to %s", length, edit.Shortest, edit.Longest)
-	}
-	return nil
-}
-
-// Highlights reads a race to its end, as fast as src delivers it, and edits it to a
-// length from 30 seconds to an hour: the start, the passes and crashes that decided it,
-// and the finish. The edit is shorter only when too little happened. Of several sessions it
-// takes the last race, or failing that the last session. It uses only the Config of opts.
-func Highlights(ctx context.Context, src sim.Source, length time.Duration, opts *Options) (sequence.Edit, error) {
-	var c Config
-	if opts != nil {
-		c = opts.Config
-	}
-	if err := errors.Join(checkHighlights(length), c.Validate()); err != nil {
-		return sequence.Edit{}, err
-	}
-	var best sequence.Edit
-	var raced bool
-	err := follow(ctx, src, c, func(race *phase.RaceContext, over bool) bool {
-		if isRace := race.Session.Type.IsRace(); over && (isRace || !raced) {
-			if e := edit.Highlights(words.Speaker{Race: race, Rig: &sequence.Rig{Setup: c.Setup}, Style: &c.Style}, length); len(e.Clips) > 0 {
-				best, raced = e, isRace
-			}
-		}
-		return true
-	})
-	switch {
-	case err != nil:
-		return sequence.Edit{}, err
-	case len(best.Clips) == 0:
-		return best, ErrNoHighlights
-	}
-	return best, nil
-}
 
 // PlayEdit plays an edit from the simulator's tape, in real time and with no Director.
 // One of the devices must play replays; one that shows overlays gets the captions. Each

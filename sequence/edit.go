@@ -3,6 +3,7 @@ package sequence
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/director/director/phase"
@@ -11,15 +12,21 @@ import (
 // CategoryHighlights is the Category of a clip that airs after the race. It is no part of the racing's coverage.
 const CategoryHighlights = "highlights"
 
-// An Edit is the highlights of a race.
+// An Edit is the highlights of a race, or one car's reel of it.
 type Edit struct {
+	// Name is the race's, such as "Heat 1".
+	Name string `json:"name,omitempty"`
+	// Car is the number of the car whose reel it is, and empty in highlights.
+	Car string `json:"car,omitempty"`
+	// Driver is the last to have driven that car.
+	Driver string `json:"driver,omitempty"`
 	// Clips are in the order of the race.
 	Clips []Clip `json:"clips"`
 }
 
 // A Clip is one moment of a race, with its build-up.
 type Clip struct {
-	// Event is what happens in it.
+	// Event is what happens in it. It is empty in a reel's plain running.
 	Event phase.EventKind `json:"event"`
 	// Time is the session time of that event.
 	Time float64 `json:"time"`
@@ -35,6 +42,14 @@ type Clip struct {
 	Camera string `json:"camera"`
 	// Caption says who and what the clip shows.
 	Caption string `json:"caption"`
+}
+
+// Title tells an edit from the others of a run, as in "Heat 1" or "Heat 1, #4 Ana Reis".
+func (e Edit) Title() string {
+	if e.Car == "" {
+		return e.Name
+	}
+	return strings.TrimSpace(e.Name + ", #" + e.Car + " " + e.Driver)
 }
 
 // Duration returns the length of the whole edit.

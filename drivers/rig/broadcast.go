@@ -59,7 +59,7 @@ func (r *Rig) prepare(p *parts) (b *broadcast, err error) {
 	}
 	source := p.source
 	// Highlights in a config file are for the end of a race. Only those given for this very run ask for a video.
-	if _, given := p.settings.given["highlights"]; given && p.settings.Highlights > 0 {
+	if given := p.settings.given; given["highlights"]+given["car"] != "" && p.settings.Highlights > 0 {
 		source = &untilSaved{Source: source, broadcast: b}
 	}
 	if b.record != nil {

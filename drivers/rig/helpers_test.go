@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -62,7 +63,9 @@ func (s *screen) String() string {
 
 // A track is a simulator that goes on while adapters come and go. Its switches may be thrown at any time.
 type track struct {
-	race                  sim.Source
+	// tape is what a scan finds, and tapeTime where the last replay began.
+	race, tape            sim.Source
+	tapeTime              atomic.Int64
 	edit                  func(*sim.Update)
 	silent, saved, noTape atomic.Bool
 	opened, scans         atomic.Int32
@@ -123,9 +126,16 @@ func (a *adapter) Status() sequence.Status {
 	return sequence.Status{Name: "track", Connected: !a.silent.Load(), Cameras: sim.UsualCameras()}
 }
 
-func (*adapter) Do(context.Context, sequence.Step) error { return nil }
+func (a *adapter) Do(_ context.Context, step sequence.Step) error {
+	if step.Intent == sequence.IntentReplay {
+		a.tapeTime.Store(int64(step.Payload.Number("sessionTime")))
+	}
+	return nil
+}
 
-func (*adapter) Picture() sim.Picture { return sim.Picture{Car: "1", Cars: []string{"1", "2"}} }
+func (a *adapter) Picture() sim.Picture {
+	return sim.Picture{Car: "1", Cars: []string{"1", "2"}, TapeTime: float64(a.tapeTime.Load())}
+}
 
 func (a *adapter) CanDelay() bool { return !a.noTape.Load() }
 
@@ -133,7 +143,7 @@ func (a *adapter) Saved() bool { return a.saved.Load() }
 
 func (a *adapter) Scan() (sim.Source, error) {
 	a.scans.Add(1)
-	return noRace{}, nil
+	return cmp.Or[sim.Source](a.tape, noRace{}), nil
 }
 
 // A night is a rig that runs a saved set-up, and is worked through its handler.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/director/director"
@@ -87,8 +88,9 @@ func (s *untilSaved) Next(ctx context.Context) (sim.Update, error) {
 	return u, nil
 }
 
-// film scans the saved replay, and plays its highlights while OBS records them. When ctx ends it keeps the video so far.
-func (b *broadcast) film(ctx context.Context, length time.Duration, news func(string)) error {
+// film scans the saved replay, and plays its highlights, or the reels of some cars, while OBS records
+// a video of each. When ctx ends it keeps what it has so far.
+func (b *broadcast) film(ctx context.Context, length time.Duration, cars []string, news func(string)) error {
 	tell := func(progress string) {
 		b.filming.Store(&progress)
 		news(progress)
@@ -99,22 +101,31 @@ func (b *broadcast) film(ctx context.Context, length time.Duration, news func(st
 	if err != nil {
 		return err
 	}
-	edit, err := director.Highlights(ctx, race, length, b.options)
-	if err != nil {
-		return unlessInterrupted(ctx, err)
+	// A mistyped number is no reason to lose the scan, so it is reported after the other cars' videos.
+	edits, editErr := director.Edits(ctx, race, length, b.options, cars...)
+	if len(edits) == 0 {
+		return unlessInterrupted(ctx, editErr)
 	}
-	for _, line := range DescribeEdit(edit, length) {
-		news(line)
-	}
-	if err := b.results.WriteEdit(edit); err != nil {
+	if err := b.results.WriteEdit(edits...); err != nil {
 		b.log.Warn(err.Error())
 	}
-	tell(fmt.Sprintf("Playing %s of highlights.", edit.Duration().Round(time.Second)))
-	path, err := b.recordEdit(ctx, tape, edit)
-	if path != "" {
-		tell("The video is " + path)
+	var videos []string
+	for i, edit := range edits {
+		for _, line := range DescribeEdit(edit, length) {
+			news(line)
+		}
+		tell(Plain(fmt.Sprintf("Playing %d of %d: %s, for %s.", i+1, len(edits), edit.Title(), edit.Duration().Round(time.Second))))
+		path, err := b.recordEdit(ctx, tape, edit)
+		if path != "" {
+			videos = append(videos, Plain(edit.Title())+". The video is "+path)
+			news(videos[len(videos)-1])
+			b.filming.Store(new(strings.Join(videos, "\n")))
+		}
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
 	}
-	return err
+	return editErr
 }
 
 func unlessInterrupted(ctx context.Context, err error) error {

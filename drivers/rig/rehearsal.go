@@ -12,7 +12,7 @@ import (
 	"github.com/director/director/sequence"
 )
 
-// A Rehearsal is a rig's race and files without its devices, for director.Rehearse or director.Highlights.
+// A Rehearsal is a rig's race and files without its devices, for director.Rehearse or director.Edits.
 type Rehearsal struct {
 	// Race is read as fast as it is asked for, and is recorded if the settings say so.
 	Race    sim.Source
@@ -50,8 +50,8 @@ func (h *Rehearsal) Follow(score *scorecard.Recorder) (finish func(write bool) e
 	return h.results.Follow(score, nil)
 }
 
-// WriteEdit makes the cut list that of an edit.
-func (h *Rehearsal) WriteEdit(edit sequence.Edit) error { return h.results.WriteEdit(edit) }
+// WriteEdit makes the cut list that of some edits, each as a session of its own.
+func (h *Rehearsal) WriteEdit(edits ...sequence.Edit) error { return h.results.WriteEdit(edits...) }
 
 // Create claims one more file, which errors call what, on the terms of the others: it overwrites no
 // input, and an earlier file is kept beside it. write makes what render gives the whole of it. With no path, write does nothing.

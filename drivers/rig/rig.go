@@ -196,7 +196,7 @@ func (r *Rig) direct(ctx context.Context, b *broadcast) error {
 	filming, stop := context.WithCancel(ctx)
 	var idle errgroup.Group
 	idle.Go(func() error { return studio.run(filming) })
-	err = studio.film(ctx, time.Duration(b.highlights.Load()), r.tell)
+	err = studio.film(ctx, time.Duration(b.highlights.Load()), r.settings.Load().Cars(), r.tell)
 	stop()
 	return errors.Join(err, idle.Wait(), quiet.close())
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/desk"
@@ -30,6 +31,7 @@ type Settings struct {
 	Delay      time.Duration `json:"delay" help:"run the picture this [time] behind the timing, such as 8s, to cut before the action"`
 	Replays    bool          `json:"replays" help:"replay missed passes and incidents; turn off with -replays=false"`
 	Highlights time.Duration `json:"highlights" help:"play highlights of this [length], such as 3m, after the flag; of a saved replay, record them as a video in OBS"`
+	Car        string        `json:"car" help:"with -highlights: edit a reel of their own race for these [cars], such as 4 or 4,12 or all"`
 
 	OBS     string `json:"obs" help:"[address] of OBS's WebSocket server, such as localhost:4455 (password in OBS_PASSWORD)"`
 	Speech  string `json:"speech" help:"speak announcements through OBS with this [kind] of voice: local, gemini (key in GEMINI_API_KEY) or openai (any compatible server; key in SPEECH_API_KEY)"`
@@ -181,6 +183,7 @@ func (s *Settings) validate(nameFlags bool) error {
 	refuse(s.Speed != 1 && s.simulator() != nil, "a simulator runs at its own speed; only a demo race or a recording can be played faster", "-speed")
 	refuse(s.Delay < 0 || s.Delay > time.Minute, "the delay must be from 0s to 1m", "-delay")
 	refuse(s.Highlights != 0 && (s.Highlights < 30*time.Second || s.Highlights > time.Hour), "highlights must last from 30s to 1h", "-highlights")
+	refuse(s.given["car"] != "" && s.Highlights == 0, "a car's reel needs a length", "-car, -highlights 60s")
 	refuse(s.Highlights > 0 && !s.Replays, "highlights are played as replays; turn replays on, or do without highlights", "-highlights, -replays")
 	refuse(!slices.Contains([]string{"", "local", "gemini", "openai"}, s.Speech), "the kind of voice must be local, gemini or openai", "-speech")
 	refuse(s.Speech != "" && s.OBS == "", "speech is played through OBS; connect that too", "-obs localhost:4455")
@@ -194,12 +197,21 @@ func (s *Settings) validate(nameFlags bool) error {
 	return errors.Join(faults...)
 }
 
+// Cars returns those that are to have a reel, for [director.Edits].
+func (s *Settings) Cars() []string {
+	cars := strings.FieldsFunc(s.Car, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;#", r) })
+	if slices.ContainsFunc(cars, func(car string) bool { return strings.EqualFold(car, director.EveryCar) }) {
+		return []string{director.EveryCar}
+	}
+	return cars
+}
+
 func (s *Settings) demo() bool { return strings.HasPrefix(strings.ToLower(s.Sim), "demo:") }
 
 // sameParts reports whether parts that are open for s can take on other's settings as they run.
 func (s *Settings) sameParts(other *Settings) bool {
 	return !slices.ContainsFunc(s.keys(), func(k key) bool {
 		// These files become part of the Director's Config.
-		return !slices.Contains([]string{"entries", "columns", "wordings", "corners", "highlights"}, k.Key) && s.text(k) != other.text(k)
+		return !slices.Contains([]string{"entries", "columns", "wordings", "corners", "highlights", "car"}, k.Key) && s.text(k) != other.text(k)
 	})
 }

@@ -25,7 +25,7 @@ func (k key) onPage() bool {
 		return k.Label != "" && !k.Path
 	}
 	return k.Variable != "" && k.Key != "deskToken" ||
-		slices.Contains([]string{"sim", "obs", "delay", "replays", "highlights", "discord", "columns"}, k.Key) ||
+		slices.Contains([]string{"sim", "obs", "delay", "replays", "highlights", "car", "discord", "columns"}, k.Key) ||
 		slices.Contains([]string{"speech", "voice", "analyst-voice", "speech-url", "speech-model"}, k.Key)
 }
 

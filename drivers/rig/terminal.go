@@ -110,7 +110,7 @@ func describeAired(a sequence.Aired) string {
 // DescribeEdit returns a line for each clip, and says so if the edit is well short of the length that was asked for.
 func DescribeEdit(edit sequence.Edit, asked time.Duration) []string {
 	const row = "%9s  %9s  %6s  %-6s  %s"
-	lines := []string{fmt.Sprintf(row, "AT", "RACE TIME", "LENGTH", "CAR", "CAPTION")}
+	lines := []string{Plain(edit.Title()), fmt.Sprintf(row, "AT", "RACE TIME", "LENGTH", "CAR", "CAPTION")}
 	for i, cut := range edit.Cuts() {
 		c := edit.Clips[i]
 		lines = append(lines, Plain(fmt.Sprintf(row, Clock(cut.Time), Clock(c.From), fmt.Sprintf("%.1f s", c.To-c.From), "#"+c.Car, c.Caption)))

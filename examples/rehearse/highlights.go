@@ -11,21 +11,27 @@ import (
 	"github.com/director/director/drivers/rig"
 )
 
-// edit is -highlights. It prints the edit and writes its cut list.
+// edit is -highlights. It prints the edits and writes their cut list.
 func (s *settings) edit(ctx context.Context, h *rig.Rehearsal, read func(error) error, out io.Writer) error {
-	edit, err := director.Highlights(ctx, h.Race, s.highlights, h.Options)
+	edits, err := director.Edits(ctx, h.Race, s.highlights, h.Options, s.rig.Cars()...)
 	if err = read(err); errors.Is(err, director.ErrNoHighlights) {
 		err = fmt.Errorf("%s: %w", s.race, err)
 	}
 	if err == nil {
-		err = h.WriteEdit(edit)
+		err = h.WriteEdit(edits...)
 	}
 	if err = errors.Join(err, h.Close()); err != nil {
 		return err
 	}
-	if s.json {
-		return printJSON(out, edit)
+	for _, edit := range edits {
+		if s.json {
+			err = printJSON(out, edit)
+		} else {
+			_, err = fmt.Fprint(out, strings.Join(rig.DescribeEdit(edit, s.highlights), "\n"), "\n\n")
+		}
+		if err != nil {
+			return err
+		}
 	}
-	_, err = fmt.Fprintln(out, strings.Join(rig.DescribeEdit(edit, s.highlights), "\n"))
-	return err
+	return nil
 }

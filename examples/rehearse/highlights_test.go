@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -30,11 +31,23 @@ func TestHighlightsPrintTheEditAndWriteItsCutList(t *testing.T) {
 	wantAll(t, succeed(t, race, "-race", "-", "-highlights", "1h").stdout, "Too little happened to fill 1h")
 }
 
+func TestACarGetsItsOwnReel(t *testing.T) {
+	race := shortRace(t)
+	inScratch(t, nil)
+	edit := []string{"-race", "-", "-highlights", "60s"}
+	car := decode[sequence.Edit](t, succeed(t, race, append(edit, "-json")...).stdout).Clips[0].Car
+	wantAll(t, succeed(t, race, append(edit, "-car", " #"+car)...).stdout, "Race 1, #"+car+" ", " starts first", "The edit lasts 1m0s")
+	reels := strings.Count(succeed(t, race, append(edit, "-car", "All", "-cuts", "reels.jsonl")...).stdout, "The edit lasts")
+	wantAll(t, read(t, "reels.jsonl"), fmt.Sprintf(`"session":%d`, reels-1))
+	wantAll(t, try(race, append(edit, "-car", "999")...).stderr, `"999"; choose from`, car)
+}
+
 func TestHighlightsNameWhatIsWrong(t *testing.T) {
 	const oneFrame = `{"format":1,"session":{"cars":[{"number":"7"}]}}` + "\n" + `{"t":1,"laps":[1],"pct":[0.5]}` + "\n"
 	for says, args := range map[string][]string{
 		"from 30s to 1h":   {"-highlights", "5s"},
 		"takes no -report": {"-highlights", "5m", "-report", "report.html"},
+		"needs the length": {"-car", "4"},
 		"holds no start":   {"-highlights", "5m"},
 	} {
 		if r := try(oneFrame, append(args, "-race", "-")...); r.status == 0 || !strings.Contains(r.stderr, says) {

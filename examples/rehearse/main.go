@@ -8,6 +8,10 @@
 //
 //	go run ./examples/rehearse -race race.jsonl.gz -highlights 5m -cuts edit.jsonl
 //
+// To edit one driver's own reel:
+//
+//	go run ./examples/rehearse -race demo:sprint -highlights 60s -car 4
+//
 // To score a model against the rules, with its key in GEMINI_API_KEY:
 //
 //	go run ./examples/rehearse -race demo:sprint -model gemini -compare
@@ -39,10 +43,10 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // settings are the flags.
 type settings struct {
-	race, save, config, journal, forecasts, standings string
-	json, compare, printWordings                      bool
-	highlights                                        time.Duration
-	lag                                               lag
+	race, car, save, config, journal, forecasts, standings string
+	json, compare, printWordings                           bool
+	highlights                                             time.Duration
+	lag                                                    lag
 
 	// rig holds the flags that are the rig's too.
 	rig *rig.Settings
@@ -61,8 +65,9 @@ func (s *settings) register(flags *flag.FlagSet) {
 	flags.StringVar(&s.forecasts, "forecasts", "", "write each forecast of a rejoin or a catch to this `file`, as JSON Lines")
 	flags.StringVar(&s.journal, "journal", "", "write each session's laps, events and result to this `file`: JSON, or a table of laps if it ends in .csv")
 	flags.StringVar(&s.standings, "standings", "", "write the entry list with the points after these sessions to this CSV `file`")
-	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights the edit, as one JSON object")
-	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit the race to this `length`, such as 5m; -cuts gets the edit")
+	flags.BoolVar(&s.json, "json", false, "print only the scorecard, or with -highlights each edit, as one JSON object")
+	flags.DurationVar(&s.highlights, "highlights", 0, "in place of a rehearsal, edit each race to this `length`, such as 5m; -cuts gets the edit")
+	flags.StringVar(&s.car, "car", "", "with -highlights: edit a reel of their own race for these `cars`, such as 4 or 4,12 or all")
 	flags.BoolVar(&s.compare, "compare", false, "with -model: rehearse by the rules too, and print both scorecards")
 	flags.DurationVar(&s.lag.camera, "camera-lag", 0, "land each cut this much later, as a slow simulator would, such as 500ms")
 	flags.DurationVar(&s.lag.seek, "seek-lag", 0, "show no car for this long on the way into and out of a replay, such as 2s")
@@ -80,6 +85,8 @@ func (s *settings) check(rest []string) error {
 		return errors.New("-compare needs a -model to compare with the rules")
 	case min(s.lag.camera, s.lag.seek) < 0 || max(s.lag.camera, s.lag.seek) > maxLag:
 		return fmt.Errorf("-camera-lag and -seek-lag must be from 0 to %s", maxLag)
+	case s.car != "" && s.highlights == 0:
+		return errors.New("-car needs the length of its reel, as in -highlights 60s")
 	case s.highlights != 0 && (s.rig.Report != "" || s.rig.Model != "" || s.lag != lag{}):
 		return errors.New("-highlights rehearses nothing, so it takes no -report, -model or lag; a report lists the highlights without it")
 	case s.highlights != 0 && s.standings != "":

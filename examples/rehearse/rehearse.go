@@ -81,7 +81,7 @@ func (s *settings) open(ctx context.Context, stdin io.Reader, log *slog.Logger) 
 			return nil, err
 		}
 	}
-	s.rig.Sim, s.rig.Record = s.race, s.save
+	s.rig.Sim, s.rig.Record, s.rig.Car = s.race, s.save, s.car
 	r, err := rig.New(s.rig, &rig.Options{Logger: log, Stdin: stdin})
 	if err != nil {
 		return nil, err

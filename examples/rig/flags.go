@@ -23,7 +23,7 @@ type usageError struct{ error }
 
 // withSaved are the flags that add to the saved set-up. Any other makes the command
 // line the whole story, so that a script means the same on any PC.
-var withSaved = []string{"listen", "highlights", "home", "check", "selftest", "force"}
+var withSaved = []string{"listen", "highlights", "car", "home", "check", "selftest", "force"}
 
 // parseFlags reads the command line and its config file. It prints to help only when it returns [flag.ErrHelp].
 func parseFlags(args []string, help io.Writer) (*flags, error) {

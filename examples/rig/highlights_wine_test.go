@@ -66,6 +66,28 @@ func TestASavedReplayBecomesAVideoOfTheRightLength(t *testing.T) {
 	}
 }
 
+func TestASavedReplayBecomesAVideoForEachCar(t *testing.T) {
+	studio := obstest.Start(t, holdingScene, raceScene)
+	t.Setenv("OBS_PASSWORD", studio.Password)
+	studio.AllowPauses(t)
+	wine := irtest.NewWine(t)
+	exe := wine.Build("examples/rig")
+	simulator := wine.StartSim(shortRace(t), 0, 1, "-saved", "-seek=1")
+	rig := wine.Start(exe, "-sim", "iracing", "-obs", studio.Addr, "-listen", anyPort, "-highlights", "30s", "-car", "07,4")
+	must(t, rig.Wait())
+	videos := regexp.MustCompile(`, #(\d+) .*The video is (.+)`).FindAllStringSubmatch(rig.Stdout(), -1)
+	if len(videos) != 2 || videos[0][1] == videos[1][1] || videos[0][2] == videos[1][2] {
+		t.Fatalf("want a video for each car:\n%s", rig.Stdout())
+	}
+	for _, video := range videos {
+		seconds := obstest.VideoSeconds(t, strings.TrimSpace(video[2]))
+		followed := slices.ContainsFunc(simulator.Reports(), func(r irtest.Report) bool { return r.Speed == 1 && !r.Seeking && r.Car == video[1] })
+		if t.Logf("#%s: %.1f s", video[1], seconds); math.Abs(seconds-30) > 3 || !followed {
+			t.Errorf("the video of #%s lasts %.1f s; the camera followed it: %v", video[1], seconds, followed)
+		}
+	}
+}
+
 func TestHighlightsPlayFromALiveSimulatorsTapeAfterTheFlag(t *testing.T) {
 	t.Parallel()
 	wine := irtest.NewWine(t)

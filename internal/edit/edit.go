@@ -1,4 +1,4 @@
-// Package edit cuts a race down to its highlights, with hindsight.
+// Package edit cuts a race down to its highlights, or to one car's reel, with hindsight.
 package edit
 
 import (
@@ -22,6 +22,9 @@ const (
 	essential = 3
 	// shortestClipSec is the least in which a viewer can take a moment in.
 	shortestClipSec = 6
+	roundingSec     = 1e-6
+	// Clips of one car with less than joinSec between them become one.
+	joinSec = 2
 )
 
 // A tape is the part of a session that was recorded.
@@ -77,9 +80,14 @@ func clipOf(e *phase.Event, s words.Speaker) sequence.Clip {
 	}
 }
 
-// edit takes the best moments that fit. Of two that are worth the same, the later did more to decide the result.
+// byWorth puts the best first. Of two that are worth the same, the later did more to decide the result.
+func byWorth(a, b moment) int {
+	return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(b.Time, a.Time))
+}
+
+// edit takes the best moments that fit.
 func (t tape) edit(moments []moment, length time.Duration) sequence.Edit {
-	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(b.Time, a.Time)) })
+	slices.SortStableFunc(moments, byWorth)
 	var edit sequence.Edit
 	for _, m := range moments {
 		clip, usable := t.trim(m.Clip)
@@ -96,14 +104,14 @@ func (t tape) edit(moments []moment, length time.Duration) sequence.Edit {
 func (t tape) trim(c sequence.Clip) (clip sequence.Clip, usable bool) {
 	c.To = min(c.To, t.last)
 	c.From = max(t.first, min(c.From, c.To-shortestClipSec))
-	return c, c.To-c.From >= shortestClipSec && c.Car != ""
+	return c, c.To-c.From >= shortestClipSec-roundingSec && c.Car != ""
 }
 
 // joined returns the clips with one more. Moments that overlap, and have the camera's car in common, become one clip.
 func joined(clips []sequence.Clip, c sequence.Clip) []sequence.Clip {
 	clips = slices.Clone(clips)
 	for i := range clips {
-		if old := &clips[i]; (old.Car == c.Car || old.Car == c.Other) && c.From < old.To+2 && c.To > old.From-2 {
+		if old := &clips[i]; (old.Car == c.Car || old.Car == c.Other) && c.From < old.To+joinSec && c.To > old.From-joinSec {
 			old.From, old.To = min(old.From, c.From), max(old.To, c.To)
 			return clips
 		}

@@ -38,9 +38,16 @@ func (r Results) Follow(score *scorecard.Recorder, onAir func() *sequence.Aired)
 	}
 }
 
-// WriteEdit makes the cut list that of an edit.
-func (r Results) WriteEdit(edit sequence.Edit) error {
-	return r.Cuts.Replace(func(w io.Writer) error { return sequence.WriteCuts(w, edit.Cuts()) })
+// WriteEdit makes the cut list that of some edits, each as a session of its own.
+func (r Results) WriteEdit(edits ...sequence.Edit) error {
+	var cuts []sequence.Cut
+	for i, edit := range edits {
+		for _, cut := range edit.Cuts() {
+			cut.Session = i
+			cuts = append(cuts, cut)
+		}
+	}
+	return r.Cuts.Replace(func(w io.Writer) error { return sequence.WriteCuts(w, cuts) })
 }
 
 func airedSoFar(score *scorecard.Recorder, onAir func() *sequence.Aired) []sequence.Aired {
