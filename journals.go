@@ -67,7 +67,7 @@ func sameResult(a, b *phase.Result) bool {
 
 // follow reads a source to its end. It shows the race to look once a second, and when a session is over, until look returns false.
 func follow(ctx context.Context, src sim.Source, c Config, look func(race *phase.RaceContext, over bool) bool) error {
-	f, lookedAt := feed.Feed{League: c.League}, 0.0
+	f, lookedAt := feed.Feed{League: c.League, Drivers: c.Drivers}, 0.0
 	for ctx.Err() == nil {
 		u, err := src.Next(ctx)
 		if errors.Is(err, io.EOF) {

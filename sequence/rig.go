@@ -114,6 +114,8 @@ type Driver struct {
 	Account string `json:"account,omitempty"`
 	// Name is spoken in place of the simulator's.
 	Name string `json:"name,omitempty"`
+	// Shown is the name on screen and in results, such as that of a racing centre's customer. It outranks the entry list.
+	Shown string `json:"shown,omitempty"`
 	// Rig names the seat in a racing centre.
 	Rig string `json:"rig,omitempty"`
 	// Onboard is the driver's own OBS scene.

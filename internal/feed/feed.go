@@ -3,6 +3,7 @@
 package feed
 
 import (
+	"slices"
 	"time"
 
 	"github.com/director/director/drivers/sim"
@@ -17,6 +18,8 @@ type Feed struct {
 	Delay time.Duration
 	// League gives the cars its names and classes. Nil leaves the simulator's.
 	League *league.League
+	// Drivers give their cars the names that are to be shown.
+	Drivers []sequence.Driver
 
 	picture, lead view
 	queue         []input
@@ -31,6 +34,7 @@ type Feed struct {
 type input struct {
 	sim.Update
 	league         *league.League
+	drivers        []sequence.Driver
 	practiceAsRace bool
 	battleGapSec   float64
 	due            time.Duration
@@ -42,6 +46,7 @@ type view struct {
 	given   timing.Session
 	session timing.Session
 	league  *league.League
+	drivers []sequence.Driver
 	// sessions counts the sessions begun.
 	sessions int
 }
@@ -65,19 +70,20 @@ func (v *view) take(in *input) (c Change, err error) {
 	if in.practiceAsRace && session.Type == phase.Practice {
 		session.Type = phase.Race
 	}
-	if in.Session != nil || session.Type != v.session.Type || in.league != v.league && v.sessions > 0 {
+	renamed := in.league != v.league || !slices.EqualFunc(in.drivers, v.drivers, sameShown)
+	if in.Session != nil || session.Type != v.session.Type || renamed && v.sessions > 0 {
 		set := v.tracker.SetSession
-		if in.league != v.league {
+		if renamed {
 			set = v.tracker.Rename
 		}
-		session, c.Roster = in.league.Apply(session), true
+		session, c.Roster = shown(in.league.Apply(session), in.drivers), true
 		if v.sessions == 0 || !session.Continues(v.session) {
 			v.begin(&c, 0)
 		}
 		if err := set(session); err != nil {
 			return Change{}, err
 		}
-		v.session, v.league = session, in.league
+		v.session, v.league, v.drivers = session, in.league, in.drivers
 	}
 	if v.tracker.Restarts(in.Frame) {
 		const takenBackSec = 10
@@ -91,6 +97,25 @@ func (v *view) take(in *input) (c Change, err error) {
 	return c, err
 }
 
+func sameShown(a, b sequence.Driver) bool {
+	return a.Shown == b.Shown && a.Number == b.Number && a.Account == b.Account
+}
+
+// shown returns s with the names that drivers are to be shown by. An account outranks a number.
+func shown(s timing.Session, drivers []sequence.Driver) timing.Session {
+	for _, d := range drivers {
+		at := slices.IndexFunc(s.Cars, func(e timing.Entry) bool { return d.Account != "" && e.Account == d.Account })
+		if at < 0 {
+			at = slices.IndexFunc(s.Cars, func(e timing.Entry) bool { return e.Number == d.Number })
+		}
+		if at >= 0 && d.Shown != "" {
+			s.Cars = slices.Clone(s.Cars)
+			s.Cars[at].Driver = d.Shown
+		}
+	}
+	return s
+}
+
 // begin notes a new session, and the one that it ends if that lasted for some seconds.
 func (v *view) begin(c *Change, leastSec float64) {
 	c.NewSession, c.Roster = true, true
@@ -102,7 +127,7 @@ func (v *view) begin(c *Change, leastSec float64) {
 // Push takes an update as it arrives. Without a delay it must be released before the source is read again.
 func (f *Feed) Push(u sim.Update, now time.Duration, style *sequence.Style) error {
 	f.diagnosis.check(&u.Frame)
-	in := input{u, f.League, style.PracticeAsRace, style.BattleGapSec, now + f.Delay}
+	in := input{u, f.League, f.Drivers, style.PracticeAsRace, style.BattleGapSec, now + f.Delay}
 	if f.Delay > 0 {
 		c, err := f.lead.take(&in)
 		if err != nil {

@@ -37,7 +37,7 @@ type setting struct {
 
 // Configure replaces the operator's setup and style. They take effect at the next [Machine.Refit].
 func (m *Machine) Configure(setup sequence.Setup, style sequence.Style) {
-	m.set.setup, m.set.style, m.clock.feed.League = setup, style, setup.League
+	m.set.setup, m.set.style, m.clock.feed.League, m.clock.feed.Drivers = setup, style, setup.League, setup.Drivers
 }
 
 // SetLibrary replaces the operator's sequences. They take effect at the next [Machine.Refit].
