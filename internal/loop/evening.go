@@ -35,10 +35,29 @@ func (m *Machine) RestoreEvening(e league.Evening) {
 	}
 }
 
-// MergeEvening takes the Control's copy of some sessions.
+// MergeEvening takes the Control's copy of the evening. What that lacks is reported again.
 func (m *Machine) MergeEvening(theirs league.Evening) {
-	m.setEvening(m.evening.sessions.Merge(theirs), 0)
+	e := &m.evening
+	// A rig that was restarted may have begun to time a session before it learned that the Control has it.
+	if at := e.sessions.Find(e.current); at >= 0 && theirs.Find(e.current) < 0 {
+		if id := theirs.Resumes(new(m.clock.feed.Snapshot())); id != 0 && e.sessions.Find(id) < 0 {
+			e.sessions = slices.Clone(e.sessions)
+			s := &e.sessions[at]
+			s.ID, s.To, s.Timed, e.current = id, -1, nil, id
+		}
+	}
+	merged := e.sessions.Merge(theirs)
+	for _, s := range merged {
+		if at := theirs.Find(s.ID); (at < 0 || !sameVersion(&s, &theirs[at])) && !slices.Contains(e.unreported, s.ID) {
+			e.unreported = append(e.unreported, s.ID)
+		}
+	}
+	m.setEvening(merged, 0)
 	m.rejudge()
+}
+
+func sameVersion(a, b *league.Session) bool {
+	return a.To == b.To && a.EditedAt == b.EditedAt && slices.Equal(a.Rulings, b.Rulings)
 }
 
 // Amend changes a session of the evening. A session id of zero stands for the one in the picture.
@@ -145,7 +164,7 @@ func (e *evening) changed() (sessions league.Evening) {
 // taken notes that the Control has some sessions. One that has changed again since is still to be reported.
 func (e *evening) taken(sent league.Evening) {
 	for _, was := range sent {
-		if at := e.sessions.Find(was.ID); at < 0 || e.sessions[at].To == was.To && e.sessions[at].EditedAt == was.EditedAt && slices.Equal(e.sessions[at].Rulings, was.Rulings) {
+		if at := e.sessions.Find(was.ID); at < 0 || sameVersion(&e.sessions[at], &was) {
 			e.unreported = slices.DeleteFunc(e.unreported, func(id int64) bool { return id == was.ID })
 		}
 	}
