@@ -40,11 +40,12 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 	ours.send("PUT /api/library/PRIVATE", sequenceFile("PRIVATE")).want(200)
 	made := ours.send("POST /api/tokens", object{"name": "PRIVATE rig"}).want(201)
 	director, center := ours.as(made.text("token")), ours.send("GET /api/center", nil).text("id")
+	steward := ours.as(ours.send("POST /api/tokens", object{"name": "Stewards", "role": "steward"}).want(201).text("token"))
 	client := join(ours, session, "d_inst_1")
 	client.next(race("green", "4", "33")).want(200)
-	// The walk asks for a new plan and removes the entry list, and must change nothing else.
+	// The walk asks for a new plan, removes the entry list and begins a season, and must change nothing else.
 	before, _, _ := strings.Cut(ours.send("GET /api/sessions/"+session, nil).Body.String(), `"expiresAt"`)
-	before = strings.Replace(before, `"version":1`, `"version":2`, 1)
+	before = strings.Replace(before, `"version":1`, `"version":3`, 1)
 
 	_, theirToken, err := ours.handler.AddCenter(t.Context(), "Next door")
 	check(t, err)
@@ -73,6 +74,9 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 			director.send(call, "{}").want(403, "Admin")
 		} else if a := director.send(call, "["); a.Code == 401 || a.Code == 403 || a.Code == 500 {
 			t.Errorf("%s as a RaceDirector: %d %s", op, a.Code, a.Body)
+		}
+		if a := steward.send(call, "["); (a.Code != 403) != (op == "GET /api/auth/user" || strings.HasSuffix(op, "/results")) {
+			t.Errorf("%s as a Steward: %d %s", op, a.Code, a.Body)
 		}
 		theirs.send(call+"?centerId="+center, "{}").want(403)
 		switch a := theirs.send(call, "{}", "X-Checkin-Id", client.id); {

@@ -192,11 +192,14 @@ func TestRepliesMatchTheOpenAPIDocument(t *testing.T) {
 	c.play(c.next(field("green")))
 	c.play(c.next(field("green")))
 	s.send("POST /api/sessions/"+session+"/history", object{"broadcast": object{"id": "b"}, "page": "<p>"}).want(204)
+	s.edit("/api/sessions/"+session, object{"points": "10 6", "scoring": object{"poleBonus": 1}})
+	s.send("PUT /api/sessions/"+session+"/entries", threeDrivers).want(200)
+	s.rule(session, s.upload(session, finished(1, 1, 2)), "1", "seconds", 5)
 	compiler := jsonschema.NewCompiler()
 	check(t, compiler.AddResource("mem://api", s.send("GET /openapi.json", nil).want(200, `"openapi":"3.1.0"`, "directorNotes").Body))
 	for _, op := range s.operations() {
 		path, isGet := strings.CutPrefix(op, "GET ")
-		if !isGet {
+		if !isGet || strings.HasSuffix(path, ".csv") {
 			continue
 		}
 		schema, err := compiler.Compile("mem://api#/paths/" + strings.ReplaceAll(path, "/", "~1") + "/get/responses/200/content/application~1json/schema")

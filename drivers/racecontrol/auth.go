@@ -17,9 +17,16 @@ import (
 	"github.com/director/director/internal/text"
 )
 
+var roles = []string{api.Admin, api.RaceDirector, api.Steward}
+
+// directs reports whether a user may do more than a steward.
+func directs(u *api.User) bool {
+	return slices.Contains(u.Roles, api.Admin) || slices.Contains(u.Roles, api.RaceDirector)
+}
+
 // roleNamed returns the role with this name in any spelling, or "".
 func roleNamed(name string) string {
-	for _, role := range []string{api.Admin, api.RaceDirector} {
+	for _, role := range roles {
 		if text.Squash(name) == text.Squash(role) {
 			return role
 		}
@@ -79,9 +86,9 @@ func (h *Handler) authenticate(req *http.Request) (u api.User, ownToken bool, er
 func (h *Handler) welcome(ctx context.Context, u *api.User) (err error) {
 	u.DisplayName = cmp.Or(u.DisplayName, u.Username, u.UserID)
 	// They may have roles for other programs, so these are matched exactly.
-	u.Roles = slices.DeleteFunc(slices.Clone(u.Roles), func(role string) bool { return role != api.Admin && role != api.RaceDirector })
+	u.Roles = slices.DeleteFunc(slices.Clone(u.Roles), func(role string) bool { return !slices.Contains(roles, role) })
 	if len(u.Roles) == 0 {
-		return refusef(http.StatusForbidden, "the user's roles, or the token's roles claim, hold neither %s nor %s", api.Admin, api.RaceDirector)
+		return refusef(http.StatusForbidden, "the user's roles, or the token's roles claim, hold none of %s", strings.Join(roles, ", "))
 	}
 	if u.CenterID == "" {
 		if u.CenterID, err = h.firstCenter(ctx); errors.Is(err, store.ErrNotFound) {

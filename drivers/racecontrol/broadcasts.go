@@ -63,7 +63,8 @@ func (b *scope) endBroadcast(ctx context.Context, st *state, w *writes) error {
 // because it was down throughout, is added, unless another rig was directing the session meanwhile.
 func (b *scope) admitUpload(ctx context.Context, given api.Broadcast) (admitted api.Broadcast, err error) {
 	err = invalid(fits("the broadcast's id", given.ID, maxName), fits("the rig's name", given.Rig, maxName),
-		fits("the track's name", given.Track, maxName), atMost("names", len(given.Names), 2*timing.MaxCars))
+		fits("the track's name", given.Track, maxName), atMost("names", len(given.Names), 2*timing.MaxCars),
+		atMost("accounts", len(given.Accounts), 2*timing.MaxCars))
 	if err != nil {
 		return admitted, err
 	}

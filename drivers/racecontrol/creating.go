@@ -71,16 +71,16 @@ func (b *scope) makeSession(ctx context.Context, w *writes, in api.NewSession) e
 	id := b.h.newID("ses")
 	var s api.Session
 	if in.CopyOf != "" {
-		if err := b.find(ctx, in.CopyOf); err != nil {
-			return err
-		}
-		entries, _, err := getOrZero(ctx, b.entryLists(), in.CopyOf)
+		last, err := b.readRound(ctx, in.CopyOf)
 		if err != nil {
 			return err
 		}
-		write(w, b.entryLists(), id, 0, entries)
-		s = b.session
-		s.Name, s.RaceDate, s.Drivers, s.Entries = text.Line(s.Name, maxName-len(suffix))+suffix, "", slices.Clone(s.Drivers), len(entries)
+		last.Next = append(last.Next, id)
+		write(w, b.links(), in.CopyOf, last.linkVersion, last.link)
+		write(w, b.links(), id, 0, link{Follows: in.CopyOf, Carried: last.scored().after(last.Carried)})
+		write(w, b.entryLists(), id, 0, last.entries)
+		s = last.session
+		s.Name, s.RaceDate, s.Drivers, s.Entries = text.Line(s.Name, maxName-len(suffix))+suffix, "", slices.Clone(s.Drivers), len(last.entries)
 	}
 	s.ID, s.CenterID, s.Status, s.CreatedAt, s.Version = id, b.center.ID, statusPlanned, time.Now().UTC(), 0
 	if in.Version = 0; in.Summary != nil {

@@ -3,7 +3,6 @@ package racecontrol
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -29,7 +28,7 @@ func tidyDrivers(drivers []api.SessionDriver) error {
 	for i := range drivers {
 		d := &drivers[i]
 		d.CarNumber = carNumber(d.CarNumber)
-		for _, field := range []*string{&d.DriverID, &d.CarNumber, &d.Account, &d.RigID, &d.OBSSceneID, &d.DisplayName} {
+		for _, field := range []*string{&d.DriverID, &d.CarNumber, &d.Account, &d.RigID, &d.OBSSceneID, &d.DisplayName, &d.ShownName} {
 			*field = strings.TrimSpace(*field)
 			if err := fits(fmt.Sprintf("a field of driver %d", i+1), *field, maxName); err != nil {
 				return err
@@ -48,6 +47,7 @@ func tidyDrivers(drivers []api.SessionDriver) error {
 // config is all that the centre and the session set, with scenes by name, but for the league.
 func (b *scope) config() director.Config {
 	c := director.Config{Style: b.session.Style.Over(b.center.Style)}
+	c.Segments = b.session.Segments
 	for role, scene := range b.center.SceneRoles {
 		if c.Scenes == nil {
 			c.Scenes = map[string]string{}
@@ -59,7 +59,7 @@ func (b *scope) config() director.Config {
 	for _, d := range b.session.Drivers {
 		if d.CarNumber != "" || d.Account != "" {
 			c.Drivers = append(c.Drivers, sequence.Driver{
-				Number: d.CarNumber, Account: d.Account, Name: d.DisplayName, Rig: d.RigID,
+				Number: d.CarNumber, Account: d.Account, Name: d.DisplayName, Shown: d.ShownName, Rig: d.RigID,
 				Onboard: sceneName(&b.center.Center, d.OBSSceneID), OnboardDelayed: d.OnboardDelayed, Background: d.Background,
 			})
 		}
@@ -115,15 +115,12 @@ func (h *Handler) registerDriver(ctx context.Context, c *call, in registration) 
 				d.CarNumber = entry.CarNumber
 			}
 		}
-		d.DisplayName = name
+		d.DisplayName, d.ShownName = name, name
 		if seated = *d; seated == before {
 			return errUnchanged
 		}
 		s.Version++
 		return invalid(tidyDrivers(s.Drivers))
 	})
-	if errors.Is(err, errUnchanged) {
-		err = nil
-	}
 	return seated, err
 }

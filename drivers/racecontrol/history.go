@@ -84,7 +84,7 @@ func checkReport(r *director.Report) error {
 			return err
 		}
 	}
-	return nil
+	return r.Evening.Validate()
 }
 
 func checkFeedback(f *sequence.Feedback) error {
@@ -96,7 +96,7 @@ func checkFeedback(f *sequence.Feedback) error {
 }
 
 func (h *Handler) uploadHistory(ctx context.Context, c *call, in wire.Upload) (_ none, err error) {
-	if err := invalid(checkReport(&in.Report)); err != nil {
+	if err := invalid(checkReport(&in.Report), in.Unpack()); err != nil {
 		return none{}, err
 	}
 	w, of := h.writes(), api.Broadcast{}
@@ -109,6 +109,16 @@ func (h *Handler) uploadHistory(ctx context.Context, c *call, in wire.Upload) (_
 		}
 		if in.Page != "" {
 			write(w, c.reportPages(), of.ID, store.AnyVersion, in.Page)
+		}
+	}
+	if !of.Demo && len(in.Evening) > 0 {
+		_, err := c.change(ctx, func(st *state, w *writes) error {
+			st.Amendments++
+			_, err := c.keepEvening(ctx, w, in.Evening)
+			return err
+		})
+		if err != nil {
+			return none{}, err
 		}
 	}
 	if !of.Demo {

@@ -45,6 +45,8 @@ type state struct {
 	Plan     planHead        `json:"plan,omitzero"`
 	Planning planning        `json:"planning,omitzero"`
 	Commands []queuedCommand `json:"commands,omitempty"`
+	// Amendments counts the changes to the evening that did not come in a heartbeat, and so are news to the rig.
+	Amendments int `json:"amendments,omitempty"`
 }
 
 // A lease that has lapsed still serves its holder, until another director checks in.

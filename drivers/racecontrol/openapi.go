@@ -72,6 +72,8 @@ func describe[In, Out any](spec *huma.OpenAPI, r route) {
 	}
 	if r.admin {
 		op.Security = []map[string][]string{{"bearer": {api.Admin}}}
+	} else if r.stewards {
+		op.Security = []map[string][]string{{"bearer": {}}, {"bearer": {api.Steward}}}
 	} else if !r.public {
 		op.Security = []map[string][]string{{"bearer": {}}}
 	}
@@ -100,6 +102,8 @@ func content[T any](spec *huma.OpenAPI) map[string]*huma.MediaType {
 		return nil
 	case sheetFile:
 		return map[string]*huma.MediaType{"text/csv": {}, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": {}}
+	case csvFile:
+		return map[string]*huma.MediaType{"text/csv": {}}
 	case wav:
 		return map[string]*huma.MediaType{"audio/wav": {}}
 	}

@@ -104,11 +104,11 @@ func (p *previewer) describe(n ast.Node) previewNode {
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
 		return previewNode{Tag: "pre", Text: string(n.Lines().Value(p.source))}
 	case *ast.Link:
-		return link(unescaped(n.Destination), "")
+		return linkNode(unescaped(n.Destination), "")
 	case *ast.Image:
-		return link(unescaped(n.Destination), "")
+		return linkNode(unescaped(n.Destination), "")
 	case *ast.AutoLink:
-		return link(string(n.URL(p.source)), string(n.Label(p.source)))
+		return linkNode(string(n.URL(p.source)), string(n.Label(p.source)))
 	case *ast.Heading:
 		return previewNode{Tag: fmt.Sprint("h", n.Level)}
 	case *ast.Emphasis:
@@ -149,8 +149,8 @@ func plainTag(kind ast.NodeKind) string {
 	return "div"
 }
 
-// link keeps only the words of one that is not to a web page.
-func link(address, words string) previewNode {
+// linkNode keeps only the words of one that is not to a web page.
+func linkNode(address, words string) previewNode {
 	if !isWebURL(address) {
 		return previewNode{Tag: "span", Text: words}
 	}

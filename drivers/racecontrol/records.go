@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/director/director/drivers/racecontrol/api"
@@ -110,6 +111,10 @@ func write[T any](w *writes, t docstore.Table[T], id string, version int64, valu
 	doc, err := t.Document(id, version, value)
 	w.docs, w.err = append(w.docs, doc), cmp.Or(w.err, err)
 	return doc
+}
+
+func (w *writes) has(kind string) bool {
+	return slices.ContainsFunc(w.docs, func(d store.Document) bool { return d.Kind == kind })
 }
 
 // erase deletes documents with the rest, by making them expire.

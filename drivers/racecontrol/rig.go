@@ -21,7 +21,15 @@ const rigDecisionWithin = 12 * time.Second
 
 func (h *Handler) rigCheckIn(ctx context.Context, c *call, in wire.RigCheckin) (wire.Admission, error) {
 	who := api.Holder{DirectorID: in.DirectorID, DisplayName: in.DisplayName, Demo: in.Demo}
+	_, begun, err := getOrZero(ctx, c.broadcasts(), in.BroadcastID)
+	if err != nil {
+		return wire.Admission{}, err
+	}
 	st, err := c.checkIn(ctx, lease{Holder: who, Broadcast: in.BroadcastID}, in.Brief)
+	// A later brief may hold scoring that the server once ordered.
+	if err == nil && begun == 0 && !in.Demo {
+		err = c.adoptScoring(ctx, in.Brief.Rig.Setup.League)
+	}
 	if err != nil {
 		return wire.Admission{}, err
 	}
@@ -67,7 +75,16 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 	if err := cmp.Or(invalid(checkReport(&in.Report)), c.holds(&st)); err != nil {
 		return news, err
 	}
-	if len(in.Aired)+len(in.Feedback)+len(st.Commands) > 0 || in.OnAir != nil || in.Scorecard != nil || h.renewalDue(&st) {
+	if st.Lease.Demo {
+		in.Evening = nil
+	} else if in.Have.Evening == "" {
+		stored, _, err := getOrZero(ctx, c.evenings(), c.session.ID)
+		if err != nil {
+			return news, err
+		}
+		in.Evening = withoutResumed(in.Evening, stored)
+	}
+	if len(in.Aired)+len(in.Feedback)+len(in.Evening)+len(st.Commands) > 0 || in.OnAir != nil || in.Scorecard != nil || h.renewalDue(&st) {
 		if st, err = c.keepHeartbeat(ctx, &in); err != nil {
 			return news, err
 		}
@@ -82,6 +99,11 @@ func (h *Handler) rigReport(ctx context.Context, c *call, in wire.Heartbeat) (ne
 		return news, err
 	}
 	news.Have = wire.Revisions{Plan: st.Plan.Revision, Config: fmt.Sprint(c.center.Version, ".", c.session.Version), Library: c.center.LibraryRevision}
+	if news.Have.Evening = fmt.Sprint(st.Amendments); news.Have.Evening != in.Have.Evening && !st.Lease.Demo {
+		if news.Orders.Evening, _, err = getOrZero(ctx, c.evenings(), c.session.ID); err != nil {
+			return news, err
+		}
+	}
 	if news.Have.Config != in.Have.Config {
 		news.Orders.Config = new(c.config())
 		if news.Orders.Config.League, err = c.league(ctx); err != nil {
@@ -107,8 +129,15 @@ func (c *call) keepHeartbeat(ctx context.Context, in *wire.Heartbeat) (state, er
 		if err := c.holds(st); err != nil {
 			return err
 		}
-		l := &st.Lease
-		if c.h.renew(st); !st.deliver(fmt.Sprint(l.ID, "/", in.Serial)) {
+		l, amendments := &st.Lease, st.Amendments
+		if len(in.Evening) > 0 {
+			if leftOut, err := c.keepEvening(ctx, w, in.Evening); err != nil {
+				return err
+			} else if leftOut {
+				st.Amendments++
+			}
+		}
+		if c.h.renew(st); !st.deliver(fmt.Sprint(l.ID, "/", in.Serial)) && st.Amendments == amendments && !w.has(kindSession) {
 			w.routine(c.h)
 		}
 		if in.Scorecard != nil && l.Broadcast != "" {

@@ -22,8 +22,8 @@ import (
 type route struct {
 	// on is the mux's pattern, and does the summary.
 	on, does string
-	// A route needs either role, unless it is public or for admins alone.
-	public, admin bool
+	// A route needs a race director, unless it is public, for admins alone, or open to stewards too.
+	public, admin, stewards bool
 	// A typed body may be written by a person, and is read leniently. A large one may reach maxLargeBody.
 	typed, large bool
 	// buried lets a session that was lately deleted be found.
@@ -106,6 +106,9 @@ func (h *Handler) admit(req *http.Request, r route) (*call, error) {
 	if r.admin && !slices.Contains(c.user.Roles, api.Admin) {
 		return nil, refusef(http.StatusForbidden, "this needs the %s role", api.Admin)
 	}
+	if !r.stewards && !directs(&c.user) {
+		return nil, refusef(http.StatusForbidden, "a steward can only read results, and make and undo rulings")
+	}
 	if c.center, _, err = h.centers().Get(ctx, c.user.CenterID); errors.Is(err, store.ErrNotFound) {
 		return nil, refusef(http.StatusForbidden, "the caller's centre is not on this server")
 	} else if err != nil {
@@ -173,9 +176,14 @@ func (h *Handler) reply(w http.ResponseWriter, req *http.Request, status int, bo
 		w.WriteHeader(status)
 		return
 	}
-	data, isSound := body.(wav)
-	kind := "audio/wav"
-	if !isSound {
+	var data []byte
+	var kind string
+	switch file := body.(type) {
+	case wav:
+		data, kind = file, "audio/wav"
+	case csvFile:
+		data, kind = file, "text/csv; charset=utf-8"
+	default:
 		encoded, err := json.Marshal(body)
 		if err != nil {
 			h.refuse(w, req, err)

@@ -23,7 +23,7 @@ func (h *Handler) addRoutes() {
 }
 
 func (h *Handler) addCenterRoutes() {
-	handle(h, route{on: "GET /api/auth/user", does: "Say who the caller is"}, h.getUser)
+	handle(h, route{on: "GET /api/auth/user", does: "Say who the caller is", stewards: true}, h.getUser)
 	handle(h, route{on: "GET /api/features", does: "Say which models and services are configured"}, h.getFeatures)
 	handle(h, route{on: "GET /api/center", does: "Read the centre"}, h.getCenter)
 	handle(h, route{on: "PATCH /api/center", does: "Change the given fields of the centre", admin: true, typed: true}, h.editCenter)
@@ -52,13 +52,18 @@ func (h *Handler) addSessionRoutes() {
 	handle(h, route{on: "POST " + sessionPath + "/replan", does: "Ask for a new plan", status: http.StatusAccepted}, h.replan)
 	handle(h, route{on: "GET " + sessionPath + "/history", does: "Read the latest of what was decided and aired, oldest first", query: append(page, "demo")}, h.getHistory)
 	handle(h, route{on: "POST " + sessionPath + "/history", does: "Upload what aired; doing so twice changes nothing", large: true}, h.uploadHistory)
-	handle(h, route{on: "GET " + sessionPath + "/scorecard", does: "Score a broadcast, by default the longest real one", query: []string{"broadcast"}}, h.getScorecard)
+	handle(h, route{on: "GET " + sessionPath + "/scorecard", does: "Score a broadcast, by default the real one with the result", query: []string{"broadcast"}}, h.getScorecard)
 	handle(h, route{on: "GET " + sessionPath + "/broadcasts", does: "List the session's broadcasts, latest first"}, h.listBroadcasts)
 	handle(h, route{on: "GET " + sessionPath + "/broadcasts/{broadcastId}/report", does: "Fetch the report that the rig wrote"}, h.getReportPage)
 	handle(h, route{on: "GET " + sessionPath + "/entries", does: "Read the entry list"}, h.getEntries)
-	handle(h, route{on: "PUT " + sessionPath + "/entries", does: "Replace the entry list with a CSV or .xlsx file", large: true, query: []string{"columns"}}, h.putEntries)
+	handle(h, route{on: "PUT " + sessionPath + "/entries", does: "Replace the entry list with a CSV or .xlsx file", large: true, query: []string{"columns", "points"}}, h.putEntries)
 	handle(h, route{on: "POST " + sessionPath + "/entries/columns", does: "Say which of a file's columns would be taken for what", large: true, query: []string{"columns"}}, h.readColumns)
 	handle(h, route{on: "DELETE " + sessionPath + "/entries", does: "Remove the entry list"}, h.deleteEntries)
+	handle(h, route{on: "GET " + sessionPath + "/entries.csv", does: "Download the entry list, or with after=true the next round's", query: []string{"after"}}, h.downloadEntries)
+	handle(h, route{on: "DELETE " + sessionPath + "/carried", does: "Begin a season: start from the entry list's own points"}, h.deleteCarried)
+	handle(h, route{on: "GET /api/results", does: "Name the latest sessions, newest first", stewards: true}, h.listRounds)
+	handle(h, route{on: "GET " + sessionPath + "/results", does: "Read every result, and the championship", stewards: true}, h.getResults)
+	handle(h, route{on: "POST " + sessionPath + "/results", does: "Make or undo a ruling, or rename or leave out a result", stewards: true, typed: true}, h.amendResults)
 	handle(h, route{on: "GET " + sessionPath + "/feedback", does: "Read the latest feedback, oldest first", query: page[:1]}, h.getFeedback)
 	handle(h, route{on: "POST " + sessionPath + "/feedback", does: "Like, skip or override a sequence or a template", typed: true, status: http.StatusCreated}, h.addFeedback)
 }

@@ -18,6 +18,8 @@ import (
 // A session's statuses. A deleted one is kept for a day, to tell the original client to stop.
 const statusPlanned, statusActive, statusCompleted, statusCanceled, statusDeleted = "planned", "active", "completed", "canceled", "deleted"
 
+const maxSegments = 50
+
 const simIRacing, simACC = "iracing", "acc"
 
 // over reports whether a person has closed the session, which then admits no rig.
@@ -29,6 +31,8 @@ func applyEdit(in *api.SessionEdit, s *api.Session) error {
 	set(&s.RaceDate, in.RaceDate)
 	set(&s.Simulator, in.Simulator)
 	set(&s.Points, (*[]float64)(in.Points))
+	set(&s.Scoring, in.Scoring)
+	set(&s.Segments, in.Segments)
 	set(&s.Summary, in.Summary)
 	set(&s.Status, in.Status)
 	set(&s.Drivers, in.Drivers)
@@ -42,7 +46,10 @@ func applyEdit(in *api.SessionEdit, s *api.Session) error {
 	if !slices.Contains([]string{"", simIRacing, simACC}, s.Simulator) {
 		faults = append(faults, fmt.Errorf("the simulator must be %s or %s", simIRacing, simACC))
 	}
-	faults = append(faults, (&league.League{Points: s.Points}).Validate())
+	faults = append(faults, (&league.League{Points: s.Points, Scoring: s.Scoring}).Validate(), atMost("segments", len(s.Segments), maxSegments))
+	for _, segment := range s.Segments {
+		faults = append(faults, segment.Validate())
+	}
 	if statuses := []string{statusPlanned, statusActive, statusCompleted, statusCanceled}; !slices.Contains(statuses, s.Status) {
 		faults = append(faults, fmt.Errorf("status must be one of %s", strings.Join(statuses, ", ")))
 	}
@@ -81,22 +88,44 @@ func (h *Handler) getSession(ctx context.Context, c *call, _ none) (api.SessionV
 	if err != nil {
 		return api.SessionView{}, err
 	}
+	evening, _, err := getOrZero(ctx, c.evenings(), c.session.ID)
+	if err != nil {
+		return api.SessionView{}, err
+	}
 	view := c.view(c.session, &st)
-	view.Warnings, err = c.sessionWarnings(ctx, &st)
-	return view, err
+	settings, err := c.sessionWarnings(ctx, &st)
+	segments, failed := c.segmentWarnings(ctx)
+	view.Warnings, view.HasResults = slices.Concat(settings, segments, nightWarnings(evening)), len(evening) > 0
+	return view, cmp.Or(err, failed)
 }
 
-// matches reports whether each word is somewhere in the session's name, date, summary or drivers.
-func matches(s *api.Session, words []string) bool {
+// dayLayouts are the ways in which a race date is searched for. The pages show "19 Mar 2027".
+const dayLayouts = "2 January, 2006 2, 02.01.2006 02/01/2006 01/02/2006"
+
+// matches reports whether each word is somewhere in the session's name, date, summary, drivers or entry list.
+func (b *scope) matches(ctx context.Context, s *api.Session, words []string) (bool, error) {
+	lacking := func(parts []string) []string {
+		all := strings.ToLower(strings.Join(parts, "\n"))
+		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(all, word) })
+	}
 	if len(words) == 0 {
-		return true
+		return true, nil
 	}
 	parts := []string{s.Name, s.RaceDate, s.Summary}
-	for _, d := range s.Drivers {
-		parts = append(parts, d.DisplayName, "#"+d.CarNumber)
+	if day, err := time.Parse(time.DateOnly, s.RaceDate); err == nil {
+		parts = append(parts, day.Format(dayLayouts))
 	}
-	all := strings.ToLower(strings.Join(parts, "\n"))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
+	for _, d := range s.Drivers {
+		parts = append(parts, d.DisplayName, d.ShownName, "#"+d.CarNumber)
+	}
+	if words = lacking(parts); len(words) == 0 || s.Entries == 0 {
+		return len(words) == 0, nil
+	}
+	entries, _, err := getOrZero(ctx, b.entryLists(), s.ID)
+	for _, e := range entries {
+		parts = append(parts, e.Name, e.Team)
+	}
+	return len(lacking(parts)) == 0, err
 }
 
 func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]api.SessionView, error) {
@@ -112,7 +141,10 @@ func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]api.Sess
 			return views, err
 		}
 		for _, s := range sessions {
-			if q.After = s.ID; s.Status == statusDeleted || !matches(&s, words) {
+			q.After = s.ID
+			if found, err := c.matches(ctx, &s, words); err != nil {
+				return views, err
+			} else if !found || s.Status == statusDeleted {
 				continue
 			}
 			st, _, err := getOrZero(ctx, c.states(), s.ID)
@@ -123,25 +155,34 @@ func (h *Handler) listSessions(ctx context.Context, c *call, _ none) ([]api.Sess
 	}
 }
 
-// edit changes the session, unless it has been deleted meanwhile, and writes it with whatever else change adds.
-func (b *scope) edit(ctx context.Context, change func(*api.Session, *writes) error) error {
-	return retrying(func() error {
-		s, version, err := getOrZero(ctx, b.sessions(), b.session.ID)
+// editRound changes the session, unless it has been deleted meanwhile, and writes it with whatever else change adds.
+func (b *scope) editRound(ctx context.Context, change func(*round, *writes) error) error {
+	err := retrying(func() error {
+		r, err := b.readRound(ctx, b.session.ID)
 		if err != nil {
 			return err
-		} else if version == 0 || s.Status == statusDeleted {
-			return errNoSession()
 		}
 		w := b.h.writes()
-		if err := change(&s, w); err != nil {
+		if err := change(r, w); err != nil {
 			return err
 		}
-		write(w, b.sessions(), s.ID, version, s)
+		write(w, b.sessions(), r.session.ID, r.sessionVersion, r.session)
+		if err := b.keepRound(ctx, w, r); err != nil {
+			return err
+		}
 		if err = w.commit(ctx); err == nil {
-			b.session = s
+			b.session = r.session
 		}
 		return err
 	})
+	if errors.Is(err, errUnchanged) {
+		return nil
+	}
+	return err
+}
+
+func (b *scope) edit(ctx context.Context, change func(*api.Session, *writes) error) error {
+	return b.editRound(ctx, func(r *round, w *writes) error { return change(&r.session, w) })
 }
 
 func (h *Handler) editSession(ctx context.Context, c *call, in api.SessionEdit) (api.SessionView, error) {
@@ -182,12 +223,21 @@ func (h *Handler) deleteSession(ctx context.Context, c *call, _ none) (none, err
 			return none{}, err
 		}
 	}
-	w, graves := h.writes(), c.sessions()
-	graves.TTL = passingLife
-	write(w, graves, id, store.AnyVersion, api.Session{ID: id, Status: statusDeleted})
-	w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id), c.entryLists().Key(id))
 	h.released(h.executors.Release(c.executorKey()))
-	return none{}, w.commit(ctx)
+	return none{}, retrying(func() error {
+		r, err := c.readRound(ctx, id)
+		if err != nil {
+			return err
+		}
+		w, graves := h.writes(), c.sessions()
+		graves.TTL = passingLife
+		write(w, graves, id, store.AnyVersion, api.Session{ID: id, Status: statusDeleted})
+		w.erase(c.states().Key(id), c.briefs().Key(id), c.plans().Key(id), c.memories().Key(id), c.inboxes().Key(id), c.entryLists().Key(id), c.evenings().Key(id))
+		if err := c.leaveSeason(ctx, w, r); err != nil {
+			return err
+		}
+		return w.commit(ctx)
+	})
 }
 
 func (h *Handler) eraseAll(ctx context.Context, page store.Query) error {

@@ -21,7 +21,7 @@ import (
 // or a revocation made through any server still holds from the very next request.
 var changeCount = store.Key{Kind: "server", ID: "changes"}
 
-// countedKinds are what a standing is read from. An entry list is only ever written with its
+// countedKinds are what a standing is read from. An entry list and carried points only ever change with their
 // session, and a brief with its state.
 var countedKinds = []string{kindToken, kindCenter, kindSession, kindState}
 

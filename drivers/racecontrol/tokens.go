@@ -45,7 +45,7 @@ func (h *Handler) issue(w *writes, center, name, role, secret string) api.Token 
 func (h *Handler) createToken(ctx context.Context, c *call, in api.TokenRequest) (api.NewToken, error) {
 	role := roleNamed(cmp.Or(in.Role, api.RaceDirector))
 	if role == "" {
-		return api.NewToken{}, refusef(http.StatusBadRequest, "role must be %s or %s", api.Admin, api.RaceDirector)
+		return api.NewToken{}, refusef(http.StatusBadRequest, "role must be %s, %s or %s", api.Steward, api.Admin, api.RaceDirector)
 	}
 	if err := invalid(required("name", in.Name, maxName)); err != nil {
 		return api.NewToken{}, err

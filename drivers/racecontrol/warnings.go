@@ -1,6 +1,7 @@
 package racecontrol
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -56,6 +57,21 @@ func (b *scope) sessionWarnings(ctx context.Context, st *state) ([]string, error
 		}
 	}
 	return misfits(config, rig, false), err
+}
+
+// segmentWarnings names the segments that neither the centre nor the rig that last checked in has a sequence for.
+func (b *scope) segmentWarnings(ctx context.Context) (warnings []string, err error) {
+	if len(b.session.Segments) == 0 {
+		return nil, nil
+	}
+	brief, _, err := getOrZero(ctx, b.briefs(), b.session.ID)
+	library, _, failed := getOrZero(ctx, b.libraries(), b.center.ID)
+	for _, segment := range b.session.Segments {
+		if !slices.ContainsFunc(joinLibraries(library, brief.Library), func(s sequence.PortableSequence) bool { return s.ID == segment.Sequence }) {
+			warnings = append(warnings, fmt.Sprintf("the library has no sequence %q for a segment; import it under Library", segment.Sequence))
+		}
+	}
+	return warnings, cmp.Or(err, failed)
 }
 
 // misfits gives the warnings of a rig's terminal in the terms of Race Control.

@@ -47,7 +47,12 @@ func (s server) call(request string, body any) (reply any) {
 }
 
 func readServerDatabase(t *testing.T, f folder) any {
-	s := serve(t, openDatabase(t, f.unpack(t, "server.db.gz")))
+	return readServer(t, openDatabase(t, f.unpack(t, "server.db.gz")))
+}
+
+// readServer also checks that each stored session can be the first round of a season.
+func readServer(t *testing.T, db store.Store) any {
+	s := serve(t, db)
 	defer func() { check(t, s.Close()) }()
 	replies := object{}
 	for _, part := range []string{"center", "tokens", "library", "lessons", "sessions"} {
@@ -59,6 +64,9 @@ func readServerDatabase(t *testing.T, f folder) any {
 		for _, part := range []string{"history", "feedback", "plan"} {
 			replies[session["name"].(string)+" "+part] = s.call("GET /api/sessions/"+session["raceSessionId"].(string)+"/"+part, nil)
 		}
+		next := s.call("POST /api/sessions", object{"copyOf": session["raceSessionId"]}).(object)
+		results := s.call("GET /api/sessions/"+next["raceSessionId"].(string)+"/results", nil)
+		check(t, holds(results, object{"follows": object{"name": session["name"]}}, "a copy's results"))
 	}
 	return replies
 }

@@ -3,9 +3,11 @@
 package api
 
 // The roles of a [User] or a [Token]. An admin may do all that a race director may.
+// A steward may only read results, and make and undo rulings.
 const (
 	Admin        = "Admin"
 	RaceDirector = "RaceDirector"
+	Steward      = "Steward"
 )
 
 // A Failure is the body of every refusal.

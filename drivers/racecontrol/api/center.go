@@ -62,14 +62,14 @@ type Features struct {
 type Token struct {
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
-	Role      string    `json:"role" enum:"Admin,RaceDirector"`
+	Role      string    `json:"role" enum:"Admin,RaceDirector,Steward"`
 	CreatedAt time.Time `json:"createdAt"`
 }
 
 // A TokenRequest is the body of POST /api/tokens.
 type TokenRequest struct {
 	Name string `json:"name"`
-	Role string `json:"role,omitempty" enum:"Admin,RaceDirector" doc:"RaceDirector when absent."`
+	Role string `json:"role,omitempty" enum:"Admin,RaceDirector,Steward" doc:"RaceDirector when absent."`
 }
 
 // A NewToken answers it, with the secret.

@@ -20,6 +20,8 @@ type Broadcast struct {
 	EndedAt time.Time `json:"endedAt,omitzero"`
 	// Names maps each car's number to its driver.
 	Names map[string]string `json:"names,omitempty"`
+	// Accounts maps each driver's account to their car's number.
+	Accounts map[string]string `json:"accounts,omitempty"`
 }
 
 // A Record is an item of GET history: a sequence, with what the server knows besides.
@@ -39,9 +41,10 @@ type FeedbackRequest struct {
 // A ScorecardView answers GET scorecard.
 type ScorecardView struct {
 	scorecard.Scorecard
-	Figures   []Figure  `json:"figures" doc:"The same, worded for people."`
-	Broadcast Broadcast `json:"broadcast,omitzero" doc:"Absent when the figures are of the session's whole history."`
-	HasReport bool      `json:"hasReport,omitempty" doc:"The rig's report page can be fetched."`
+	Figures   []Figure             `json:"figures" doc:"The same, worded for people."`
+	Broadcast Broadcast            `json:"broadcast,omitzero" doc:"Absent when the figures are of the session's whole history."`
+	Airtime   []scorecard.CarShare `json:"airtime,omitempty" doc:"Each car's. Unless one broadcast was asked for, it is added up over those of the night."`
+	HasReport bool                 `json:"hasReport,omitempty" doc:"The rig's report page can be fetched."`
 }
 
 // A Figure is one line of a scorecard.

@@ -64,6 +64,10 @@ func (o *outbox) keep(session string, u wire.Upload) (path string, kept bool) {
 	if len(u.Feedback) > 0 && first == "" {
 		first = "feedback " + u.Feedback[0].ID
 	}
+	// A session is always sent whole, so a later copy of the same ones may replace a file too.
+	for _, s := range u.Evening {
+		first += fmt.Sprint(" session ", s.ID)
+	}
 	path = filepath.Join(o.dir, u.Broadcast.ID+"-"+shortHash(first)+waitingSuffix)
 	err := writeWhole(path, parcel{session, u})
 	switch {

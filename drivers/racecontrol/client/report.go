@@ -40,8 +40,8 @@ func (c *Client) Report(ctx context.Context, r director.Report) (director.Orders
 	case err == nil:
 	case shutOut(err):
 		err = settled{err}
-	case len(r.Aired)+len(r.Feedback) > 0:
-		if _, kept := c.outbox.keep(c.session, c.upload(director.Report{Aired: r.Aired, Feedback: r.Feedback})); kept {
+	case len(r.Aired)+len(r.Feedback)+len(r.Evening) > 0:
+		if _, kept := c.outbox.keep(c.session, c.upload(director.Report{Aired: r.Aired, Feedback: r.Feedback, Evening: r.Evening})); kept {
 			err = settled{err}
 		}
 	}
@@ -65,7 +65,7 @@ func (c *Client) heartbeat(ctx context.Context, r director.Report) (director.Ord
 		return director.Orders{}, err
 	}
 	// The server may have been restored from a backup, and count its revisions anew.
-	if c.have.Plan, c.have.Config = 0, ""; c.have.Library != 0 {
+	if c.have.Plan, c.have.Config, c.have.Evening = 0, "", ""; c.have.Library != 0 {
 		c.have.Library = -1
 	}
 	id, _ := c.checkin()
@@ -135,8 +135,8 @@ func (c *Client) sendOutcome(ctx context.Context) error {
 	}
 	var page bytes.Buffer
 	err := recorder.WriteReport(&page)
-	if err == nil && page.Len() <= wire.MaxPageBytes {
-		u.Page = page.String()
+	if err == nil {
+		err = u.SetPage(page.Bytes())
 	}
 	path, kept := c.outbox.keep(c.session, u)
 	failed := c.send(ctx, c.session, &u)

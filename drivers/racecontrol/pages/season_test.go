@@ -23,13 +23,19 @@ import (
 	"github.com/director/director/phase"
 )
 
-// unpackRelease returns a folder that holds the rig, as a release archive does, and a recorded race.
-func unpackRelease(t *testing.T, raceFile string) (folder string, cars []string) {
+// buildRig returns a folder that holds the rig, as a release archive does.
+func buildRig(t *testing.T) (folder string) {
 	folder = t.TempDir()
 	build := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "build", "-buildvcs=false", "-o", folder, "../../../examples/rig")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
+	return folder
+}
+
+// unpackRelease adds a recorded race to such a folder.
+func unpackRelease(t *testing.T, raceFile string) (folder string, cars []string) {
+	folder = buildRig(t)
 	race, err := racegen.Custom(racegen.Options{Seed: 2, Cars: 8, Laps: 3, Hz: 4})
 	check(t, err)
 	file, err := recording.Create(filepath.Join(folder, raceFile))
@@ -82,6 +88,7 @@ func TestLastWeeksSessionIsCopiedJoinedAndCompleted(t *testing.T) {
 	p.choose("[name=column-points]", "F")
 	p.WaitText(".entries", "4321")
 	upload("entries.csv", "\ufeff"+entries)
+	p.Click("#agree")
 	p.WaitText(".entries", markup)
 	p.waitValue("[name=column-points]", "Pts")
 	p.write("[name=points]", "25 18; 12,5")

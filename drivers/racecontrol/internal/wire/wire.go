@@ -35,6 +35,8 @@ type Revisions struct {
 	Plan    int    `json:"plan"`
 	Config  string `json:"config"`
 	Library int    `json:"library"`
+	// Evening is empty until the rig has been given the evening.
+	Evening string `json:"evening,omitempty"`
 }
 
 // A Heartbeat renews the lease and reports what aired.

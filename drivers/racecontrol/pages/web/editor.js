@@ -79,7 +79,7 @@ export function editor({ name, path, document, within, controls, layout, readOnl
   const footer = readOnly ? hint('Only an admin can change this.') : el('div.bar.save', trouble, state, discardKey, saveKey);
   const form = el('form.stack', conflict, attrs(el('fieldset.stack', layout), { disabled: readOnly }), footer);
   const unsaved = () => Object.keys(edits.typed()).length > 0;
-  let saving = false;
+  let [saving, justSaved] = [false, false];
 
   const showConflict = drawn(conflict, (theirs, mine) => Object.keys(theirs).length && attrs(el('section.panel.conflict',
     el('h2', 'Someone else saved while you were editing'),
@@ -135,7 +135,7 @@ export function editor({ name, path, document, within, controls, layout, readOnl
     [saving, trouble.textContent] = [true, ''];
     show();
     await save().catch(error => { trouble.textContent = `Not saved. ${inFormWords(error.message, controls)}`; });
-    saving = false;
+    [saving, justSaved] = [false, true];
     show();
     if (edits.clashes()) conflict.scrollIntoView({ block: 'nearest' });
   });
@@ -148,9 +148,11 @@ export function editor({ name, path, document, within, controls, layout, readOnl
 
   return {
     node: form, unsaved,
-    // receive ignores a reading that a save has overtaken.
+    // receive ignores a reading that a save has overtaken, which only the next can be. A later one that is older comes from a restored database.
     receive(latest) {
-      if (saving || latest.version < edits.latest.version) return;
+      const overtaken = saving || justSaved && latest.version < edits.latest.version;
+      justSaved = false;
+      if (overtaken) return;
       edits.receive(fieldsOf(latest));
       show();
     },

@@ -8,6 +8,7 @@ import { attrs, byId, el, fill } from './dom.js';
 import { hostHasUsers } from './host.js'; // The server writes this one.
 import { libraryPage } from './library.js';
 import { confirmed, link, panel, tabs } from './parts.js';
+import { stewardsPage } from './results.js';
 import { sessionPage } from './session.js';
 import { sessionsPage } from './sessions.js';
 import { newSessionPage } from './setup.js';
@@ -30,21 +31,23 @@ function pageAt([section, ...rest]) {
   return rest[0] ? site => sessionPage(site, ...rest) : sessionsPage;
 }
 
-function showHeader({ user, centre, admin }, section) {
-  const sections = [['#/sessions', 'Sessions'], ['#/centre', 'Centre'], ['#/library', 'Library'], ...(admin ? [['#/tokens', 'Tokens']] : [])];
+function showHeader({ user, admin, directs }, section) {
+  const sections = [['#/sessions', 'Sessions'], ...(directs ? [['#/centre', 'Centre'], ['#/library', 'Library']] : []), ...(admin ? [['#/tokens', 'Tokens']] : [])];
   fill(byId('sections'), tabs(sections, `#/${section || 'sessions'}`));
-  byId('who').textContent = `${centre.name} · ${user.displayName}`;
+  byId('who').textContent = `${user.center.name} · ${user.displayName}`;
   header.hidden = false;
 }
 
 async function open(mine) {
-  const [user, centre, features] = await Promise.all([get('auth/user'), get('center'), get('features')]);
-  const site = { user, centre, features, admin: user.roles.includes('Admin') };
+  const user = await get('auth/user');
+  const directs = user.roles.includes('RaceDirector');
+  const [centre, features] = directs ? await Promise.all([get('center'), get('features')]) : [];
+  const site = { user, centre, features, directs, admin: user.roles.includes('Admin') };
   const address = location.hash.split('/').slice(1);
   if (visit !== mine) return;
   claimDrafts(user.userId);
   showHeader(site, address[0]);
-  const page = await pageAt(address)(site);
+  const page = directs ? await pageAt(address)(site) : stewardsPage(site, address[0] === 'sessions' && address[1]);
   await page.refresh?.();
   if (visit !== mine) return;
   mine.page = page;

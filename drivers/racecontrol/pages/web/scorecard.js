@@ -2,30 +2,27 @@
 import { get } from './api.js';
 import { attrs, drawn, el } from './dom.js';
 import { broadcastName } from './history.js';
-import { download, hint, key, listing, pairs, panel } from './parts.js';
+import { download, hint, key, pairs, panel } from './parts.js';
+import { resultListing, stageName } from './results.js';
 import { clock } from './words.js';
 
 // Without a rig's scorecard, the server reads the whole history for each.
 const everyMs = 10000;
 
-const stages = new Map([['unfinished', 'Running order, before the flag'], ['provisional', 'Provisional result'], ['final', 'Result']]);
+const worded = car => (car ? `${clock(car.seconds)} · ${car.share.toFixed(0)}%` : 'Not in the race');
 
-const airtime = car => (car ? `${clock(car.seconds)} · ${car.share.toFixed(0)}%` : 'Not in the race');
-
-function resultPanel({ result, race }) {
-  const classes = new Set(result.cars.map(car => car.class)).size > 1;
-  const rows = result.cars.map(car => [
-    el('.whole', el('b.place', String(car.position)), el('.badge', car.number)), [el('b', car.driver), car.team && el('.dim', ` ${car.team}`)],
-    ...(classes ? [`${car.class ?? ''} P${car.classPosition}`] : []), el('.whole', car.summary), el('.whole', airtime(race?.cars?.find(c => c.number === car.number) ?? { seconds: 0, share: 0 })),
-  ]);
-  return el('section.panel.result', el('h2', [stages.get(result.stage), result.type !== 'race' && result.type, result.track].filter(Boolean).join(' · ')),
-    listing(['Place', 'Driver', ...(classes ? ['Class'] : []), 'Time', 'On air'], rows), hint('By the director’s own timing, with the simulator’s rulings.'));
+function resultPanel({ result, airtime = [] }) {
+  const onAir = car => el('.whole', worded(airtime.find(c => c.number === car.number) ?? { seconds: 0, share: 0 }));
+  return el('section.panel.result', el('h2', [stageName(result), result.type !== 'race' && result.type, result.track].filter(Boolean).join(' · ')),
+    resultListing(result, ['On air', onAir]), hint('By the director’s own timing, with the simulator’s rulings.'));
 }
 
-function driversPanel(cars, drivers) {
-  const lines = drivers.filter(d => d.carNumber).map(d => {
-    const car = cars.find(c => c.number === d.carNumber);
-    return [`#${d.carNumber} ${car?.driver ?? ''}`, airtime(car)];
+function driversPanel({ airtime = [], broadcast, result }, drivers) {
+  const lines = drivers.filter(d => d.carNumber || d.account).map(d => {
+    // An account finds its car whatever the number.
+    const number = d.account && (broadcast?.accounts?.[d.account] ?? result?.cars.find(c => c.account === d.account)?.number) || d.carNumber;
+    const car = airtime.find(c => c.number === number);
+    return [number ? `#${number} ${car?.driver ?? ''}` : `Account ${d.account}`, worded(car)];
   });
   return lines.length > 0 && el('section.panel.own-drivers', el('h2', 'Airtime of the centre’s drivers'), pairs('dl.pairs', lines));
 }
@@ -39,7 +36,7 @@ function card(scorecard, drivers) {
     broadcast?.demo && el('p.warning', 'This was a demo: the race was made up.'),
     !race && panel('', hint('There is no result or coverage, since the director sent no scorecard. These figures come from the history alone.')),
     result && resultPanel(scorecard),
-    el('div.figures', race && driversPanel(race.cars ?? [], drivers), groups),
+    el('div.figures', race && driversPanel(scorecard, drivers), groups),
   ];
 }
 
@@ -47,7 +44,7 @@ export function scorecardTab(_site, path) {
   const [body, picker] = [el('div.stack.reading'), attrs(el('select.filter'), { name: 'broadcast', 'aria-label': 'Broadcast' })];
   const show = drawn(body, card);
   const showChoices = drawn(picker, (broadcasts, shown) => [
-    !shown && attrs(el('option', 'All of the history'), { value: '' }),
+    attrs(el('option', 'The result, with all of the night’s airtime'), { value: '' }),
     ...broadcasts.map(b => attrs(el('option', broadcastName(b)), { value: b.id, selected: b.id === shown })),
   ]);
   let [dueAt, chosen] = [0, ''];
@@ -62,7 +59,7 @@ export function scorecardTab(_site, path) {
     const [broadcasts, latest] = await Promise.all([get(`${path}/broadcasts`), get(`${path}/scorecard?${new URLSearchParams({ broadcast: asked })}`)]);
     if (asked !== chosen) return;
     [scorecard, dueAt] = [latest, performance.now() + everyMs];
-    showChoices(broadcasts, scorecard.broadcast?.id);
+    showChoices(broadcasts, asked);
     [picker.hidden, report.hidden] = [!broadcasts.length, !scorecard.hasReport];
     show(scorecard, session.drivers);
   }

@@ -7,6 +7,7 @@ import { historyTab } from './history.js';
 import { joining } from './joining.js';
 import { hint, key, notify, panel, tabs, warnings } from './parts.js';
 import { planTab } from './plan.js';
+import { resultsTab } from './results.js';
 import { scorecardTab } from './scorecard.js';
 import { tally } from './sessions.js';
 import { setupTab } from './setup.js';
@@ -21,7 +22,7 @@ function styleTab({ centre }, path, session) {
 }
 
 const sessionTabs = [
-  ['plan', 'Plan', planTab], ['history', 'History', historyTab], ['scorecard', 'Scorecard', scorecardTab],
+  ['plan', 'Plan', planTab], ['history', 'History', historyTab], ['results', 'Results', resultsTab], ['scorecard', 'Scorecard', scorecardTab],
   ['setup', 'Setup', setupTab], ['entries', 'Entries', entriesTab], ['style', 'Style', styleTab],
 ];
 
@@ -37,7 +38,7 @@ function copyKey(id) {
 export async function sessionPage(site, id, wanted) {
   const path = `sessions/${encodeURIComponent(id)}`;
   const first = await get(path);
-  const usual = first.status === 'completed' ? 'scorecard' : 'plan';
+  const usual = first.status !== 'completed' ? 'plan' : first.hasResults ? 'results' : 'scorecard';
   const [current, , makeTab] = sessionTabs.find(([name]) => name === (wanted ?? usual)) ?? sessionTabs[0];
   const [tab, join, misfits, copy] = [makeTab(site, path, first), joining(path), warnings(), copyKey(id)];
   const title = el('div.bar.heading');

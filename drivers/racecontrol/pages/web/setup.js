@@ -1,6 +1,6 @@
 // The session form: name, summary and drivers.
 import { call } from './api.js';
-import { choice, converted, line, toggle } from './controls.js';
+import { choice, converted, line, number, toggle } from './controls.js';
 import { el } from './dom.js';
 import { drafting } from './drafting.js';
 import { editor } from './editor.js';
@@ -19,6 +19,7 @@ function driverRows(centre) {
   });
   return rows('drivers', 'Drivers', 'Add a driver', () => ({
     carNumber: line('Car number'),
+    shownName: line('Shown name'),
     displayName: line('Spoken name'),
     obsSceneId: onboard(),
     rigId: line('Rig'),
@@ -28,18 +29,27 @@ function driverRows(centre) {
   }));
 }
 
+const occasions = [['', 'No occasion'], ['before-start', 'Before the start'], ['caution', 'In each caution'], ['after-race', 'After the race']];
+
+const segmentRows = () => rows('segments', 'Segments', 'Add a segment', () => ({
+  sequence: line('Id in the library'),
+  when: choice('When', occasions),
+  everyMin: number('Every', { unit: 'minutes', min: 1 }),
+}));
+
 function sessionForm({ centre, features }, status, styleAddress) {
   const name = line('Name', { required: true, placeholder: 'Friday sprint' });
   const raceDate = line('Race date', { type: 'date' });
   const simulator = choice('Simulator', [['iracing', 'iRacing'], ['acc', 'Assetto Corsa Competizione']]);
   const summary = prose('The summary', 'Who is racing, what is at stake, and what to watch for.');
-  const drivers = driverRows(centre);
+  const [drivers, segments] = [driverRows(centre), segmentRows()];
   return {
-    controls: { name, raceDate, simulator, summary, drivers, ...(status && { status }) },
+    controls: { name, raceDate, simulator, summary, drivers, segments, ...(status && { status }) },
     layout: [
       panel('', el('div.fields', name.node, raceDate.node, simulator.node, status?.node)),
       panel('Summary', readership(features, 'this summary', styleAddress), summary.node, drafting(features, summary)),
       panel('Drivers', hint('The centre’s own drivers, who get more airtime. Each needs a car number, a rig or an account id.'), drivers.node),
+      panel('Segments', hint('A sequence of the library, such as a sponsor’s message, that airs whole on a schedule.'), segments.node),
     ],
   };
 }
@@ -58,7 +68,7 @@ export function setupTab(site, path, session) {
   status.input.querySelector('[value=active]').disabled = true;
   const { controls, layout } = sessionForm(site, status, `#/${path}/style`);
   const remove = key('delete', 'Delete the session', async () => {
-    if (!await confirmed(`Delete “${session.name}” and all of its history? This cannot be undone.`, 'Delete')) return;
+    if (!await confirmed(`Delete “${session.name}” and all of its history? Later rounds keep its points. This cannot be undone.`, 'Delete')) return;
     await call('DELETE', path);
     forgetDrafts(`${path} `);
     location.hash = '#/sessions';

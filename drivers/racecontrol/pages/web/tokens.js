@@ -8,10 +8,10 @@ import { date } from './words.js';
 export function tokensPage({ user }) {
   const [list, made] = [el('section.panel.tokens.reading'), el('div.stack.made')];
   const name = line('Who or what it is for', { required: true, placeholder: 'Broadcast PC' });
-  const role = choice('Role', [['RaceDirector', 'Race director'], ['Admin', 'Admin']]);
+  const role = choice('Role', [['RaceDirector', 'Race director'], ['Admin', 'Admin'], ['Steward', 'Steward']]);
   const submit = el('button.key.primary.submit', 'Make a token');
   const wanted = record('Token', { name, role }, el('form.stack', el('div.fields', name.node, role.node), el('div.bar',
-    el('p.hint.fill', 'A race director runs sessions and rigs. An admin also changes the centre, the library and the tokens.'), submit)));
+    el('p.hint.fill', 'A race director runs sessions and rigs. An admin also changes the centre, the library and the tokens. A steward only rules on results.'), submit)));
 
   const revokeKey = token => key('revoke', 'Revoke', async () => {
     const loss = token.id === user.userId ? 'You are signed in with it, and will be signed out.' : 'Whoever uses it loses access at once.';

@@ -10,8 +10,8 @@ export function clock(seconds) {
 
 export const date = time => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
-// day words a date that has no time of day, and so no time zone.
-export const day = isoDate => new Date(`${isoDate}T12:00`).toLocaleDateString([], { dateStyle: 'medium' });
+// day words a date that has no time of day, and so no time zone. The server's search knows this wording.
+export const day = isoDate => new Date(`${isoDate}T12:00`).toLocaleDateString('en-GB', { dateStyle: 'medium' });
 
 export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
