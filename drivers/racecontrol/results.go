@@ -45,6 +45,9 @@ func (b *scope) keepEvening(ctx context.Context, w *writes, sent league.Evening)
 	}
 	known, merged := r.evening, r.evening.Merge(sent)
 	night := lastNight(merged)
+	if night > 0 && includes(r.league(), merged[:night]) {
+		night = 0
+	}
 	newNight := night > 0 && (len(known) == 0 || known[lastNight(known)].ID < merged[night].ID)
 	for at := range merged {
 		s := &merged[at]
@@ -54,6 +57,18 @@ func (b *scope) keepEvening(ctx context.Context, w *writes, sent league.Evening)
 		}
 	}
 	return leftOut, b.writeEvening(ctx, w, r, merged)
+}
+
+// includes reports whether a league's list was made from an evening, which then counts once by itself.
+func includes(l *league.League, e league.Evening) bool {
+	before := func(e league.Evening) (points []float64) {
+		for _, row := range l.Table(e) {
+			points = append(points, row.PointsBefore)
+		}
+		slices.Sort(points)
+		return points
+	}
+	return !slices.Equal(before(e), before(nil))
 }
 
 func (b *scope) writeEvening(ctx context.Context, w *writes, r *round, e league.Evening) error {

@@ -158,6 +158,8 @@ func TestANewEntryListNeverGetsItsPointsTwice(t *testing.T) {
 
 func TestNoRaceCountsTwiceThroughAnotherNightOrRound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
+		// A bubble begins in 2000, when an id is too small to be taken for a time.
+		time.Sleep(time.Until(time.Date(2027, 3, 19, 20, 0, 0, 0, time.UTC)))
 		s := newSite(t, nil)
 		id := s.firstRound()
 		path, old := "/api/sessions/"+id, raced(1, 2, 3)
@@ -166,7 +168,7 @@ func TestNoRaceCountsTwiceThroughAnotherNightOrRound(t *testing.T) {
 		s.upload(next, old)
 		s.wantTable(next, "#1 90, #2 76, #3 4")
 
-		time.Sleep(7 * 24 * time.Hour)
+		time.Sleep(24 * time.Hour)
 		practice := raced(3)
 		practice[0].Session.Type, practice[0].Timed.Type = phase.Practice, phase.Practice
 		s.upload(id, practice)
@@ -179,6 +181,13 @@ func TestNoRaceCountsTwiceThroughAnotherNightOrRound(t *testing.T) {
 		s.upload(id, raced(3))
 		s.wantTable(id, "#1 96, #2 86, #3 18")
 		s.send("GET "+path, nil).without("earlier night")
+
+		t.Log("the session is given its own standings, and raced again")
+		s.send("PUT "+path+"/entries", s.send("GET "+path+"/entries.csv?after=true", nil).Body.String()).want(200)
+		s.wantTable(id, "#1 96, #2 86, #3 18")
+		time.Sleep(24 * time.Hour)
+		s.upload(id, raced(1, 2, 3))
+		s.wantTable(id, "#1 106, #2 92, #3 22")
 	})
 }
 

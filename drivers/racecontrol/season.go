@@ -37,6 +37,10 @@ func (s scored) after(carried []league.Entry) (totals []league.Entry) {
 	}
 	absent = slices.DeleteFunc(slices.Clone(absent), func(e league.Entry) bool { return e.Points == 0 && e.Results == "" })
 	totals = slices.Concat(totals, absent)
+	for i := range totals {
+		// These points stand even if a rig brings this evening to the next round, where it is left out.
+		totals[i].Includes = ""
+	}
 	return totals[:min(len(totals), 2*league.MaxEntries)]
 }
 

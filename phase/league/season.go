@@ -29,7 +29,8 @@ func (l *League) Continuing(earlier []Entry) (continued *League, absent []Entry)
 				continue
 			}
 			e := &next.Entries[row]
-			e.Points, e.Results, e.Class, found[row] = was.Points, was.Results, cmp.Or(e.Class, was.Class), true
+			e.Points, e.Results, e.Includes = was.Points, was.Results, was.Includes
+			e.Class, found[row] = cmp.Or(e.Class, was.Class), true
 		}
 		absent = kept
 	}

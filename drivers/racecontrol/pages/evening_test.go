@@ -88,9 +88,9 @@ func TestAnEveningAddsUpAndNextWeekStartsFromIt(t *testing.T) {
 	s.runRig(folder, id, scripted(phase.Practice, "", 2, 1, 3, 4), scripted(phase.Qualify, "", 3, 1, 2, 4), scripted(phase.Race, "Heat 1", 1, 2, 3, 4), secondHeat[:5*20])
 	secondHeat[5*25].Session = secondHeat[0].Session
 	s.runRig(folder, id, secondHeat[5*25:], scripted(phase.Race, "", 1, 2, 3, 4))
+	p.Allow("ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "status of 409")
 	s.stop()
 	s.start()
-	p.Allow("ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "status of 409")
 	p.follow(`[href$="/results"]`)
 	p.wantRows(".drivers", "Ada Quill 80 0 10 6 25 121", "Ben Orrow 70 0 6 4 18 98", "Cy Tamsin 60 1 4 2 15 82", "Di Falk 0 0 2 10 12 24")
 	p.write(".session [name=name]", "Feature")
