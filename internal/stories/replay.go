@@ -74,6 +74,12 @@ func (replay) offer(m *Board) {
 		}
 		return
 	}
+	if m.Race.Flags.Checkered && slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool {
+		return c.Place() == 1 && c.Status == phase.Finished && !c.Away && !m.celebrated(&c)
+	}) {
+		// Each winner has the camera before anything but the finish itself is looked back on.
+		clips = slices.DeleteFunc(clips, func(c clip) bool { return c.Event != phase.EventFinish })
+	}
 	if len(clips) > 0 && m.roomForReplays() <= 0 {
 		clips = slices.DeleteFunc(clips, func(c clip) bool { return !m.isMajor(&c) })
 	}

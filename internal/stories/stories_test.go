@@ -230,6 +230,7 @@ func TestWhatIsOwedAReplay(t *testing.T) {
 			in.fight(9, 0.3, 0)
 			in.Race.Battles[0].Place, in.Race.Cars[8].FinalLap, in.Race.Cars[8].ToLineSec = 1, true, 70
 		}}, ""},
+		"not before a winner's lap":       {[]edit{fifth, func(in *instant) { in.Race.Flags.Checkered, in.Race.Cars[0].Status = true, phase.Finished }}, ""},
 		"not on a rig that cannot replay": {[]edit{fifth, func(in *instant) { in.Rig = in.Rig.Without(sequence.IntentReplay) }}, ""},
 		"a caution's cause before a pass": {[]edit{func(in *instant) {
 			in.Race.Flags.Caution = true
