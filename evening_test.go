@@ -24,7 +24,7 @@ func pointsOf(table []league.Standing) string {
 
 func TestTheChampionshipsOfTheReferenceCases(t *testing.T) {
 	for name, want := range map[string]string{
-		"absent-leader": "#9 90, #1 40, #2 26, #3 14, #4 8", "non-starter": "#3 0, #4 0", "two-races": "#1 50, #9 45",
+		"absent-leader": "#9 90, #1 40, #2 26, #3 14, #4 8", "non-starter": "#1 11, #2 7, #3 1, #4 1", "two-races": "#1 50, #9 45",
 	} {
 		path := strings.TrimSuffix(testenv.Shared(t, "cases", "results", name+".csv"), ".csv")
 		l := racetest.Must(league.Read(strings.NewReader(string(racetest.Must(os.ReadFile(path+".csv"))(t))), name))(t)

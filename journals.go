@@ -61,7 +61,7 @@ func Forecasts(ctx context.Context, src sim.Source, c Config) iter.Seq2[forecast
 
 func sameResult(a, b *phase.Result) bool {
 	return slices.EqualFunc(a.Cars, b.Cars, func(x, y phase.Placing) bool {
-		return x.Number == y.Number && x.Laps == y.Laps && x.BestLapSec == y.BestLapSec && x.Penalty == y.Penalty && x.Out == y.Out
+		return x.Number == y.Number && x.Laps == y.Laps && x.BestLapSec == y.BestLapSec && x.Summary == y.Summary
 	})
 }
 

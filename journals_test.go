@@ -100,7 +100,7 @@ func TestNamesStayTextInTheLapTable(t *testing.T) {
 
 func TestTheJournalAndTheReportOfARealRaceHaveOneResult(t *testing.T) {
 	for _, set := range []string{"races", "long-races", "endurance"} {
-		for _, path := range racetest.Must(filepath.Glob(testenv.Shared(t, set, "*.gz")))(t) {
+		for _, path := range racetest.Must(filepath.Glob(filepath.Join(testenv.Shared(t, set), "*.gz")))(t) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
 				file := racetest.Must(recording.Open(path, nil))(t)

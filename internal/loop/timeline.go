@@ -72,9 +72,9 @@ func (c *timeline) look() (before phase.RaceContext, changed bool) {
 	return before, changed
 }
 
-// foresee renews the forecasts once a second, and when something has happened.
+// foresee renews the forecasts every few seconds, and when something has happened.
 func (c *timeline) foresee(before *phase.RaceContext) {
-	if math.Abs(c.race.Time-c.outlookAt) >= 1 || len(c.race.Events) != len(before.Events) {
+	if math.Abs(c.race.Time-c.outlookAt) >= 3 || len(c.race.Events) != len(before.Events) {
 		c.outlook, c.outlookAt = forecast.Of(&c.race), c.race.Time
 	}
 }
