@@ -111,9 +111,9 @@ const (
 // StoryKinds lists the built-in kinds.
 func StoryKinds() []StoryKind {
 	return []StoryKind{
-		StoryChase, StoryStrategy, StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
+		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
 		StoryPit, StoryRejoin, StoryCaution, StoryLineUp, StoryLeader, StoryFeatured, StoryField, StoryScenic,
-		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap, StoryCelebration, StoryPole, StoryRecap, StorySegment,
+		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap, StoryCelebration, StoryPole, StoryRecap, StoryChase, StoryStrategy, StorySegment,
 	}
 }
 

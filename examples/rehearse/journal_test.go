@@ -10,6 +10,7 @@ import (
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/racetest"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/forecast"
 )
 
 func TestTheJournalIsWrittenAsJSONOrAsALapTable(t *testing.T) {
@@ -31,5 +32,23 @@ func TestTheJournalIsWrittenAsJSONOrAsALapTable(t *testing.T) {
 	succeed(t, race, "-race", "-", "-highlights", "30s", "-journal", laps)
 	if rows := strings.Count(string(racetest.Must(os.ReadFile(laps))(t)), "\n"); rows != 1+len(journals[1].Laps) || rows < 20 {
 		t.Errorf("the table has %d rows for %d laps", rows, len(journals[1].Laps))
+	}
+}
+
+func TestForecastsAreWrittenAsJSONLines(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "forecasts.jsonl")
+	succeed(t, "", "-race", "demo:multiclass", "-highlights", "30s", "-forecasts", path)
+	var rejoins int
+	for line := range strings.Lines(string(racetest.Must(os.ReadFile(path))(t))) {
+		var call forecast.Call
+		if err := json.Unmarshal([]byte(line), &call); err != nil || call.Time <= 0 || call.Car == "" {
+			t.Fatalf("%s: %v", line, err)
+		}
+		if call.Kind == "rejoin" && call.Place > 0 {
+			rejoins++
+		}
+	}
+	if rejoins < 10 {
+		t.Errorf("%d rejoins were forecast", rejoins)
 	}
 }
