@@ -1,6 +1,8 @@
 package executor
 
 import (
+	"github.com/director/director/internal/moment"
+	"github.com/director/director/internal/stories"
 	"github.com/director/director/sequence"
 )
 
@@ -26,6 +28,9 @@ type Verdict struct {
 
 // Reflex judges the sequence on air, which is the last of r.History: it leaves when the best run of the next seconds begins elsewhere.
 func Reflex(r Request) Verdict {
+	if stories.TooSoon((*moment.Request)(&r)) {
+		return Verdict{}
+	}
 	board := survey(&r)
 	move, story := board.Judge()
 	if Move(move) != Leave {

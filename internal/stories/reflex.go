@@ -19,6 +19,15 @@ const (
 	Leave
 )
 
+// TooSoon reports, without the cost of a survey, that the shot on air is too new for Judge to have anything to decide. Only a caution cuts it.
+func TooSoon(r *moment.Request) bool {
+	if len(r.History) == 0 || r.Race.Neutralised() {
+		return false
+	}
+	shots := r.History[len(r.History)-1].Shots
+	return len(shots) > 0 && r.Race.Time > 0 && r.Race.Time-shots[len(shots)-1].Time < shotSec-0.5
+}
+
 // Judge is the reflex. It asks whether the best run still begins with the sequence on air, which is the last of the history.
 func (m *Board) Judge() (Move, sequence.Story) {
 	if m.Last == nil {
@@ -27,11 +36,8 @@ func (m *Board) Judge() (Move, sequence.Story) {
 	if at := slices.IndexFunc(m.offers, func(o offer) bool { return o.atOnce }); at >= 0 {
 		return Leave, m.offers[at].Story
 	}
-	p, move := m.pose(true), schedule.Move{Place: -1}
-	if p.ShotSec < 0.5 {
-		// Until a shot has been read, there is nothing to decide.
-		move, _ = p.Solve()
-	}
+	p := m.pose(true)
+	move, _ := p.Solve()
 	story, _ := m.Find(m.Last.Story)
 	steady := false
 	for i := range m.offers {

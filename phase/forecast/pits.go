@@ -203,6 +203,9 @@ func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 // and could not reach the flag without going well beyond the longest run that their class has made.
 func (p *pits) strategy(class string) (Strategy, bool) {
 	const beyond, leastLapsLeft = 1.25, 2
+	if len(p.stops) == 0 {
+		return Strategy{}, false
+	}
 	k, left := p.class(class), leftSec(p.race)
 	began := p.race.Began
 	if start := p.race.Last(phase.EventStart, "", p.race.Time-began+1); start != nil {
