@@ -5,8 +5,8 @@ import { blank, record, rows } from './groups.js';
 import { hint, pairs, panel } from './parts.js';
 import { title } from './words.js';
 
-const stories = ['chase', 'strategy', 'grid', 'start', 'restart', 'battle', 'pass', 'rivals', 'incident', 'replay', 'pit', 'rejoin', 'caution', 'line-up',
-  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap', 'celebration', 'pole', 'recap', 'segment'];
+const stories = ['grid', 'start', 'restart', 'battle', 'pass', 'rivals', 'incident', 'replay', 'pit', 'rejoin', 'caution', 'line-up',
+  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap', 'celebration', 'pole', 'recap', 'chase', 'strategy', 'segment'];
 const moments = ['start', 'restart', 'pre-green', 'opening', 'rhythm', 'action', 'pit-cycle', 'caution', 'closing'];
 const cameraNames = ['TV1', 'TV2', 'TV3', 'Blimp', 'Chopper', 'Chase', 'Cockpit', 'Nose', 'Gearbox', 'Pit Lane', 'Scenic'];
 const cameraRoles = ['trackside', 'aerial', 'chase', 'onboard', 'rear', 'pit-lane', 'scenic'];
