@@ -65,7 +65,7 @@ func (m *moment) flyingLap(subject int) *flyingLap {
 	const slackSec = 0.002
 	if seconds := justLapped(&m.Race, car.Number); car.BestLapSec > 0 && seconds > car.BestLapSec-slackSec {
 		f.Done, f.Seconds, f.Place, f.Improves = true, round(seconds, 3), f.Car.Place, math.Abs(seconds-car.BestLapSec) < slackSec
-		// The best lap of all is compared with the one that it has beaten.
+		// The best lap of all is compared with that of the second car.
 		rivals := slices.DeleteFunc(m.classOf(car.Number), func(p plate) bool { return f.Improves && p.Number == car.Number })
 		if best := fastestOf(rivals); best != nil {
 			f.DeltaSec = round(f.Seconds-best.BestLap, 3)

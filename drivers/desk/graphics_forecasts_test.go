@@ -92,7 +92,7 @@ func tellings() []telling {
 		{"chase-on-the-target", "chase", season(func(v *director.View) { v.Program.Car = "3" }), []sequence.Step{show("chase", "4", "3")}, "#chase", "Marsh Gap 9.0 P3 4 Anand"},
 		{"rejoin", "rejoin", season(inThePits), nil, "#pitStop", "Forecast Rejoins P2, behind Quill"},
 		{"flying", "flying-lap", season(onALap), ask("driver"), "#flyingLap", "Lap time 1:02.5 To pole +0.25 Forecast On course for P2"},
-		{"lap-for-pole", "flying-lap", season(onALap, lapped("2", 90)), nil, "#flyingLap", "1:30.000 To pole −0.500 Good for P1"},
+		{"lap-for-pole", "flying-lap", season(onALap, lapped("2", 90)), nil, "#flyingLap", "1:30.000 To second −0.500 Good for P1"},
 		{"slower-lap", "flying-lap", season(onALap, lapped("2", 90.2)), nil, "#flyingLap", "1:30.200 To pole +0.200 Stays P1"},
 		{"title", "title-fight", season(), nil, "#titleFight", "Title fight · GT Points · As it stands 1 2 Orrow ▲ 1 85 2 4 Anand ▼ 1 81"},
 		{"pole", "pole", season(onALap, allHome), nil, "#bestLap", "Pole position · P 1 Ada Quill 1:20.000"},

@@ -222,9 +222,10 @@ func TestTheEndOfARaceShowsItsResult(t *testing.T) {
 	v := finished()
 	v.Race.Cars[0].Driver = "Ada Stone"
 	s := newStage(t, v, nil)
-	desk := browsertest.Open(t, s.url)
-	booth, screen := desk.Open(s.url+"/commentary"), desk.Open(s.url+"/monitor")
+	// The winner's ten seconds begin with the first page that shows graphics.
+	screen := browsertest.Open(t, s.url+"/monitor")
 	screen.WaitText("#winner", "Ada Stone")
+	booth, desk := screen.Open(s.url+"/commentary"), screen.Open(s.url)
 	desk.WaitText(`#tower [data-status="finished"] .gap`, "Winner")
 	booth.WaitText("#air .tally", "On air")
 	v.Ended, v.Health = true, []director.Health{{Name: "timing", Problem: "no timing is arriving"}}

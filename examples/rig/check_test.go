@@ -69,7 +69,7 @@ func TestCheckNamesMisfitsAndWarnsOfDelay(t *testing.T) {
 
 func TestCheckNamesWhatATranslationLacks(t *testing.T) {
 	german := writeFile(t, "de.toml", "winner = ['${target.name} gewinnt das Rennen, und zwar verdient!']\n")
-	wantText(t, start(t, "-check", "-wordings", german).succeeds().stderr.String(), "another language", "caption-start", "label-battle", "Warnings: 2.")
+	wantText(t, start(t, "-check", "-wordings", german).succeeds().stderr.String(), "another language", "lines and captions", "label-battle", "Warnings: 2.")
 }
 
 // silentGame takes what is meant for ACC, and never answers.

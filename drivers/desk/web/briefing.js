@@ -16,7 +16,7 @@ function linesOf({ briefing: b, roster, race }) {
     ...(b.chases ?? []).map(c => line('Chase', [c.car, c.target],
       `${name(c.car)} on ${name(c.target)} for P${c.place}: ${c.gaps.map(seconds).join(' › ')}. Should be within a second in ${lengthWord(c)}`)),
     ...(b.laps ?? []).map(l => line('Lap', [l.car.n],
-      `${name(l.car.n)} ${l.done ? 'has set a lap good for' : 'is on course for'} P${l.place}${l.deltaSec ? `, ${signed(l.deltaSec, 2)} to ${l.pole ? 'pole' : 'the best'}` : ''}`)),
+      `${name(l.car.n)} ${l.done ? 'has set a lap good for' : 'is on course for'} P${l.place}${l.deltaSec ? `, ${signed(l.deltaSec, 2)} to ${l.done && l.deltaSec < 0 ? 'second' : l.pole ? 'pole' : 'the best'}` : ''}`)),
     ...(b.titles ?? []).map(({ rows }) => line(titled('Title', rows[0].className), rows.map(row => row.n),
       `As it stands: ${rows.map(row => `${row.short} ${points(row.points)}`).join(', ')}`)),
     ...race.cars.filter(car => b.notes?.[car.n]).map(car => line('Note', [car.n], `${name(car.n)}: ${b.notes[car.n]}`)),

@@ -33,7 +33,7 @@ export function flyingLap(node) {
     const outcome = place && label(lap.improves ? (lap.done ? 'good-for' : 'on-course') : 'stays', { place });
     car.update(lap.car);
     time.update(label('lap-time'), lap.seconds && (lap.done ? lapTime(lap.seconds) : runningClock(lap.seconds)));
-    delta.update(label(lap.pole ? 'to-pole' : 'to-best'), lap.deltaSec && signed(lap.deltaSec, lap.done ? 3 : 2));
+    delta.update(label(lap.done && lap.deltaSec < 0 ? 'to-second' : lap.pole ? 'to-pole' : 'to-best'), lap.deltaSec && signed(lap.deltaSec, lap.done ? 3 : 2));
     attr(delta.node, 'data-faster', lap.deltaSec < 0);
     text(earned, lap.done ? joined(outcome, lap.car.className) : outcome ? '' : label('flying-lap'));
     likely.update(!lap.done && outcome);
