@@ -21,7 +21,7 @@ const (
 	// owedPoints is a driver who has had no look, when there is only just time left for all such drivers.
 	owedPoints = 60
 	// jumpPoints is the cost of a cut across the circuit or along the tape, and abandonPoints that of cutting a sequence short.
-	jumpPoints, abandonPoints = 12, 5
+	jumpPoints, abandonPoints = 12, 8
 	// These multiply the stories of featured drivers, and of the championship's first three.
 	featuredBoost, contenderBoost = 3, 1.5
 )

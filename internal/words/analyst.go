@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/director/director/phase"
-	"github.com/director/director/phase/league"
 )
 
 // subjects are what the analyst fills a silence with. They take turns, and each fact is told once.
@@ -96,12 +95,7 @@ func (n *newsroom) racing() bool {
 // background is what was known of a driver before this session.
 func (n *newsroom) background(car *phase.Car) Cue {
 	l, who := n.Rig.Setup.League, car.Number
-	var note string
-	if l != nil {
-		if at := slices.IndexFunc(l.Entries, func(e league.Entry) bool { return e.Name == car.Driver || e.Name == "" && e.Number == who }); at >= 0 {
-			note = l.Entries[at].Note
-		}
-	}
+	note := l.Note(who, car.Driver)
 	if cue := n.first(fact{note != "", detailed("note", note, who), float64(len(note))}, fact{car.Team != "" && car.Team != car.Driver, About("team", who), 0}); cue.Topic != "" {
 		return cue
 	}

@@ -169,9 +169,6 @@ func BesideNews(cue Cue) Cue {
 	}
 	return cue
 }
-func IsNews(topic string) bool {
-	return slices.Contains([]string{"start", "restart", "pass", "winner", "class-winner", "last-lap", "provisional-pole", "pole", "chase", "net-leader", "stop-in-hand"}, topic)
-}
 
 // Allows reports whether an amount of talk has room for news of an urgency, after some seconds of silence.
 func (u Urgency) Allows(talk sequence.Talk, quietSec float64) bool {

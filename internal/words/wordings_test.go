@@ -8,6 +8,12 @@ import (
 	"github.com/director/director/sequence"
 )
 
+func TestTheBuiltInWordingsRead(t *testing.T) {
+	if w, err := Read(strings.NewReader(English), "english.toml"); err != nil || len(w) == 0 || len(builtIn()) < len(w) {
+		t.Errorf("%d topics, of which %d are built in: %v", len(w), len(builtIn()), err)
+	}
+}
+
 func FuzzWordings(f *testing.F) {
 	f.Add(`winner = ["${target.name} wins from ${second.name}!"]` + "\norder = []")
 	f.Add("Caption_Start = 'Go'\nplaces = [\"${place}\"]\nunnamed-car = ['${target.name}']")
