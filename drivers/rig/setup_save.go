@@ -74,13 +74,20 @@ func (s *setup) save(r *http.Request, body []byte) (string, error) {
 	if err := decoder.Decode(&c); err != nil {
 		return "", fmt.Errorf("the request cannot be read: %w", err)
 	}
-	done, err := s.edit(r.Context(), func(stored *Settings) error { return c.apply(stored, s.rig.settings.Load()) })
+	seated := seating(s.rig.live.Load().director.Glance().Rig.Setup.Drivers)
+	done, err := s.edit(r.Context(), func(stored *Settings) error {
+		if c.Driver != nil {
+			stored.Config.Drivers = c.Driver.apply(stored.Config.Drivers, seated)
+		}
+		return c.apply(stored, s.rig.settings.Load())
+	})
 	if err != nil || c.Driver == nil {
 		return done, err
 	}
 	// The later word holds, so this one replaces what the desk's star said of the car.
-	if desk := s.rig.memory.get(); slices.Contains(slices.Concat(desk.Featured, desk.Unfeatured), c.Driver.Number) {
-		err = s.rig.live.Load().director.Feature(c.Driver.Number, !c.Driver.Remove)
+	car := seated.carOf(sequence.Driver{Number: c.Driver.Number, Account: c.Driver.Account})
+	if desk := s.rig.memory.get(); slices.Contains(slices.Concat(desk.Featured, desk.Unfeatured), car) {
+		err = s.rig.live.Load().director.Feature(car, !c.Driver.Remove)
 	}
 	return done, err
 }
@@ -212,10 +219,23 @@ func keepRaces(stored *Settings, keep bool, folder string) error {
 	return os.MkdirAll(folder, 0o777)
 }
 
-func (c *driverChange) apply(drivers []sequence.Driver) []sequence.Driver {
+// A seating is the Director's list of the drivers, in which each account has the number of its car tonight.
+type seating []sequence.Driver
+
+func (s seating) carOf(driver sequence.Driver) string {
+	if at := slices.IndexFunc(s, func(d sequence.Driver) bool { return d.Account != "" && d.Account == driver.Account }); at >= 0 {
+		return s[at].Number
+	}
+	return strings.TrimPrefix(strings.TrimSpace(driver.Number), "#")
+}
+
+func (c *driverChange) apply(drivers []sequence.Driver, seated seating) []sequence.Driver {
 	at := slices.IndexFunc(drivers, func(d sequence.Driver) bool {
 		return d.Number == c.Number && (c.Number != "" || d.Account == c.Account)
 	})
+	if at < 0 && c.Number != "" {
+		at = slices.IndexFunc(drivers, func(d sequence.Driver) bool { return seated.carOf(d) == c.Number })
+	}
 	if at < 0 {
 		at, drivers = len(drivers), append(drivers, sequence.Driver{Number: c.Number, Account: c.Account})
 	}
@@ -237,9 +257,6 @@ func (c change) applyToConfig(config *director.Config) error {
 		if scene != "" {
 			config.Scenes[role] = scene
 		}
-	}
-	if c.Driver != nil {
-		config.Drivers = c.Driver.apply(config.Drivers)
 	}
 	replace(&config.Style.Pace, c.Pace)
 	replace(&config.Style.Talk, c.Talk)

@@ -88,7 +88,7 @@ func (s *setup) state() setupState {
 			state.Silence = cmp.Or(state.Silence, lamp.Problem, lamp.Name+" is not connected")
 		}
 	}
-	state.Config.Drivers = starred(set.Config.Drivers, s.rig.memory.get())
+	state.Config.Drivers = starred(set.Config.Drivers, s.rig.memory.get(), view.Rig.Setup.Drivers)
 	for _, d := range state.Config.Drivers {
 		state.Doubts[d.Number] = doubt(d.Number, state.Cars, set.demo())
 	}
@@ -105,13 +105,13 @@ func (s *setup) state() setupState {
 }
 
 // starred returns the configured drivers as the desk's stars have left them, so that both pages show the same ones.
-func starred(drivers []sequence.Driver, stars director.Operator) []sequence.Driver {
+func starred(drivers []sequence.Driver, stars director.Operator, seated seating) []sequence.Driver {
 	drivers = slices.Clone(drivers)
 	for _, number := range stars.Featured {
-		drivers = (&driverChange{Number: number}).apply(drivers)
+		drivers = (&driverChange{Number: number}).apply(drivers, seated)
 	}
 	for i := range drivers {
-		drivers[i].Background = drivers[i].Background || slices.Contains(stars.Unfeatured, drivers[i].Number)
+		drivers[i].Background = drivers[i].Background || slices.Contains(stars.Unfeatured, seated.carOf(drivers[i]))
 	}
 	return drivers
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/drivers/rig/internal/files"
+	"github.com/director/director/drivers/sim"
 	"github.com/director/director/sequence"
 )
 
@@ -157,6 +158,33 @@ func TestTheDeskAndThePageFeatureTheSameDrivers(t *testing.T) {
 			if featured := slices.Contains(n.live.Load().director.Glance().Featured, car); featured != on || listed != on {
 				t.Fatalf("after change %d the car is featured: %v, and listed: %v; want %v", i, featured, listed, on)
 			}
+		}
+	})
+}
+
+func TestAStarAtTheDeskFindsADriverWhoIsFeaturedByAccount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := newTrack(t)
+		k.edit = func(u *sim.Update) {
+			if u.Session != nil {
+				u.Session.Cars[0].Account = "4711"
+			}
+		}
+		n := startNight(t, k, onTrack+"\n[[drivers]]\naccount = '4711'\n")
+		time.Sleep(time.Second)
+		car, d := n.state().Cars[0].CarNumber, n.live.Load().director
+		want := func(on bool) {
+			t.Helper()
+			listed := n.state().Config.Drivers
+			if len(listed) != 1 || listed[0].Background == on || slices.Contains(d.Glance().Featured, car) != on {
+				t.Fatalf("the page has %+v and the desk %q; want featured to be %v", listed, d.Glance().Featured, on)
+			}
+		}
+		for _, driver := range []string{`"number": "` + car + `"`, `"account": "4711"`} {
+			must(t, d.Feature(car, false))
+			want(false)
+			n.do("save", `{"driver": {`+driver+`}}`)
+			want(true)
 		}
 	})
 }
