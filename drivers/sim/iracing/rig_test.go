@@ -41,6 +41,8 @@ type world struct {
 	told    bool
 	frame   timing.Frame
 	absent  []string
+	// gainSec is how far a car runs ahead of its usual place, which is half a second behind the last.
+	gainSec map[string]float64
 	// samples hold what else is so of a car, besides its motion.
 	samples map[string]timing.Sample
 	// replayFile plays what was saved, in place of the frame.
@@ -106,7 +108,7 @@ func (w *world) publish() {
 func (w *world) nextUpdate() sim.Update {
 	w.frame.Cars = w.frame.Cars[:0]
 	for i, car := range w.session.Cars {
-		laps, pct := math.Modf(max(0, w.frame.Time-float64(i)/2) / lapSec)
+		laps, pct := math.Modf(max(0, w.frame.Time-float64(i)/2+w.gainSec[car.Number]) / lapSec)
 		s := w.samples[car.Number]
 		s.Present, s.Laps, s.Pct = !slices.Contains(w.absent, car.Number), int(laps), pct
 		w.frame.Cars = append(w.frame.Cars, s)
