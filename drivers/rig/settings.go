@@ -185,7 +185,7 @@ func (s *Settings) validate(nameFlags bool) error {
 	refuse(s.Highlights != 0 && (s.Highlights < 30*time.Second || s.Highlights > time.Hour), "highlights must last from 30s to 1h", "-highlights")
 	refuse(s.given["car"] != "" && s.Highlights == 0, "a car's reel needs a length", "-car, -highlights 60s")
 	refuse(s.Highlights > 0 && !s.Replays, "highlights are played as replays; turn replays on, or do without highlights", "-highlights, -replays")
-	refuse(!slices.Contains([]string{"", "local", "gemini", "openai"}, s.Speech), "the kind of voice must be local, gemini or openai", "-speech")
+	refuse(!slices.Contains([]string{"", "local", "gemini", "openai"}, s.Speech), errKindOfVoice.Error(), "-speech")
 	refuse(s.Speech != "" && s.OBS == "", "speech is played through OBS; connect that too", "-obs localhost:4455")
 	refuse(s.given["voice"]+s.given["analyst-voice"] != "" && s.Speech == "", "a voice's name needs its kind", "-speech local, gemini or openai")
 	refuse(s.given["speech-url"] != "" && s.Speech != "openai", "a speech server needs its kind of voice", "-speech openai")

@@ -14,9 +14,11 @@ import (
 
 const sampleLine = "Green flag! Car seven leads into the first corner."
 
+var errKindOfVoice = errors.New("the kind of voice must be local, gemini or openai")
+
 // openSpeaker backs a service's voice with this computer's own, if it has one.
 func (s *Settings) openSpeaker(ctx context.Context, player speech.Player, log *slog.Logger) (*speech.Speaker, error) {
-	voice, err := s.openVoice(ctx)
+	voice, err := s.OpenVoice(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -29,16 +31,19 @@ func (s *Settings) openSpeaker(ctx context.Context, player speech.Player, log *s
 	return speech.New(voice, player, opts), nil
 }
 
-func (s *Settings) openVoice(ctx context.Context) (speech.Voice, error) {
-	switch s.Speech {
+// OpenVoice prepares the kind of voice that Speech names. It asks its service nothing.
+func (s *Settings) OpenVoice(ctx context.Context) (speech.Voice, error) {
+	switch s = s.inForce(); s.Speech {
 	case "":
 		return nil, errors.New("choose a voice first")
 	case "gemini":
 		return gemini.NewVoice(ctx, &gemini.Options{APIKey: s.Secrets.GeminiKey, SpeechModel: s.SpeechModel})
 	case "openai":
 		return s.serverVoice()
+	case "local":
+		return speech.Local()
 	}
-	return speech.Local()
+	return nil, errKindOfVoice
 }
 
 // serverVoice keeps the model's key from a server that was named only for speech.
@@ -66,7 +71,7 @@ func (s *Settings) voiceNames(ctx context.Context) ([]string, error) {
 
 // sample speaks a line with no fallback, so that a voice which fails says why.
 func (s *Settings) sample(ctx context.Context, speaker string) ([]byte, error) {
-	voice, err := s.openVoice(ctx)
+	voice, err := s.OpenVoice(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -21,10 +21,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/director/director/drivers/llm/gemini"
 	"github.com/director/director/drivers/racecontrol"
 	"github.com/director/director/drivers/rig"
-	"github.com/director/director/drivers/speech"
 	"github.com/director/director/drivers/store"
 	"github.com/director/director/drivers/store/postgres"
 	"github.com/director/director/drivers/store/sqlite"
@@ -138,17 +136,14 @@ func operate(ctx context.Context, f *flags, stdout io.Writer, log *slog.Logger) 
 }
 
 func options(ctx context.Context, f *flags, log *slog.Logger) (*racecontrol.Options, error) {
-	models, err := f.model.OpenModels(ctx, log)
+	models, err := f.services.OpenModels(ctx, log)
 	if err != nil {
 		return nil, err
 	}
 	opts := f.handler
 	opts.Planner, opts.NewExecutor, opts.Drafts, opts.Logger = models.Planner, models.NewExecutor, models.Drafts, log
-	switch f.speech {
-	case "local":
-		opts.Voice, err = speech.Local()
-	case "gemini":
-		opts.Voice, err = gemini.NewVoice(ctx, nil)
+	if f.services.Speech != "" {
+		opts.Voice, err = f.services.OpenVoice(ctx)
 	}
 	return &opts, err
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/director/director/internal/harness/geminitest"
+	"github.com/director/director/internal/harness/speechtest"
 )
 
 var printedToken = regexp.MustCompile(`dir_\w+`)
@@ -65,7 +66,8 @@ func TestRefusals(t *testing.T) {
 		{"serve", "only flags", exitUsage},
 		{"-retention-days -1", "-retention-days", exitUsage},
 		{"-oidc-audience a", "-oidc-issuer", exitUsage},
-		{"-speech loud", "local or gemini", exitUsage},
+		{"-speech loud", "local, gemini or openai", exitUsage},
+		{"-speech-url http://127.0.0.1:8880", "-speech openai", exitUsage},
 		{"-model other", "gemini or openai", exitFailed},
 		{"-listen " + taken.Addr().String(), "-listen", exitFailed},
 		{"-db notes.md", "notes.md", exitFailed},
@@ -110,5 +112,19 @@ func TestTheModelFlagsReachEveryTier(t *testing.T) {
 	server.must("DELETE "+path+"/checkin", nil, "X-Checkin-Id", checkin)
 	if caches := gemini.Caches(); len(caches) > 0 {
 		t.Errorf("%d caches outlive the wrap", len(caches))
+	}
+}
+
+func TestASpeechServerSpeaksAndGetsOnlyItsOwnKey(t *testing.T) {
+	t.Setenv("OPENAI_API_KEY", "the-models")
+	for key, authorization := range map[string]string{"": "", "the-voices": "Bearer the-voices"} {
+		t.Setenv("SPEECH_API_KEY", key)
+		voice := speechtest.Start(t)
+		server := start(t, adminToken, "-db", filepath.Join(t.TempDir(), "control.db"), "-speech", "OpenAI", "-speech-url", voice.URL, "-speech-model", "kokoro")
+		sound := server.must("POST /api/tts", object{"text": "Green flag", "voice": "af_bella"})
+		want := speechtest.Line{Model: "kokoro", Input: "Green flag", Voice: "af_bella", Authorization: authorization}
+		if lines := voice.Lines(); string(sound) != speechtest.WAV || !slices.Equal(lines, []speechtest.Line{want}) {
+			t.Errorf("it answered %q, having asked for %+v", sound, lines)
+		}
 	}
 }
