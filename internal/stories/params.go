@@ -21,7 +21,7 @@ const (
 	// owedPoints is a driver who has had no look, when there is only just time left for all such drivers.
 	owedPoints = 60
 	// jumpPoints is the cost of a cut across the circuit or along the tape, and abandonPoints that of cutting a sequence short.
-	jumpPoints, abandonPoints = 12, 8
+	jumpPoints, abandonPoints = 12, 6
 	// These multiply the stories of featured drivers, and of the championship's first three.
 	featuredBoost, contenderBoost = 3, 1.5
 )
@@ -34,8 +34,8 @@ const (
 	payOffSec = 5.4
 	// holdSec ends a shot however long something keeps it.
 	holdSec = 22
-	// leaderSec is the longest without a look at the leader.
-	leaderSec = 132
+	// After leaderSec the leader must be seen. A pass, a stay and a broken look can each add to that, and 150 is too long.
+	leaderSec = 126
 	// launchSec after a green flag, and runInSec before a winner's line, must be shown.
 	launchSec, runInSec = 9, 10
 	// owedSec is how long a missed moment is owed, and reelSec the longest run of replays.
