@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,14 +16,17 @@ import (
 	"github.com/director/director/sequence"
 )
 
+var webhookToken = regexp.MustCompile(`(?i)(/webhooks/\d+/)[\w-]+`)
+
 // Plain makes text from a file, a driver or a model safe to print on one line of a terminal.
+// It hides the token of a webhook, which a complaint about a flag or a key would repeat.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
 			return ' '
 		}
 		return r
-	}, text)
+	}, webhookToken.ReplaceAllString(text, "${1}..."))
 }
 
 // readable turns a session time that is a Unix time into the time of day in UTC, and leaves any other.

@@ -110,3 +110,13 @@ func TestCheckSaysHowToMendWhatIsMissing(t *testing.T) {
 		t.Errorf("a password was printed:\n%s", said)
 	}
 }
+
+func TestAWebhookOnTheCommandLineIsNotRepeated(t *testing.T) {
+	const webhook = "https://discord.com/api/webhooks/123/hunter-2_hunter"
+	for _, args := range [][]string{{"-discord", webhook}, {"-discord=" + webhook}, {"-server", webhook}} {
+		var out strings.Builder
+		if code := run(t.Context(), args, nil, &out, &out); code != exitUsage || strings.Contains(out.String(), "hunter") {
+			t.Errorf("exit %d: %s", code, &out)
+		}
+	}
+}
