@@ -10,6 +10,7 @@ import (
 	"github.com/director/director/internal/stage"
 	"github.com/director/director/internal/text"
 	"github.com/director/director/internal/words"
+	"github.com/director/director/phase"
 	"github.com/director/director/phase/corners"
 	"github.com/director/director/phase/league"
 	"github.com/director/director/sequence"
@@ -62,6 +63,11 @@ func (c Config) Misfits(rig sequence.Rig) []string {
 		// A ban may give the stem of numbered cameras, such as "TV".
 		if camera != "" && len(names) > 0 && len(rig.CamerasFor(camera))+len(rig.CamerasFor(camera+"1")) == 0 {
 			misfits = append(misfits, fmt.Sprintf("this track has no camera %q%s", camera, text.Suggest(camera, names)))
+		}
+	}
+	for _, f := range c.Style.FavouriteCameras {
+		if track := rig.Track(&phase.Session{}); f.Corner != "" && f.Track == "" && len(has.Drivers) > 0 && track.Find(f.Corner) == nil {
+			misfits = append(misfits, fmt.Sprintf("no corner of this track is known as %q%s", f.Corner, text.Suggest(f.Corner, track.Called())))
 		}
 	}
 	for _, number := range rig.Featured(&c.Style) {

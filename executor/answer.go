@@ -2,10 +2,7 @@ package executor
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/director/director/internal/ask"
 	"github.com/director/director/internal/casting"
@@ -20,12 +17,13 @@ import (
 type answer struct {
 	TemplateIndex int `json:"templateIndex"`
 	Variables     struct {
-		Target     string `json:"targetDriver"`
-		Second     string `json:"secondDriver,omitempty"`
-		Third      string `json:"thirdDriver,omitempty"`
-		Camera     string `json:"cameraGroup,omitempty"`
-		DurationMs int    `json:"durationMs,omitempty" jsonschema:"minimum=2000,maximum=60000"`
-		Message    string `json:"ttsMessage,omitempty"`
+		Target string `json:"targetDriver"`
+		Second string `json:"secondDriver,omitempty"`
+		Third  string `json:"thirdDriver,omitempty"`
+		Camera string `json:"cameraGroup,omitempty"`
+		// HoldMs is not asked for. A model that fills the template's ${durationMs} all the same is heeded.
+		HoldMs  int    `json:"durationMs,omitempty" jsonschema:"-"`
+		Message string `json:"ttsMessage,omitempty"`
 	} `json:"variables"`
 	DurationMs int            `json:"durationMs" jsonschema:"minimum=0,maximum=600000"`
 	Guidance   guidanceAnswer `json:"guidance,omitzero"`
@@ -45,25 +43,43 @@ func (m consultation) answerSchema(candidates []int) (*schema.Schema, error) {
 		Enums: map[string][]string{
 			sequence.VarTarget: cars, sequence.VarSecond: cars, sequence.VarThird: cars, sequence.VarCamera: cameras, "car": cars, "story": m.guidable(),
 		},
-		Omit: m.unwanted(),
+		Omit: m.unwanted(candidates),
 	})
 }
 
-func (m consultation) unwanted() []string {
-	if m.Style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
-		return []string{sequence.VarMessage, "lines"}
+// unwanted names the parts of an answer that would have no effect.
+func (m consultation) unwanted(candidates []int) (names []string) {
+	if m.silence() != "" {
+		names = []string{sequence.VarMessage, "lines"}
 	}
-	return nil
+	if !slices.ContainsFunc(candidates, func(i int) bool { return asksForCamera(&m.Plan.Templates[i]) }) {
+		names = append(names, sequence.VarCamera)
+	}
+	return names
 }
 
-// accept turns a model's text into a decision, or says why it cannot be one. Sound guidance is returned in either case.
-func (m consultation) accept(reply string, form *schema.Schema) (sequence.Decision, error) {
-	a, err := m.read(reply, form)
+func asksForCamera(t *sequence.Template) bool {
+	return slices.Contains(sequence.Placeholders(t.Steps...), sequence.VarCamera)
+}
+
+// accept turns a model's text into a decision, or says why it cannot be one. Sound guidance, and the lines that are lost, are returned in either case.
+func (m consultation) accept(reply string, form *schema.Schema, candidates []int) (d sequence.Decision, err error) {
+	a, err := m.read(reply, form, candidates)
+	lost := []string{a.Variables.Message}
 	if err != nil {
-		return sequence.Decision{}, fmt.Errorf("the model's answer is invalid: %w", err)
+		err = fmt.Errorf("the model's answer is invalid: %w", err)
+		for _, l := range a.Guidance.Lines {
+			lost = append(lost, l.Text)
+		}
+	} else {
+		d, err = m.cast(a)
+		m.guide(&d, a.Guidance)
 	}
-	d, err := m.cast(a)
-	d.Guidance = m.guidance(a.Guidance)
+	for _, line := range lost {
+		if err != nil && line != "" {
+			d.Unspoken = append(d.Unspoken, sequence.Unspoken{Text: text.Line(line, 240), Reason: "its answer could not be used"})
+		}
+	}
 	return d, err
 }
 
@@ -73,7 +89,8 @@ func (m consultation) cast(a answer) (sequence.Decision, error) {
 	if !found {
 		return sequence.Decision{}, fmt.Errorf("the model cast car %s in %s, and it is in no such story", ask.Quote(v.Target), ask.Quote(t.Name))
 	}
-	c := casting.Choice{Camera: v.Camera, Line: m.trusted(v.Message, story.Cars), HoldMs: float64(v.DurationMs), TotalMs: float64(a.DurationMs)}
+	var refused sequence.Decision
+	c := casting.Choice{Camera: v.Camera, Line: m.trusted(&refused, v.Message, story.Cars), HoldMs: float64(v.HoldMs), TotalMs: float64(a.DurationMs)}
 	for _, number := range slices.Concat([]string{v.Target, v.Second, v.Third}, story.Cars) {
 		if slices.Contains(story.Cars, number) && !slices.Contains(c.Cars, number) {
 			c.Cars = append(c.Cars, number)
@@ -86,12 +103,12 @@ func (m consultation) cast(a answer) (sequence.Decision, error) {
 	if err != nil {
 		return sequence.Decision{}, fmt.Errorf("the model's choice did not pass the gate: %w", err)
 	}
-	d.By = sequence.ByModel
+	d.By, d.Line, d.Unspoken = sequence.ByModel, c.Line, refused.Unspoken
 	return d, nil
 }
 
-// read forgives a number for a car's text, or a line that was not asked for, and then demands the schema.
-func (m consultation) read(reply string, form *schema.Schema) (a answer, err error) {
+// read forgives a number for a car's text, or a value that was not asked for, and then demands the schema.
+func (m consultation) read(reply string, form *schema.Schema, candidates []int) (a answer, err error) {
 	object, err := ask.Object(reply)
 	if err != nil {
 		return a, err
@@ -100,13 +117,17 @@ func (m consultation) read(reply string, form *schema.Schema) (a answer, err err
 	if err := loose.DecodeJSON(object, &a, true); err != nil {
 		return a, err
 	}
-	if cameras := m.Rig.CamerasFor(a.Variables.Camera); len(cameras) > 0 {
+	unwanted := m.unwanted(candidates)
+	if cameras := m.Rig.CamerasFor(a.Variables.Camera); slices.Contains(unwanted, sequence.VarCamera) {
+		a.Variables.Camera = ""
+	} else if len(cameras) > 0 {
 		a.Variables.Camera = cameras[0]
 	}
-	if m.unwanted() != nil {
-		a.Variables.Message, a.Guidance.Lines = "", nil
+	asked := a
+	if asked.Variables.HoldMs = 0; slices.Contains(unwanted, sequence.VarMessage) {
+		asked.Variables.Message, asked.Guidance.Lines = "", nil
 	}
-	return a, form.Decode([]byte(ask.JSON(a)), &a)
+	return a, form.Decode([]byte(ask.JSON(asked)), &asked)
 }
 
 // storyOf finds the story that a model means by a template and its cars.
@@ -137,47 +158,4 @@ func (m consultation) storyOf(t *sequence.Template, target, second string) (sequ
 		}
 	}
 	return sequence.Story{}, false
-}
-
-// trusted returns a model's line, or "" if it holds a placeholder or is about someone outside the cast.
-func (m consultation) trusted(line string, cast []string) string {
-	if line = text.Line(line, 240); strings.Contains(line, "$") || m.namesOthers(line, cast) {
-		return ""
-	}
-	return line
-}
-
-var carMention = regexp.MustCompile(`(?i)(?:#|\b(?:car|cars|number|no\.?|the)\s+#?)(\d+)\b(\s*(?:laps?|seconds?|minutes?|cars)\b|[.,]\d)?`)
-
-// namesOthers reports whether a line names a car or a driver outside the cast.
-func (m consultation) namesOthers(line string, cast []string) bool {
-	for _, mention := range carMention.FindAllStringSubmatch(line, -1) {
-		if mention[2] == "" && !slices.Contains(cast, mention[1]) {
-			return true
-		}
-	}
-	var ours, theirs []string
-	for i := range m.Race.Cars {
-		car := &m.Race.Cars[i]
-		names := []string{spaced(car.Driver), spaced(m.Speaker().Name(car))}
-		for part := range strings.FieldsSeq(names[0]) {
-			if len(part) > 2 && !unicode.IsDigit(rune(part[0])) {
-				names = append(names, " "+part+" ")
-			}
-		}
-		if slices.Contains(cast, car.Number) {
-			ours = append(ours, names...)
-		} else {
-			theirs = append(theirs, names...)
-		}
-	}
-	said := spaced(line)
-	return slices.ContainsFunc(theirs, func(name string) bool {
-		return strings.TrimSpace(name) != "" && strings.Contains(said, name) && !slices.Contains(ours, name)
-	})
-}
-
-// spaced returns the words of s in lower case, with a space on each side of each.
-func spaced(s string) string {
-	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
 }

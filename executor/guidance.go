@@ -37,8 +37,8 @@ func (m consultation) guidable() []string {
 	return kinds
 }
 
-// guidance converts an answer that has passed the schema. It leaves out unknown templates, and lines that cannot be trusted.
-func (m consultation) guidance(a guidanceAnswer) sequence.Guidance {
+// guide gives a decision the guidance of an answer that has passed the schema. It leaves out unknown templates, and lines that cannot be trusted.
+func (m consultation) guide(d *sequence.Decision, a guidanceAnswer) {
 	g := sequence.Guidance{ForSec: float64(a.ForSec)}
 	for _, w := range a.Cars {
 		g.Cars = append(g.Cars, sequence.CarWeight(w))
@@ -52,9 +52,9 @@ func (m consultation) guidance(a guidanceAnswer) sequence.Guidance {
 		}
 	}
 	for _, l := range a.Lines {
-		if line := m.trusted(l.Text, []string{l.Car}); line != "" {
+		if line := m.trusted(d, l.Text, []string{l.Car}); line != "" {
 			g.Lines = append(g.Lines, sequence.Line{Car: l.Car, Text: line})
 		}
 	}
-	return g
+	d.Guidance = g
 }

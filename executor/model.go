@@ -50,7 +50,7 @@ const (
 	usualMaxTokens         = 4096
 )
 
-// errNothingToAsk means that no template fits, or that the very kind of the story would give away what is to come. It is no failure of the model's.
+// errNothingToAsk means that no template fits, that there is one choice and nothing to say, or that the very kind of the story would give away what is to come. It is no failure of the model's.
 var errNothingToAsk = errors.New("there is nothing to ask the model")
 
 // NewModel returns an Executor that asks model, and falls back on [Rules].
@@ -78,7 +78,8 @@ func (e *Model) Next(ctx context.Context, r Request) (sequence.Decision, error) 
 		return d, nil
 	case errors.Is(err, errNothingToAsk):
 		d, err = Rules{}.Next(ctx, r)
-		d.Guidance = r.Guidance
+		// The wishes go on. The lines are waiting already.
+		d.Guidance, d.Guidance.Lines = r.Guidance, nil
 		return d, err
 	}
 	return Fallback(ctx, r, d, err)
@@ -94,7 +95,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 	m := newConsultation(&r)
 	candidates := m.candidates()
 	switch {
-	case len(candidates) == 0, r.Story.Ahead && r.Story.Kind != sequence.StoryBattle:
+	case len(candidates) == 0, len(candidates) == 1 && len(m.offered) == 1 && m.silence() != "", r.Story.Ahead && r.Story.Kind != sequence.StoryBattle:
 		return sequence.Decision{}, errNothingToAsk
 	case e.tokens >= e.opts.TokenBudget:
 		return sequence.Decision{}, fmt.Errorf("the session's budget of %d tokens is spent", e.opts.TokenBudget)
@@ -113,7 +114,7 @@ func (e *Model) consult(ctx context.Context, r Request) (sequence.Decision, erro
 	})
 	var d sequence.Decision
 	if err == nil {
-		d, err = m.accept(reply.Text, form)
+		d, err = m.accept(reply.Text, form, candidates)
 	}
 	d.Candidates, d.Usage = len(candidates), ask.Usage(reply.Usage, start)
 	e.tokens += reply.Usage.InputTokens + reply.Usage.OutputTokens

@@ -9,6 +9,7 @@ import (
 	"github.com/director/director/internal/ask"
 	"github.com/director/director/internal/casting"
 	"github.com/director/director/phase"
+	"github.com/director/director/phase/corners"
 	"github.com/director/director/sequence"
 )
 
@@ -21,10 +22,13 @@ const (
 - No caution or pace car template under green, no victory outside a race, no battle or pit stop unless there is one.
 - When the primary featured driver is off the track or in the pits, cover the field.
 - durationMs is the length of the whole sequence, within the template's range. Code times each shot.
-- Where ttsMessage is offered, write one short sentence from the template's guidance and the facts given. Name only the story's drivers.
+- Set cameraGroup only for a template that has it among its shots.
+- ttsMessage is one short sentence, if TALK asks for one. Follow the template's announcer, or tell of the RECENT EVENTS or the FORECASTS.
+  Name only drivers who are in those or in the story, and no corner but those given. Say a forecast as likely, and never as a fact.
+  Of a car in trouble, give no place but the one that it had. Say nothing that has been said. Code calls the start, flags, lead changes and the winner.
 - guidance is optional, and steers the cuts that are made before your next answer. Use it for what the notes and the briefing want:
   weights for cars and kinds of story (1 is neutral), templates to prefer by index, lines to say when a car is next shown, and how many seconds it holds.
-  Each answer replaces it. Its lines are spoken later, so they must not give places or gaps.
+  Each answer replaces it, but its lines wait until they are spoken, so they must not give places or gaps.
 `
 )
 
@@ -37,7 +41,7 @@ func (m consultation) prefix(knowledge string) string {
 	for i := range m.Plan.Templates {
 		t := &m.Plan.Templates[i]
 		p.Line("%d. %s, for %s", i, ask.Quote(t.Name), ask.QuoteUpTo(t.Applicability.Description, 200))
-		p.Line("   priority %s, %d to %d ms, variables %s", ask.Quote(t.Priority), t.DurationRange.Min, t.DurationRange.Max, ask.QuoteAll(sequence.Placeholders(t.Steps...)))
+		p.Line("   %d to %d ms, shots %s", t.DurationRange.Min, t.DurationRange.Max, ask.QuoteUpTo(shots(t), 400))
 		if n := t.Narrative; n != (sequence.Narrative{}) {
 			p.Line("   arc %s, approach %s, announcer %s", ask.Quote(n.Arc), ask.QuoteUpTo(n.BuildStrategy, 300), ask.QuoteUpTo(n.TTSGuidance, 300))
 		}
@@ -47,6 +51,9 @@ func (m consultation) prefix(knowledge string) string {
 	p.Section("GUIDELINES")
 	p.WriteString(guidelines)
 	p.Line("- The tone is %s.", cmp.Or(m.Style.Tone, sequence.ToneNeutral))
+	if m.Style.Tone == sequence.TonePlayful {
+		p.Line("- Give no gaps or times.")
+	}
 	for _, wish := range m.Style.Advisory {
 		p.Line("- The operator would like: %s", ask.QuoteUpTo(wish, 300))
 	}
@@ -54,12 +61,43 @@ func (m consultation) prefix(knowledge string) string {
 	return p.String()
 }
 
-// listed returns the top 20 cars, and every other that is featured or in a story.
+// shots sums up a template's steps, with a semicolon for each wait.
+func shots(t *sequence.Template) string {
+	bare := strings.NewReplacer("${", "", "$var(", "", "}", "", ")", "", "role:", "")
+	var all, shot []string
+	for _, step := range t.Steps {
+		field := func(key string) string { return bare.Replace(step.Payload.Text(key)) }
+		switch step.Intent {
+		case sequence.IntentWait:
+			all, shot = append(all, strings.Join(shot, ", ")), nil
+		case sequence.IntentShowLiveCam:
+			shot = append(shot, field("camGroup")+" on "+field("carNum"))
+		case sequence.IntentReplay:
+			shot = append(shot, "replay, "+field("camGroup")+" on "+field("carNum"))
+		case sequence.IntentSwitchScene:
+			shot = append(shot, "scene "+field("sceneName"))
+		case sequence.IntentCompose:
+			shot = append(shot, field("layout")+" screen")
+		case sequence.IntentShowOverlay:
+			shot = append(shot, field("overlayId")+" graphic")
+		case sequence.IntentAnnounce:
+			shot = append(shot, "line")
+		}
+	}
+	return strings.Join(all, "; ")
+}
+
+func (m consultation) isOffered(number string) bool {
+	return slices.ContainsFunc(m.offered, func(s sequence.Story) bool { return slices.Contains(s.Cars, number) })
+}
+
+// listed returns the top 20 cars, and every other that is featured, in a story or in the news.
 func (m consultation) listed() []*phase.Car {
 	var cars []*phase.Car
+	news := m.inTheNews()
 	for i := range m.Race.Cars {
 		car := &m.Race.Cars[i]
-		if i < listedCars || m.IsFeatured(car.Number) || slices.ContainsFunc(m.offered, func(s sequence.Story) bool { return slices.Contains(s.Cars, car.Number) }) {
+		if i < listedCars || m.IsFeatured(car.Number) || m.isOffered(car.Number) || slices.Contains(news, car.Number) {
 			cars = append(cars, car)
 		}
 	}
@@ -70,6 +108,8 @@ func (m consultation) listed() []*phase.Car {
 func (m consultation) suffix(candidates []int) string {
 	var p ask.Page
 	m.writeRace(&p)
+	writeFacts(&p, "RECENT EVENTS, oldest first", m.events)
+	writeFacts(&p, "FORECASTS", m.forecasts)
 	p.Section("FEATURED DRIVERS")
 	for _, number := range m.Featured {
 		p.Line("- car %s: %s", ask.Quote(number), strings.ToUpper(m.WhereIs(number)))
@@ -86,14 +126,15 @@ func (m consultation) suffix(candidates []int) string {
 	for _, f := range m.Feedback[max(0, len(m.Feedback)-listedHistory):] {
 		p.Line("- the operator's verdict on %s with cars [%s]: %s", ask.Quote(f.TemplateID), ask.QuoteAll(f.Story.Cars), ask.Quote(f.Kind))
 	}
-	p.Prose("SESSION BRIEFING", m.Summary, "This is what today's broadcast is about.")
+	m.writeTalk(&p)
+	p.Prose("SESSION BRIEFING", m.Summary, "This is what today's broadcast is about. Where it and the notes conflict, it outranks them.")
 	p.Section("STORIES, best first")
 	// The best of each kind is listed however far down it comes.
 	var offered []sequence.Story
 	for i, s := range m.offered {
 		if i < listedStories || !slices.ContainsFunc(offered, func(o sequence.Story) bool { return o.Kind == s.Kind }) {
 			offered = append(offered, s)
-			p.Line("S%d. %s, cars [%s], worth %.0f%s", len(offered), s.Kind, ask.QuoteAll(s.Cars), s.Score, map[bool]string{true: ", MUST"}[s.Must])
+			p.Line("S%d. %s, cars [%s]%s", len(offered), s.Kind, ask.QuoteAll(s.Cars), m.about(&s))
 		}
 	}
 	p.Section("CANDIDATES (templateIndex, name: stories)")
@@ -111,6 +152,35 @@ func (m consultation) suffix(candidates []int) string {
 	return p.String()
 }
 
+// about adds to a story's line of the prompt: the event that it shows, and whether it must be shown.
+func (m consultation) about(s *sequence.Story) (more string) {
+	// A story that was chosen with a delay may be of an event that the picture has yet to show.
+	if s.Event != "" && !s.Ahead && s.Time <= m.Now {
+		more = ": " + m.describe(m.EventOf(s))
+	}
+	if s.Must {
+		more += ", MUST"
+	}
+	return more
+}
+
+func (m consultation) writeTalk(p *ask.Page) {
+	p.Section("TALK")
+	switch {
+	case m.silence() != "":
+		p.Line("Write no line.")
+	case m.Style.Talk == sequence.TalkLittle:
+		p.Line("Little: write a line only if it matters.")
+	case m.Style.Talk == sequence.TalkMuch:
+		p.Line("Much: write a line of up to 30 words.")
+	default:
+		p.Line("Write a line of up to 18 words.")
+	}
+	for _, l := range m.Guidance.Lines {
+		p.Line("- waiting for car %s: %s", ask.Quote(l.Car), ask.Quote(l.Text))
+	}
+}
+
 func (m consultation) writeRace(p *ask.Page) {
 	r, s := m.Race, m.Race.Session
 	p.Section("RACE")
@@ -122,10 +192,14 @@ func (m consultation) writeRace(p *ask.Page) {
 	p.Line("- phase %s, intensity %.1f, flags [%s], rain %t", m.Phase, phase.Intensity(r), strings.Join(flags, " "), r.Rain)
 	p.Line("- leader's lap %d, laps left %d, seconds left %.0f, usual lap %.1f s (0 is unknown)", r.LeaderLap, r.LapsRemain, r.TimeRemainSec, r.LapSec)
 	p.Line("- on camera: car %s", ask.Quote(cmp.Or(r.OnCamera, m.Shot.Car)))
-	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, status)")
+	p.Section("LEADERBOARD (class position, car, driver, class, gap ahead, last lap, per cent of the lap, status, corner)")
 	for _, car := range m.listed() {
-		p.Line("- P%d %s %s %s +%.1f %.1f %s", car.Place(), ask.Quote(car.Number), ask.Quote(m.Speaker().Name(car)), ask.Quote(car.Class),
-			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, cmp.Or(car.Status, phase.Running))
+		where := string(cmp.Or(car.Status, phase.Running))
+		if corner := m.track.At(car.Pct); corner != "" && !car.Status.InPits() && car.Status.Watchable() {
+			where += " " + ask.Quote(corner)
+		}
+		p.Line("- P%d %s %s %s +%.1f %.1f %.0f %s", car.Place(), ask.Quote(car.Number), ask.Quote(m.Speaker().Name(car)), ask.Quote(car.Class),
+			cmp.Or(car.ClassGapSec, car.GapSec), car.LastLapSec, 100*car.Pct, where)
 	}
 	p.Section("BATTLES")
 	for _, b := range m.Fights[:min(len(m.Fights), listedCars)] {
@@ -141,11 +215,15 @@ type consultation struct {
 	casting.Caster
 	// offered are the stories that the model may choose from, best first.
 	offered []sequence.Story
+	track   corners.Track
+	// events and forecasts are what the model may speak of, besides its story.
+	events, forecasts []fact
 }
 
 func newConsultation(r *Request) consultation {
 	m := consultation{Caster: casting.Caster{Board: survey(r)}}
-	m.offered = m.Offered()
+	m.offered, m.track = m.Offered(), m.Rig.Track(&m.Race.Session)
+	m.events, m.forecasts = m.recentEvents(), m.likely()
 	return m
 }
 

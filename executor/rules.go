@@ -18,10 +18,10 @@ func (Rules) Next(_ context.Context, r Request) (sequence.Decision, error) {
 }
 
 // Fallback lets the rules decide in place of an Executor whose answer failed or
-// cannot be used. The result records the cause, and keeps what that answer cost
-// and the guidance that it gave.
+// cannot be used. The result records the cause, and keeps what that answer cost,
+// the guidance that it gave and the lines that it lost.
 func Fallback(ctx context.Context, r Request, failed sequence.Decision, cause error) (sequence.Decision, error) {
 	d, err := Rules{}.Next(ctx, r)
-	d.Fallback, d.Usage, d.Guidance = text.Line(cause.Error(), 500), failed.Usage, failed.Guidance
+	d.Fallback, d.Usage, d.Guidance, d.Unspoken = text.Line(cause.Error(), 500), failed.Usage, failed.Guidance, failed.Unspoken
 	return d, err
 }

@@ -170,7 +170,9 @@ func fitsRig(s sequence.Style, b *Brief) error {
 		scenes = append(scenes, r.Scene, r.FollowedBy)
 	}
 	for _, f := range s.FavouriteCameras {
-		cameras = append(cameras, f.Camera)
+		if cameras = append(cameras, f.Camera); f.Corner != "" && f.IsFor(&b.Session.Session) && b.Rig.Track(&b.Session.Session).Find(f.Corner) == nil {
+			return fmt.Errorf("no corner here is known as %s; name the corners in the config, or give a file of them", ask.Quote(f.Corner))
+		}
 	}
 	for _, scene := range scenes {
 		if scene != "" && b.Rig.SceneFor(scene) == "" {

@@ -15,7 +15,7 @@ func quietDesigns() []design {
 		shots: []steps{shot(establish, target, trackside, 7, 12, say(), name), shot(build, target, chase, 4, 9)},
 	}, {
 		name: "Solo Driver", category: "solo-driver", when: "One car with no fight on its hands",
-		stories: tells(sequence.StoryField, sequence.StoryFeatured, sequence.StoryLeader, sequence.StoryFlyingLap), score: 0.8, least: 10, most: 26,
+		stories: tells(sequence.StoryField, sequence.StoryFeatured, sequence.StoryLeader, sequence.StoryFlyingLap, sequence.StoryCorner), score: 0.8, least: 10, most: 26,
 		arc: discovery, strategy: "Introduce the car, then ride along.", tts: callPlace,
 		shots: []steps{shot(establish, target, trackside, 6, 11, say(), name), shot(build, target, onboard, 5, 10)},
 	}, {
@@ -34,7 +34,7 @@ func quietDesigns() []design {
 		},
 	}, {
 		name: "Standings", category: "field-standings", when: "A lull, to put the order on screen",
-		stories: tells(sequence.StoryField, sequence.StoryLeader), conditions: sequence.Conditions{MinCarsOnTrack: 3}, least: 12, most: 28,
+		stories: tells(sequence.StoryField, sequence.StoryLeader, sequence.StoryStandings), conditions: sequence.Conditions{MinCarsOnTrack: 3}, least: 12, most: 28,
 		arc: recap, strategy: "Put the order on screen over a wide shot, then come down to the car.", tts: callPlace,
 		shots: []steps{
 			shot(establish, target, aerial, 8, 13, scene(sequence.SceneStandings), say(), show(sequence.OverlayStandings)),
@@ -99,7 +99,7 @@ func troubleDesigns() []design {
 	const callTrouble = "Name the driver who has slowed. Do not guess the cause."
 	return []design{{
 		name: "Incident Response", category: "incident", when: "A car has spun, crashed or stopped",
-		stories: tells(sequence.StoryIncident), priority: sequence.PriorityIncident, least: 8, most: 22,
+		stories: tells(sequence.StoryIncident, sequence.StoryOffTrack), priority: sequence.PriorityIncident, least: 8, most: 22,
 		arc: tension, strategy: "Get there at once, then see the scene from above.", tts: callTrouble,
 		shots: []steps{shot(establish, target, trackside, 6, 9, say(), show(sequence.OverlayDriver, target)), shot(reaction, target, aerial, 4, 8)},
 	}, {

@@ -33,7 +33,7 @@ func prompt(b *Brief, knowledge string) string {
 	p.Section("BROADCAST KNOWLEDGE")
 	p.Line("%s", knowledge)
 	p.Prose("RACE DIRECTOR'S NOTES", b.Notes, "This is how the centre likes to direct. It outranks the general guidance above.")
-	p.Prose("SESSION SUMMARY", b.Summary, "This is what today's broadcast is about. Write templates for its story and in its tone.")
+	p.Prose("SESSION SUMMARY", b.Summary, "This is what today's broadcast is about. Write templates for its story and in its tone. Where it and the notes conflict, it outranks them.")
 	return p.String()
 }
 
@@ -156,6 +156,13 @@ func writeSession(p *ask.Page, b *Brief) {
 		p.Line("- %.0f minutes", s.TotalTimeSec/60)
 	}
 	p.Line("- caution rule %s", ask.Quote(cmp.Or(s.Cautions, "unknown")))
+	for _, c := range b.Rig.Track(&s).Corners {
+		if c.Number > 0 {
+			p.Line("- corner %s, turn %d", ask.Quote(c.Name), c.Number)
+		} else {
+			p.Line("- corner %s", ask.Quote(c.Name))
+		}
+	}
 	if b.Rain {
 		p.Line("- It is raining: expect spins, and stops for tyres.")
 	}
@@ -234,12 +241,16 @@ const templateGuide = `- A shot is a broadcast.showLiveCam, then any other steps
 `
 
 const styleGuide = `Code enforces the Style on every shot, so put each wish of the notes and the summary into it. Leave out what they do not ask for.
+Where the two conflict, follow the summary.
 - featured: car numbers; lockFeatured shows little else. rivalGapSec: the gap at which two of them are a story.
 - weights: a multiplier from 0.01 to 10 for a kind of story. pace: 0.5 for long holds to 2 for quick cuts.
 - openings: for a phase, the start or a restart, the first camera or scene with its holdMs, and minHoldMs for every shot.
-- bannedCameras, with the track and a camera to use instead. favouriteCameras, between two fractions of the lap.
-- scenes: minIntervalSec between two uses of a scene, and the scene that it is followedBy.
-- transition and transitionMs. noOnboardWhilePitting. reactionHoldMs: time on board a featured driver after a spin.
-- talk and tone. practiceAsRace: direct a practice session as a race. battleGapSec: the gap that counts as a fight.
+- bannedCameras, with the track and a camera to use instead. favouriteCameras, at one of the session's corners (the
+  camera then goes there as a featured driver comes to it) or between two fractions of the lap. Never guess where a corner is.
+- scenes: minIntervalSec between two uses of a scene, its least holdMs, and the scene that it is followedBy.
+- standingsEverySec: the longest without the standings under green.
+- transition and transitionMs. noOnboardWhilePitting. reactionHoldMs: time on board a featured driver after a spin, and
+  offTrackHoldMs after any trip off the track.
+- talk and tone; a playful one gives no gaps. practiceAsRace: direct a practice session as a race. battleGapSec: the gap that counts as a fight.
 - advisory: each wish that none of these can express, in a few words.
 `

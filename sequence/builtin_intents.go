@@ -89,6 +89,9 @@ type Compose struct {
 	First string `json:"first" jsonschema:"minLength=1"`
 	// Second is the scene in the inset, or in the right half.
 	Second string `json:"second" jsonschema:"minLength=1"`
+	// Transition and Duration are as in a [SwitchScene].
+	Transition string  `json:"transition,omitempty"`
+	Duration   float64 `json:"duration,omitempty" jsonschema:"minimum=0,maximum=20000"`
 }
 
 // A Layout arranges two scenes.

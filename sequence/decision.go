@@ -70,10 +70,23 @@ type Decision struct {
 	Usage Usage `json:"usage,omitzero"`
 	// Caption says who and what a replay or a highlight shows, for the screen.
 	Caption string `json:"caption,omitempty"`
+	// Line is the Executor's own sentence about the Story, which may also be in a step. It outranks the built-in talk,
+	// and is spoken over any sequence of that story or its cars, while it is still true.
+	Line string `json:"line,omitempty"`
+	// Unspoken are the Executor's lines that were dropped. An Aired has those that were given up while it was on air, or just before.
+	Unspoken []Unspoken `json:"unspoken,omitempty"`
 	// RunnerUp is the best story that was passed over.
 	RunnerUp Story `json:"runnerUp,omitzero"`
 	// Guidance steers the director until the Executor next answers, even if this sequence never airs.
 	Guidance Guidance `json:"guidance,omitzero"`
+}
+
+// Unspoken is a line that was written and never heard.
+type Unspoken struct {
+	// Text is the line.
+	Text string `json:"text"`
+	// Reason says why, in words for the operator.
+	Reason string `json:"reason"`
 }
 
 // A Decider is who made a Decision. A custom executor may leave it empty, or give its own name.

@@ -37,17 +37,17 @@ func (p *pass) place(t *take, st *stage, replay bool) {
 	}
 	if step := t.find(IntentSwitchScene, IntentCompose); step != nil {
 		p.applyTransition(step)
-		t.demand(p.Style.TransitionMs)
+		t.demand(max(p.Style.TransitionMs, p.sceneRule(step.Payload.Text("sceneName")).HoldMs))
 	}
 }
 
 func (s Step) changesScene() bool { return s.Intent == IntentSwitchScene || s.Intent == IntentCompose }
 
 func (p *pass) applyTransition(step *Step) {
-	if step.Intent == IntentSwitchScene && p.Style.Transition != "" {
+	if step.changesScene() && p.Style.Transition != "" {
 		step.Payload["transition"] = p.Style.Transition
 	}
-	if step.Intent == IntentSwitchScene && p.Style.TransitionMs > 0 {
+	if step.changesScene() && p.Style.TransitionMs > 0 {
 		step.Payload["duration"] = float64(p.Style.TransitionMs)
 	}
 }
@@ -64,9 +64,9 @@ func (p *pass) setScene(t *take, scene string) {
 	t.steps = append(t.steps, Step{ID: "scene", Intent: IntentSwitchScene, Payload: Payload{"sceneName": scene}})
 }
 
-func (p *pass) sceneRule(scene string) SceneRule {
-	for _, rule := range p.Style.Scenes {
-		if scene != "" && p.Rig.SceneFor(rule.Scene) == scene {
+func (g *Gate) sceneRule(scene string) SceneRule {
+	for _, rule := range g.Style.Scenes {
+		if scene != "" && g.Rig.SceneFor(rule.Scene) == scene {
 			return rule
 		}
 	}

@@ -91,19 +91,14 @@ func (p *pass) open(t *take, opening Opening) {
 	case p.opens(opening):
 		camera, scene = opening.Camera, cmp.Or(opening.Scene, SceneMain)
 		t.demand(opening.HoldMs)
-	case car != nil && p.reacting(car):
+	case car != nil && p.reactionMs(car) > 0:
 		camera = CameraOnboard
 		if d := p.Rig.Driver(car.Number); d != nil {
 			scene = d.Onboard
 		}
-		t.demand(p.Style.ReactionHoldMs)
+		t.demand(p.reactionMs(car))
 	case car != nil && t.find(IntentSwitchScene, IntentCompose) == nil:
-		for _, f := range p.Style.FavouriteCameras {
-			inside := car.Pct >= f.From && car.Pct <= f.To || f.From > f.To && (car.Pct >= f.From || car.Pct <= f.To)
-			if camera == "" && inside && p.atTrack(f.Track) && car.Status.Running() {
-				camera = f.Camera
-			}
-		}
+		camera = p.favourite(car)
 	}
 	if cameras := p.Rig.CamerasFor(camera); len(cameras) > 0 && !slices.Contains(cameras, cam.Payload.Text("camGroup")) {
 		cam.Payload["camGroup"] = camera
@@ -111,6 +106,21 @@ func (p *pass) open(t *take, opening Opening) {
 	if scene = p.Rig.SceneFor(scene); scene != "" {
 		p.setScene(t, scene)
 	}
+}
+
+// favourite returns the Style's camera for where a car is, or for the corner that the story is about.
+func (g *Gate) favourite(car *phase.Car) string {
+	track := g.Rig.Track(&g.Race.Session)
+	for _, f := range g.Style.FavouriteCameras {
+		inside := car.Pct >= f.From && car.Pct <= f.To || f.From > f.To && (car.Pct >= f.From || car.Pct <= f.To)
+		if c := track.Find(f.Corner); f.Corner != "" || g.Story.Kind == StoryCorner {
+			inside = c != nil && c.Name == cmp.Or(g.Story.Facts[FactCorner], track.At(car.Pct))
+		}
+		if inside && f.IsFor(&g.Race.Session) && car.Status.Running() {
+			return f.Camera
+		}
+	}
+	return ""
 }
 
 // opens reports whether the sequence is the one that must begin with the opening's shot.
@@ -135,20 +145,32 @@ func (g *Gate) HoldMs(a *Aired) int {
 	if len(a.Shots) <= 1 && g.opens(opening) {
 		ms = max(ms, opening.HoldMs)
 	}
-	if car := g.Race.Car(a.Story.Subject()); len(a.Shots) <= 1 && car != nil && g.reacting(car) {
-		ms = max(ms, g.Style.ReactionHoldMs)
+	if car := g.Race.Car(a.Story.Subject()); len(a.Shots) <= 1 && car != nil {
+		ms = max(ms, g.reactionMs(car))
+	}
+	if len(a.Shots) > 0 {
+		ms = max(ms, g.sceneRule(a.Shots[len(a.Shots)-1].Scene).HoldMs)
 	}
 	return ms
 }
 
-// reacting reports whether the Style wants to see this driver's reaction to a spin.
-func (g *Gate) reacting(car *phase.Car) bool {
-	return g.Style.ReactionHoldMs > 0 && g.Story.Kind == StoryIncident && g.Story.Subject() == car.Number &&
-		slices.Contains(g.Rig.Featured(&g.Style), car.Number)
+// reactionMs is how long the Style wants to see this driver's reaction to a spin, or to leaving the track.
+func (g *Gate) reactionMs(car *phase.Car) int {
+	var ms int
+	switch g.Story.Kind {
+	case StoryIncident:
+		ms = cmp.Or(g.Style.ReactionHoldMs, g.Style.OffTrackHoldMs)
+	case StoryOffTrack:
+		ms = g.Style.OffTrackHoldMs
+	}
+	if ms == 0 || g.Story.Subject() != car.Number || !slices.Contains(g.Rig.Featured(&g.Style), car.Number) {
+		return 0
+	}
+	return ms
 }
 
-func (g *Gate) atTrack(track string) bool {
-	return strings.Contains(text.Squash(g.Race.Session.Track), text.Squash(track))
+func atTrack(s *phase.Session, track string) bool {
+	return strings.Contains(text.Squash(s.Track), text.Squash(track))
 }
 
 // aim settles each camera step on one of the rig's cameras that suits the moment.
@@ -217,7 +239,7 @@ func (g *Gate) ban(camera string) *BannedCamera {
 	for i := range g.Style.BannedCameras {
 		b := &g.Style.BannedCameras[i]
 		variant := strings.TrimRight(text.Squash(camera), "0123456789") == text.Squash(b.Camera)
-		if g.atTrack(b.Track) && (variant || slices.Contains(g.Rig.CamerasFor(b.Camera), camera)) {
+		if atTrack(&g.Race.Session, b.Track) && (variant || slices.Contains(g.Rig.CamerasFor(b.Camera), camera)) {
 			return b
 		}
 	}
@@ -248,7 +270,7 @@ func (g *Gate) cameraFault(camera string, car *phase.Car) error {
 
 func (g *Gate) onboardFault(car *phase.Car) error {
 	switch {
-	case car == nil || g.reacting(car) && car.Status != phase.Gone:
+	case car == nil || g.reactionMs(car) > 0 && car.Status != phase.Gone:
 		return nil
 	case !car.Status.Watchable():
 		return fmt.Errorf("car %s is not moving", car.Number)

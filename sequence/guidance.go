@@ -15,9 +15,9 @@ type Guidance struct {
 	Stories []Weight `json:"stories,omitempty"`
 	// Templates are the ids of templates to prefer wherever they fit.
 	Templates []string `json:"templates,omitempty"`
-	// Lines are spoken in place of the built-in words, each once, when its story airs.
+	// Lines are spoken in place of the built-in words, each once, when its story airs. They outlast later answers.
 	Lines []Line `json:"lines,omitempty"`
-	// ForSec is how long it holds if no other answer comes. Zero means a minute.
+	// ForSec is how long it holds if no other answer comes. Zero means a minute, and five for the Lines.
 	ForSec float64 `json:"forSec,omitempty"`
 }
 

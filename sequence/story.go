@@ -37,6 +37,9 @@ type Story struct {
 	Factors []Factor `json:"factors,omitempty"`
 }
 
+// FactCorner is the fact of a [StoryCorner] that names the corner.
+const FactCorner = "target.corner"
+
 // A Factor is one reason for a story's score.
 type Factor struct {
 	// Name is "base" for what the story is worth by itself, or says what multiplied that.
@@ -104,6 +107,11 @@ const (
 	StoryChase StoryKind = "chase"
 	// StoryStrategy is the car that should lead its class once everyone has stopped.
 	StoryStrategy StoryKind = "strategy"
+	// StoryStandings, StoryCorner and StoryOffTrack come only when a Style asks: for the order
+	// on screen, for a featured driver at a corner, and for one who has left the road.
+	StoryStandings StoryKind = "standings"
+	StoryCorner    StoryKind = "corner"
+	StoryOffTrack  StoryKind = "off-track"
 	// StorySegment is a scheduled sequence of the operator's. See [Segment].
 	StorySegment StoryKind = "segment"
 )
@@ -114,6 +122,7 @@ func StoryKinds() []StoryKind {
 		StoryGrid, StoryStart, StoryRestart, StoryBattle, StoryPass, StoryRivals, StoryIncident, StoryReplay,
 		StoryPit, StoryRejoin, StoryCaution, StoryLineUp, StoryLeader, StoryFeatured, StoryField, StoryScenic,
 		StoryFinalLap, StoryVictory, StoryFinish, StoryFlyingLap, StoryCelebration, StoryPole, StoryRecap, StoryChase, StoryStrategy, StorySegment,
+		StoryStandings, StoryCorner, StoryOffTrack,
 	}
 }
 

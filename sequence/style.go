@@ -41,9 +41,13 @@ type Style struct {
 	NoOnboardWhilePitting bool `json:"noOnboardWhilePitting,omitempty"`
 	// ReactionHoldMs stays on board a featured driver who has spun.
 	ReactionHoldMs int `json:"reactionHoldMs,omitempty"`
+	// OffTrackHoldMs goes on board a featured driver who leaves the track, and stays.
+	OffTrackHoldMs int `json:"offTrackHoldMs,omitempty"`
+	// StandingsEverySec is the longest without the standings under green. They come from three quarters of it on.
+	StandingsEverySec float64 `json:"standingsEverySec,omitempty"`
 	// Talk is how often the announcer speaks.
 	Talk Talk `json:"talk,omitempty" jsonschema:"enum=none,enum=little,enum=normal,enum=much"`
-	// Tone is the announcer's manner.
+	// Tone is the announcer's manner. A playful one gives no gaps.
 	Tone Tone `json:"tone,omitempty" jsonschema:"enum=neutral,enum=playful"`
 	// PracticeAsRace directs a practice session by running order and battles.
 	PracticeAsRace bool `json:"practiceAsRace,omitempty"`
@@ -86,17 +90,22 @@ type BannedCamera struct {
 	Instead string `json:"instead,omitempty"`
 }
 
-// A FavouriteCamera opens a sequence whose car is between two fractions of the lap.
+// A FavouriteCamera opens a sequence whose car is at a corner, or between two fractions of the lap.
 type FavouriteCamera struct {
 	// Camera is the camera's name.
 	Camera string `json:"camera"`
+	// Corner is a corner's name or number, in place of From and To. The camera also goes there as a featured driver comes to it.
+	Corner string `json:"corner,omitempty"`
 	// From is where its part of the lap begins, from 0 to 1.
-	From float64 `json:"from"`
+	From float64 `json:"from,omitempty"`
 	// To is where that part ends. Below From, the part crosses the line.
-	To float64 `json:"to"`
+	To float64 `json:"to,omitempty"`
 	// Track is part of a track's name. Empty means everywhere.
 	Track string `json:"track,omitempty"`
 }
+
+// IsFor reports whether it applies at a session's track.
+func (f *FavouriteCamera) IsFor(s *phase.Session) bool { return atTrack(s, f.Track) }
 
 // A SceneRule rations a scene and says what comes after it.
 type SceneRule struct {
@@ -104,6 +113,8 @@ type SceneRule struct {
 	Scene string `json:"scene"`
 	// MinIntervalSec is the least time before it is shown again.
 	MinIntervalSec float64 `json:"minIntervalSec,omitempty"`
+	// HoldMs is the least time for which it is shown.
+	HoldMs int `json:"holdMs,omitempty"`
 	// FollowedBy is the scene that must come next. Empty allows any.
 	FollowedBy string `json:"followedBy,omitempty"`
 }
@@ -149,6 +160,8 @@ func (s Style) Over(base Style) Style {
 	s.Transition = cmp.Or(s.Transition, base.Transition)
 	s.TransitionMs = cmp.Or(s.TransitionMs, base.TransitionMs)
 	s.ReactionHoldMs = cmp.Or(s.ReactionHoldMs, base.ReactionHoldMs)
+	s.OffTrackHoldMs = cmp.Or(s.OffTrackHoldMs, base.OffTrackHoldMs)
+	s.StandingsEverySec = cmp.Or(s.StandingsEverySec, base.StandingsEverySec)
 	s.Talk, s.Tone = cmp.Or(s.Talk, base.Talk), cmp.Or(s.Tone, base.Tone)
 	s.Advisory = slices.Concat(s.Advisory, base.Advisory)
 	return s
@@ -190,7 +203,8 @@ func (s Style) Validate() error {
 	faults := []error{
 		within("rivalGapSec", s.RivalGapSec, 0, 60), within("battleGapSec", s.BattleGapSec, 0, 10),
 		within("pace", cmp.Or(s.Pace, 1), 0.5, 2), millis("transitionMs", s.TransitionMs, 10_000),
-		millis("reactionHoldMs", s.ReactionHoldMs, maxHoldMs),
+		millis("reactionHoldMs", s.ReactionHoldMs, maxHoldMs), millis("offTrackHoldMs", s.OffTrackHoldMs, maxHoldMs),
+		within("standingsEverySec", cmp.Or(s.StandingsEverySec, 60), 60, 600),
 		oneOf("talk", cmp.Or(s.Talk, TalkNormal), TalkNone, TalkLittle, TalkNormal, TalkMuch),
 		oneOf("tone", cmp.Or(s.Tone, ToneNeutral), ToneNeutral, TonePlayful),
 	}
@@ -211,7 +225,7 @@ func (s Style) Validate() error {
 			within("favouriteCameras.from", f.From, 0, 1), within("favouriteCameras.to", f.To, 0, 1))
 	}
 	for _, r := range s.Scenes {
-		faults = append(faults, named("scenes.scene", r.Scene), within("scenes.minIntervalSec", r.MinIntervalSec, 0, 900))
+		faults = append(faults, named("scenes.scene", r.Scene), within("scenes.minIntervalSec", r.MinIntervalSec, 0, 900), millis("scenes.holdMs", r.HoldMs, maxHoldMs))
 	}
 	return errors.Join(faults...)
 }

@@ -98,7 +98,7 @@ func (s *session) compose(ctx context.Context, c sequence.Compose) error {
 	if err := s.checkScenes(); err != nil {
 		return err
 	}
-	return s.take(ctx, sequence.SwitchScene{SceneName: CompositionScene})
+	return s.take(ctx, sequence.SwitchScene{SceneName: CompositionScene, Transition: c.Transition, Duration: c.Duration})
 }
 
 // edit changes an item of our own scene.

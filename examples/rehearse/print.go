@@ -50,6 +50,9 @@ func printSequence(w io.Writer, a *sequence.Aired, first bool) {
 	for _, line := range a.Spoken {
 		printRow(w, "", "", "  says", "", `"`+line+`"`)
 	}
+	for _, u := range a.Unspoken {
+		printRow(w, "", "", "  unspoken", "", `"`+u.Text+`": `+u.Reason)
+	}
 	for _, failure := range a.Failed {
 		printRow(w, "", "", "  failed", "", failure)
 	}

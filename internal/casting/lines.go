@@ -17,7 +17,10 @@ func (m Caster) line(story sequence.Story, c Choice, rng *rand.Rand) string {
 	if m.Style.Talk == sequence.TalkNone || !m.Rig.Serves(sequence.IntentAnnounce) && !m.Rig.Serves(sequence.IntentTalkToChat) {
 		return ""
 	}
-	if at := words.GuidedLine(&m.Guidance, story); at >= 0 && c.Line == "" {
+	if c.Line != "" {
+		return c.Line
+	}
+	if at := words.GuidedLine(&m.Guidance, story); at >= 0 {
 		if line, whole := m.Speaker().Fill(m.Guidance.Lines[at].Text, words.Cue{Cars: story.Cars, Facts: story.Facts}); whole {
 			return line
 		}
@@ -29,9 +32,6 @@ func (m Caster) line(story sequence.Story, c Choice, rng *rand.Rand) string {
 	// A rig that calls the news makes a line wait for the voice, so there it may be cast while another is being spoken.
 	if since, spoken := words.QuietSince(m.History); spoken && m.Now-since < restSec && (restSec > 0 || !m.CallsNews()) {
 		return ""
-	}
-	if c.Line != "" {
-		return c.Line
 	}
 	return m.Speaker().Say(m.Cue(story), rng.IntN(1<<16))
 }

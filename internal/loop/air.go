@@ -81,6 +81,9 @@ func (m *Machine) play(decision sequence.Decision, cast phase.RaceContext, endin
 	if m.opts.Wall != nil {
 		decision.Sequence.Metadata.GeneratedAt = m.opts.Wall().UTC()
 	}
+	if script := &m.voice.script; !r.silent {
+		decision.Unspoken, script.unspoken = script.unspoken, nil
+	}
 	s := decision.Sequence
 	if r.silent {
 		// A suggestion begins live, though the tape may have yet to come back.
@@ -148,6 +151,9 @@ func (m *Machine) end(ending sequence.Ending) {
 		return
 	}
 	m.noteSeen()
+	if ending == sequence.Stopped {
+		m.closeScript()
+	}
 	a.current = nil
 	m.emit(Cancel{r})
 	aired := a.onAir()

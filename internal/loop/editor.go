@@ -111,7 +111,8 @@ func (m *Machine) Answered(decision sequence.Decision, err error) {
 	if !e.failing || !decision.Guidance.Empty() {
 		m.guide(decision.Guidance)
 	}
-	if decision.Sequence.ID = q.id; q.wanted {
+	decision.Sequence.ID = q.id
+	if m.owe(&decision, q.race); q.wanted {
 		e.answer = &answer{decision, err, q.race}
 	}
 }
@@ -127,12 +128,13 @@ func failure(decision *sequence.Decision, err error) error {
 	return err
 }
 
-// guide replaces the standing guidance.
+// guide replaces the standing guidance, and adds its lines to those that are waiting.
 func (m *Machine) guide(g sequence.Guidance) {
 	if err := g.Validate(); err != nil {
 		m.emit(Warning{"the Executor's guidance is ignored", err.Error()})
 		return
 	}
+	m.keep(&g)
 	m.editor.guidance, m.editor.guidedUntil = g, m.clock.now+cmp.Or(time.Duration(g.ForSec*float64(time.Second)), usualGuidance)
 }
 

@@ -282,6 +282,7 @@ func (m *Machine) request() executor.Request {
 	if m.clock.now < m.editor.guidedUntil {
 		r.Guidance = m.editor.guidance
 	}
+	r.Guidance.Lines = m.voice.script.keptLines()
 	if due := m.interludes.due; len(due) > 0 {
 		r.CustomStories = slices.Concat(m.custom, due)
 	}

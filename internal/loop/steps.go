@@ -66,9 +66,12 @@ func (m *Machine) Performed(r *Run, step sequence.Step, err error) {
 	switch {
 	case m.stopped:
 	case err != nil && ours:
-		a.noteFailure(step.Intent, err)
+		if a.noteFailure(step.Intent, err); step.Intent == sequence.IntentAnnounce {
+			m.leaveUnspoken(step.Payload.Text("message"), "the voice failed")
+		}
 		m.emit(Warning{"a " + step.Intent + " step failed", err.Error()})
 	case err != nil && r == nil && step.Intent == sequence.IntentAnnounce:
+		m.leaveUnspoken(step.Payload.Text("message"), "the voice failed")
 		m.emit(Warning{"a line could not be spoken", err.Error()})
 	case err != nil:
 	case step.Intent == sequence.IntentAnnounce && (ours || r == nil && a.current != nil):

@@ -1,8 +1,6 @@
 package loop
 
 import (
-	"slices"
-
 	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/words"
@@ -25,30 +23,33 @@ type voice struct {
 	// waiting is a line of the run on air that found the voice busy at waitingSince. Its intent is empty when there is none.
 	waiting      sequence.Step
 	waitingSince float64
+	script       script
 }
 
 func (m *Machine) speaker() words.Speaker {
 	return words.Speaker{Race: &m.clock.race, Rig: &m.set.rig, Style: &m.set.plan.Style, Outlook: &m.clock.outlook, Earlier: m.evening.earlier()}
 }
 
-// speak uses a free voice: for a headline, else for the line that is waiting, else for lesser news.
+// speak uses a free voice: for a headline, else for the Executor's own line, else for the line that is waiting, else for lesser news.
 func (m *Machine) speak() {
 	v, r, now := &m.voice, m.air.current, m.clock.pictureTime()
+	m.expireLines()
 	// A line that began as the camera left would be heard over the next story.
 	if r == nil || r.silent || m.air.interviewing() || m.clock.race.Settling || m.editor.leaving != nil || now < v.freeAt || !m.hasPicture() || m.set.stage.Serving(sequence.IntentAnnounce).Speaking {
 		return
 	}
-	if m.call(words.Headline) || words.WinIsNear(&m.clock.race) {
+	if m.call(words.Headline) || words.WinIsNear(&m.clock.race) || m.sayScripted(r) {
 		return
 	}
-	if line := v.waiting; line.Intent != "" {
+	if line := v.waiting; line.Intent != "" && !(r.bridge && m.voiceIsPromised(r)) {
 		if v.waiting = (sequence.Step{}); now-v.waitingSince < lineWaitSec && m.stillTrue(r) {
-			m.useGuidedLine()
 			m.say(line)
 			return
 		}
 	}
-	_ = m.call(words.Minor) || m.call(words.Analysis) || m.call(words.Colour)
+	if !m.call(words.Minor) && !m.voiceIsPromised(r) {
+		_ = m.call(words.Analysis) || m.call(words.Colour)
+	}
 }
 
 // call speaks a piece of news of an urgency, and reports whether there was one.
@@ -87,52 +88,67 @@ func (m *Machine) takeVoice(line sequence.Step) {
 // admitLine judges a line of the run on air. One that finds the voice busy, or a headline to be called, waits its turn.
 func (m *Machine) admitLine(r *Run, line sequence.Step, status sequence.Status) Admission {
 	v, now := &m.voice, m.clock.pictureTime()
-	switch {
-	case !m.stillTrue(r):
+	busy := func() bool {
+		return status.Speaking || now < v.freeAt || (m.clock.race.Settling || words.WinIsNear(&m.clock.race)) && !r.protected || m.call(words.Headline)
+	}
+	switch verdict, scripted := m.admitScripted(r, line.Payload.Text("message"), busy); {
+	case scripted && verdict == Refused, !scripted && !m.stillTrue(r):
 		return Refused
-	case status.Speaking || now < v.freeAt || (m.clock.race.Settling || words.WinIsNear(&m.clock.race)) && !r.protected || m.call(words.Headline):
+	case !scripted && (busy() || m.sayScripted(r) || r.bridge && m.voiceIsPromised(r)):
 		v.waiting, v.waitingSince = line, now
 		return Refused
 	}
-	m.useGuidedLine()
 	m.takeVoice(line)
 	return Admitted
 }
 
-// useGuidedLine strikes out the Executor's line for the story on air, if the rules have cast it, so that it is spoken once.
-func (m *Machine) useGuidedLine() {
-	g, aired := &m.editor.guidance, m.air.onAir()
-	if at := words.GuidedLine(g, aired.Story); at >= 0 && (aired.By == sequence.ByRules || aired.By == sequence.ByReflex) {
-		g.Lines = slices.Delete(slices.Clone(g.Lines), at, at+1)
-	}
-}
-
-// stillTrue reports whether the race, and the cars of the story on air, stand as they did when its words were written.
+// stillTrue reports whether the words of the run on air are fresh, and the race stands as it did when they were written.
 func (m *Machine) stillTrue(r *Run) bool {
-	story, race := &m.air.onAir().Story, &m.clock.race
-	// These words are about the past, about a program's own facts, or not about the race.
-	if story.Kind == sequence.StoryReplay || story.Kind.Custom() || r.protected {
-		return true
-	}
-	cars, lifeSec := story.Cars[:min(2, len(story.Cars))], float64(lineLifeSec)
+	story, lifeSec := &m.air.onAir().Story, float64(lineLifeSec)
 	if story.Kind == sequence.StoryRecap {
 		// Its lines give only places, and come one with each shot.
-		cars, lifeSec = story.Cars, r.total.Seconds()
+		lifeSec = r.total.Seconds()
 	}
+	// The built-in words for a fight are chosen by its trend.
+	sameTrend := !stories.Pairing(story) || trendOf(&r.cast, story.Cars) == trendOf(&m.clock.race, story.Cars)
+	return r.protected || isTimeless(story) || m.clock.race.Time-r.cast.Time < lifeSec && sameTrend && m.holds(story, &r.cast, false)
+}
+
+// isTimeless reports whether a story's words are about the past, or about a program's own facts.
+func isTimeless(story *sequence.Story) bool {
+	return story.Kind == sequence.StoryReplay || story.Kind.Custom()
+}
+
+// holds reports whether the race, and the cars of a story, stand as they did in the race that its words were written for. The Executor's own words are held to its prompt.
+func (m *Machine) holds(story *sequence.Story, cast *phase.RaceContext, own bool) bool {
+	if isTimeless(story) {
+		return true
+	}
+	race, cars := &m.clock.race, story.Cars[:min(2, len(story.Cars))]
+	if story.Kind == sequence.StoryRecap {
+		cars = story.Cars
+	}
+	// A car in trouble loses places by the second, so its words give none but the one that it had.
+	falling := story.Kind == sequence.StoryIncident || story.Kind == sequence.StoryOffTrack
 	for _, number := range cars {
-		then, now := r.cast.Car(number), race.Car(number)
-		if then == nil || now == nil || then.Place() != now.Place() || then.Driver != now.Driver || now.Unsure ||
+		then, now := cast.Car(number), race.Car(number)
+		if then == nil || now == nil || then.Place() != now.Place() && !(falling && own) || then.Driver != now.Driver || now.Unsure ||
 			then.Status != now.Status && (!then.Status.InPits() || !now.Status.InPits()) {
 			return false
 		}
 	}
 	// In the very first frame no speed is known, so the gaps are guesses.
-	guessed := len(cars) > 0 && r.cast.Car(cars[0]).Speed == 0 && !r.cast.State.BeforeStart()
-	if guessed && (stories.Pairing(story) || story.Kind == sequence.StoryLeader) || stories.Pairing(story) && trendOf(&r.cast, cars) != trendOf(race, cars) {
+	guessed := len(cars) > 0 && cast.Car(cars[0]).Speed == 0 && !cast.State.BeforeStart()
+	if guessed && (stories.Pairing(story) || story.Kind == sequence.StoryLeader) || stories.Pairing(story) && hasTurned(trendOf(cast, cars), trendOf(race, cars)) {
 		return false
 	}
-	sameFlag := r.cast.Neutralised() == race.Neutralised() && r.cast.State.BeforeStart() == race.State.BeforeStart()
-	return race.Time-r.cast.Time < lifeSec && (sameFlag || len(cars) == 0)
+	sameFlag := cast.Neutralised() == race.Neutralised() && cast.State.BeforeStart() == race.State.BeforeStart()
+	return sameFlag || len(cars) == 0
+}
+
+// hasTurned reports whether a gap that was closing is now growing, or the reverse.
+func hasTurned(was, is phase.Trend) bool {
+	return was == phase.Closing && is == phase.Fading || was == phase.Fading && is == phase.Closing
 }
 
 // trendOf returns how the gap between two cars is going, or "" if they are not fighting.

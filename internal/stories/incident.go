@@ -1,6 +1,7 @@
 package stories
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/director/director/internal/words"
@@ -25,7 +26,7 @@ func (incident) offer(m *Board) {
 		telling := m.Telling(sequence.StoryIncident, car)
 		points := passPoints * m.Race.Session.Worth(e) * math.Exp2(-max(0, age-liveSec)/fadeSec)
 		switch {
-		case telling && m.IsFeatured(e.Car) && m.Now-m.Last.Start < float64(m.Style.ReactionHoldMs)/1000:
+		case telling && m.IsFeatured(e.Car) && m.Now-m.Last.Start < float64(cmp.Or(m.Style.ReactionHoldMs, m.Style.OffTrackHoldMs))/1000:
 			points = passPoints
 		case !telling && m.IsFeatured(e.Car) && m.Style.ReactionHoldMs > 0 && age < liveSec:
 			// The operator has asked for the driver's reaction, which no replay can show.

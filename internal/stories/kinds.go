@@ -54,6 +54,7 @@ var builtIn = [...]kind{
 	battle{}, pass{}, rivals{}, finalLap{}, victory{}, finish{}, celebration{},
 	flyingLap{}, pole{}, leader{}, featured{}, field{}, scenic{}, recap{},
 	chase{}, strategy{}, incident{}, pit{}, rejoin{}, replay{}, segment{},
+	standings{}, corner{}, offTrack{},
 }
 
 type entry struct {

@@ -103,18 +103,23 @@ func spelt(topic string) string { return strings.ReplaceAll(strings.ToLower(topi
 
 // lines returns the ways to put a topic: the operator's before the built-in ones, and in each the tone's before the plain ones.
 func (s Speaker) lines(topic string) []string {
-	for _, w := range [...]sequence.Wordings{s.Rig.Setup.Wordings, builtIn()} {
+	for i, w := range [...]sequence.Wordings{s.Rig.Setup.Wordings, builtIn()} {
 		if s.Style.Tone == sequence.TonePlayful {
 			if lines, found := lookUp(w, topic+playful); found {
 				return lines
 			}
 		}
-		if lines, found := lookUp(w, topic); found {
+		if lines, found := lookUp(w, topic); found && i > 0 && s.Style.Tone == sequence.TonePlayful && !s.Written {
+			return slices.DeleteFunc(slices.Clone(lines), givesGap.MatchString)
+		} else if found {
 			return lines
 		}
 	}
 	return nil
 }
+
+// givesGap matches a wording that a playful tone does without.
+var givesGap = regexp.MustCompile(`[{.](gap|margin)\}`)
 
 func lookUp(w sequence.Wordings, topic string) ([]string, bool) {
 	if lines, found := w[topic]; found {

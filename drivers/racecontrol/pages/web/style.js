@@ -6,7 +6,8 @@ import { hint, pairs, panel } from './parts.js';
 import { title } from './words.js';
 
 const stories = ['grid', 'start', 'restart', 'battle', 'pass', 'rivals', 'incident', 'replay', 'pit', 'rejoin', 'caution', 'line-up',
-  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap', 'celebration', 'pole', 'recap', 'chase', 'strategy', 'segment'];
+  'leader', 'featured', 'field', 'scenic', 'final-lap', 'victory', 'finish', 'flying-lap', 'celebration', 'pole', 'recap', 'chase', 'strategy', 'segment',
+  'standings', 'corner', 'off-track'];
 const moments = ['start', 'restart', 'pre-green', 'opening', 'rhythm', 'action', 'pit-cycle', 'caution', 'closing'];
 const cameraNames = ['TV1', 'TV2', 'TV3', 'Blimp', 'Chopper', 'Chase', 'Cockpit', 'Nose', 'Gearbox', 'Pit Lane', 'Scenic'];
 const cameraRoles = ['trackside', 'aerial', 'chase', 'onboard', 'rear', 'pit-lane', 'scenic'];
@@ -16,7 +17,7 @@ const oneOf = (label, values, unset, required) => choice(label, [['', unset], ..
 const hold = label => number(label, { unit: 's', per: 1000, max: 120 });
 const camera = (label, required) => line(label, { required, suggest: [...cameraRoles, ...cameraNames] });
 const track = () => line('At track', { placeholder: 'Any' });
-const lapShare = label => number(label, { unit: '%', per: 0.01, max: 100, required: true });
+const lapShare = label => number(label, { unit: '%', per: 0.01, max: 100 });
 
 function settings() {
   const c = {
@@ -30,6 +31,8 @@ function settings() {
     practiceAsRace: toggle('Direct practice like a race'),
     pace: number('Pace, from 0.5 slow to 2 quick', { min: 0.5, max: 2, placeholder: '1' }),
     reactionHoldMs: hold('Stay on board after a spin'),
+    offTrackHoldMs: hold('Stay on board after leaving the track'),
+    standingsEverySec: number('Standings at least every', { unit: 's', min: 60, max: 600 }),
     transition: line('OBS transition', { suggest: ['Cut', 'Fade'] }),
     transitionMs: number('Transition time', { unit: 's', per: 1000, max: 10 }),
     noOnboardWhilePitting: toggle('No onboard while a car is pitting'),
@@ -55,10 +58,10 @@ function rules(sceneNames) {
       camera: line('Camera', { required: true, suggest: cameraNames }), track: track(), instead: camera('Use instead'),
     })),
     favouriteCameras: rows('favouriteCameras', 'Favourite cameras', 'Add a favourite', () => ({
-      camera: camera('Camera', true), from: lapShare('From'), to: lapShare('To'), track: track(),
+      camera: camera('Camera', true), corner: line('At corner'), from: lapShare('From'), to: lapShare('To'), track: track(),
     })),
     scenes: rows('scenes', 'Scene rules', 'Add a scene rule', () => ({
-      scene: scene('Scene', true), minIntervalSec: number('At most every', { unit: 's', max: 900 }), followedBy: scene('Followed by'),
+      scene: scene('Scene', true), minIntervalSec: number('At most every', { unit: 's', max: 900 }), holdMs: hold('Least hold'), followedBy: scene('Followed by'),
     })),
   };
 }
@@ -74,14 +77,14 @@ export function styleForm(centre) {
   const node = el('div.columns.style',
     el('div.stack',
       group('Who to follow', c.featured, c.rivalGapSec, c.battleGapSec, c.lockFeatured, c.practiceAsRace),
-      group('Cutting', c.pace, c.reactionHoldMs, c.noOnboardWhilePitting),
+      group('Cutting', c.pace, c.reactionHoldMs, c.offTrackHoldMs, c.standingsEverySec, c.noOnboardWhilePitting),
       group('Between scenes', c.transition, c.transitionMs),
       panel('Voice', el('div.fields', c.talk.node, c.tone.node), c.advisory.node),
       list(c.weights, 'From 0.01 to 10: above 1 shows more of a kind of story, and below 1 less.')),
     el('div.stack',
       list(c.openings, 'The first shot of a phase, how long it is held, and the least hold of any shot in that phase.'),
       list(c.bannedCameras, 'A name also bans its numbered variants.'),
-      list(c.favouriteCameras, 'Opens a sequence whose car is in this part of the lap.'),
+      list(c.favouriteCameras, 'Opens a sequence whose car is at this corner, or in this part of the lap.'),
       list(c.scenes, 'Rations a scene, and says what comes after it.'),
       list(c.off, 'Tick one to turn it off here, although the centre or the rig has it on.')));
   return { controls: c, node };
