@@ -78,7 +78,9 @@ favourite_cameras = [{camera = "Blimp", corner = "Turn 3"}]`)
 	for name, control := range map[string]director.Control{"rules": nil, "a slow model": withExecutor(delayed{executor.NewModel(modelFunc(racetest.Choose), nil), 1500})} {
 		s := rehearse(t, tape.Play(), director.Options{Config: config, Control: control})
 		for at := 170.0; at < 990; at += 170 {
-			if shot := s.shotAt(at + 2.5); shot.Scene != "Driver_1_Onboard" || !s.shotAt(shot.Time+6.9).Continues(shot) {
+			// While a transition is still running, the simulator's onboard camera stands in for the driver's scene.
+			shot := s.shotAt(at + 2.5)
+			if onBoard := shot.Scene == "Driver_1_Onboard" || shot.Car == "4" && shot.Role == sequence.CameraOnboard; !onBoard || !s.shotAt(shot.Time+6.9).Continues(shot) {
 				t.Errorf("%s: a trip off the track at %v is shown as %+v in %s", name, at, shot, s.airedAt(at+2.5).Sequence.Name)
 			}
 		}

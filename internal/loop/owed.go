@@ -174,7 +174,7 @@ func (m *Machine) sayScripted(r *Run) bool {
 		return false
 	}
 	var text string
-	if at := slices.IndexFunc(s.owed, func(l owedLine) bool { return m.isSayable(&l) && !(l.stepToCome && m.isOwnSequence(&l)) }); at >= 0 {
+	if at := slices.IndexFunc(s.owed, func(l owedLine) bool { return m.isSayable(&l) && (!l.stepToCome || !m.isOwnSequence(&l)) }); at >= 0 {
 		text, s.owed[at].spoken = s.owed[at].text, true
 	} else if at, line := m.keptLineFor(&m.clock.race); at >= 0 && m.mayKeptLineSpeak(r) {
 		text, s.kept = line, slices.Delete(s.kept, at, at+1)

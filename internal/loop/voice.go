@@ -41,7 +41,7 @@ func (m *Machine) speak() {
 	if m.call(words.Headline) || words.WinIsNear(&m.clock.race) || m.sayScripted(r) {
 		return
 	}
-	if line := v.waiting; line.Intent != "" && !(r.bridge && m.voiceIsPromised(r)) {
+	if line := v.waiting; line.Intent != "" && (!r.bridge || !m.voiceIsPromised(r)) {
 		if v.waiting = (sequence.Step{}); now-v.waitingSince < lineWaitSec && m.stillTrue(r) {
 			m.say(line)
 			return
@@ -129,10 +129,10 @@ func (m *Machine) holds(story *sequence.Story, cast *phase.RaceContext, own bool
 		cars = story.Cars
 	}
 	// A car in trouble loses places by the second, so its words give none but the one that it had.
-	falling := story.Kind == sequence.StoryIncident || story.Kind == sequence.StoryOffTrack
+	falling := own && (story.Kind == sequence.StoryIncident || story.Kind == sequence.StoryOffTrack)
 	for _, number := range cars {
 		then, now := cast.Car(number), race.Car(number)
-		if then == nil || now == nil || then.Place() != now.Place() && !(falling && own) || then.Driver != now.Driver || now.Unsure ||
+		if then == nil || now == nil || then.Place() != now.Place() && !falling || then.Driver != now.Driver || now.Unsure ||
 			then.Status != now.Status && (!then.Status.InPits() || !now.Status.InPits()) {
 			return false
 		}

@@ -217,7 +217,7 @@ func (rivals) offer(m *Board) {
 				o := m.addFight(sequence.StoryRivals, b)
 				o.Cars, o.Score = o.Cars[:2], o.Score+points
 			} else if b == nil && gap <= limit {
-				m.add(sequence.StoryRivals, points, cars...)
+				m.add(sequence.StoryRivals, fightPoints/2+points, cars...)
 			}
 		}
 	}

@@ -25,8 +25,10 @@ func (incident) offer(m *Board) {
 		}
 		telling := m.Telling(sequence.StoryIncident, car)
 		points := passPoints * m.Race.Session.Worth(e) * math.Exp2(-max(0, age-liveSec)/fadeSec)
+		// A reaction that the Style asks for is worth as much wherever the driver is running.
+		reactionSec := oneIf(m.IsFeatured(e.Car)) * float64(cmp.Or(m.Style.ReactionHoldMs, m.Style.OffTrackHoldMs)) / 1000
 		switch {
-		case telling && m.IsFeatured(e.Car) && m.Now-m.Last.Start < float64(cmp.Or(m.Style.ReactionHoldMs, m.Style.OffTrackHoldMs))/1000:
+		case telling && m.Now-m.Last.Start < reactionSec, !telling && reactionSec > 0 && age < liveSec+1:
 			points = passPoints
 		case !telling && m.IsFeatured(e.Car) && m.Style.ReactionHoldMs > 0 && age < liveSec:
 			// The operator has asked for the driver's reaction, which no replay can show.
