@@ -12,6 +12,20 @@ import (
 	"github.com/director/director/sequence"
 )
 
+// Go decides what is up, and the browser only draws it. To add a graphic:
+//
+//  1. Give it an id in ids.go and list that in internal/graphic, so that a step can ask for it and a look can turn it off.
+//  2. Add a field to graphics, and fill it in graphicsAt. Nil means that it is down.
+//  3. In web/graphics, write a function that builds it in an element and returns its update function, as caption does
+//     in captions.js. List it in index.js under the field's JSON name. Set words with text, never as HTML, and take
+//     them from internal/words/labels.toml with label.
+//  4. Place it in web/graphics/graphics.css, add a case to TestWhatIsUp, and list it in docs/graphics.md.
+//  5. Run the tests below, which need Chromium. The first fails if graphics overlap or leave the screen at any moment
+//     of four races. The second saves pictures for you to judge.
+//
+//	go test ./drivers/desk -run EveryMoment
+//	DIRECTOR_SCREENSHOTS=$PWD/shots go test ./drivers/desk -run MonitorScreenshots
+
 // graphics is what is up on the overlay. Each field's JSON name is a graphic in web/graphics/index.js.
 type graphics struct {
 	lowerThird

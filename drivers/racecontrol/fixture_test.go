@@ -15,6 +15,9 @@ import (
 	"github.com/director/director/drivers/store/sqlite"
 )
 
+// Every version must open the databases in testdata. To add one, run
+//
+//	go test ./drivers/racecontrol -run Databases -new-fixture NAME
 var newFixture = flag.String("new-fixture", "", "write testdata/`NAME`.db and NAME.json, which must not exist, as this version stores things")
 
 // A fixture is what a database's server answered when it was written. Both files are kept for good.
