@@ -93,8 +93,8 @@ func TestTheRefereeOnRealRaces(t *testing.T) {
 	}{
 		"live": {
 			folders: folders[:len(live)],
-			least:   figures{"podiumShown": 95}, most: figures{"jumpsPerMin": 2.4},
-			floors: figures{"topTenShown": 91, "passesShown": 66, "replayWorth": 58, "passesLive": 40, "frontShare": 50}, ceilings: figures{"leaderGapSec": 190},
+			least:   figures{"topTenShown": 93, "podiumShown": 95}, most: figures{"jumpsPerMin": 2.4},
+			floors: figures{"passesShown": 66, "replayWorth": 58, "passesLive": 40, "frontShare": 50}, ceilings: figures{"leaderGapSec": 190},
 		},
 		"with a delay": {
 			folders: folders[len(live):],

@@ -15,7 +15,7 @@ func quietDesigns() []design {
 		shots: []steps{shot(establish, target, trackside, 7, 12, say(), name), shot(build, target, chase, 4, 9)},
 	}, {
 		name: "Solo Driver", category: "solo-driver", when: "One car with no fight on its hands",
-		stories: tells(sequence.StoryField, sequence.StoryFeatured, sequence.StoryLeader, sequence.StoryFlyingLap, sequence.StoryCorner), score: 0.8, least: 10, most: 26,
+		stories: tells(sequence.StoryField, sequence.StoryFeatured, sequence.StoryLeader, sequence.StoryStrategy, sequence.StoryFlyingLap, sequence.StoryCorner), score: 0.8, least: 10, most: 26,
 		arc: discovery, strategy: "Introduce the car, then ride along.", tts: callPlace,
 		shots: []steps{shot(establish, target, trackside, 6, 11, say(), name), shot(build, target, onboard, 5, 10)},
 	}, {
@@ -45,11 +45,6 @@ func quietDesigns() []design {
 		stories: tells(sequence.StoryChase), least: 12, most: 28,
 		arc: tension, strategy: "Show the road between the two from above, then ride with the chaser.", tts: "Name both drivers, the gap, and when at this rate it will close.",
 		shots: []steps{shot(establish, target, aerial, 8, 13, say(), show(sequence.OverlayChase, target, second)), shot(build, target, onboard, 5, 9)},
-	}, {
-		name: "On Strategy", category: "strategy", when: "A car that should lead once everyone has stopped",
-		stories: tells(sequence.StoryStrategy), least: 10, most: 26,
-		arc: discovery, strategy: "Find the car that is really winning, with the order in view.", tts: "Say who has yet to stop, and who should then lead.",
-		shots: []steps{shot(establish, target, trackside, 8, 13, say(), name), shot(build, target, chase, 4, 9)},
 	}, {
 		name: "Scenic Interlude", category: "scenic-interlude", when: "Nothing is happening",
 		stories: tells(sequence.StoryScenic), least: 9, most: 20,

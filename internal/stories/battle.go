@@ -224,7 +224,7 @@ func (rivals) offer(m *Board) {
 }
 
 // hasMovedOn gives two featured drivers who meet in a battle a template of their own.
-func (rivals) hasMovedOn(m *Board, now *sequence.Story) bool {
+func (rivals) hasMovedOn(m *Board, _ *sequence.Story) bool {
 	return m.Last.Story.Kind == sequence.StoryBattle && !m.Last.Story.Ahead
 }
 

@@ -53,7 +53,8 @@ func (m *Board) pose(midSequence bool) *plan {
 			p.Offers[i].Stay = o.until - o.from
 		}
 		// A story that is on air in mid-sequence is told already.
-		if i != p.OnAir && o.isPlace() && o.from < schedule.HorizonSec && !(midSequence && o.tells(&m.Last.Story, p.all[p.OnAir].first) && p.sees(p.OnAir, i)) {
+		told := i == p.OnAir || midSequence && o.tells(&m.Last.Story, p.all[p.OnAir].first) && p.sees(p.OnAir, i)
+		if !told && o.isPlace() && o.from < schedule.HorizonSec {
 			p.Places = append(p.Places, i)
 		}
 	}

@@ -71,7 +71,7 @@ func (m *Board) Review(d *sequence.Decision) string {
 	must := slices.IndexFunc(m.offers, func(o offer) bool { return o.Must })
 	now, offered := m.Find(d.Story)
 	switch traits := TraitsOf(d.Story.Kind); {
-	case must >= 0 && d.Story.Kind != "" && !(offered && now.Must):
+	case must >= 0 && d.Story.Kind != "" && (!offered || !now.Must):
 		return "something that must be shown has come up"
 	case (d.Phase == phase.Caution) != (m.Phase == phase.Caution) && d.Phase != "":
 		return "the flag has changed"
@@ -84,7 +84,7 @@ func (m *Board) Review(d *sequence.Decision) string {
 	}
 	for _, step := range d.Sequence.Steps {
 		if car := m.Car(step.Payload.Text("carNum")); step.Intent == sequence.IntentShowLiveCam && car != nil && !car.Status.Watchable() &&
-			!(offered && now.Subject() == car.Number) && slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool { return c.Status.Watchable() }) {
+			(!offered || now.Subject() != car.Number) && slices.ContainsFunc(m.Race.Cars, func(c phase.Car) bool { return c.Status.Watchable() }) {
 			return "car " + car.Number + " is no longer running"
 		}
 	}

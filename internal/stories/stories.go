@@ -70,7 +70,7 @@ func Survey(r *moment.Request) *Board {
 		m.hopes[i] = passPoints * phase.Stake(m.Fights[i].Place) * chance.Of(&m.Race, &m.Fights[i])
 	}
 	// Until the timing has settled, it may be telling of the last session.
-	for i := 0; i < len(builtIn) && !(m.Race.Settling && m.Race.Stage.Flagged()); i++ {
+	for i := 0; i < len(builtIn) && (!m.Race.Settling || !m.Race.Stage.Flagged()); i++ {
 		builtIn[i].offer(m)
 	}
 	custom{}.offer(m)
