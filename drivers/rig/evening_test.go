@@ -262,6 +262,7 @@ func TestOnlyALiveRaceAddsToTheEvening(t *testing.T) {
 		p.run(n, phase.Race, "Sprint", "1 2 3 4")
 		p.saved.Store(true)
 		p.run(n, phase.Race, "Last year", "4 3 2 1")
+		synctest.Wait() // the session is left out beside the loop, and the whole race has taken no time
 		if v := n.live.Load().director.Glance(); !v.Evening[1].LeftOut {
 			t.Error("the saved replay scores on air")
 		}
