@@ -112,7 +112,7 @@ func (r *Result) judgeClass(class []Placing) []Placing {
 	for i := last - 1; i >= 0; i-- {
 		if p := class[i]; p.Sanction.Places > 0 && i < last-1 {
 			p.Penalty = Demoted
-			class = slices.Insert(slices.Delete(class, i, i+1), min(i+p.Sanction.Places, last-1), p)
+			class = slices.Insert(slices.Delete(class, i, i+1), i+min(p.Sanction.Places, last-1-i), p)
 		}
 	}
 	first := class[0]

@@ -65,3 +65,12 @@ func TestACarWithSecondsToServeIsNotTheWinnerUntilTheyHavePassed(t *testing.T) {
 		t.Errorf("%+v", judged.Cars[0])
 	}
 }
+
+func TestMorePlacesThanThereAreDropACarToLast(t *testing.T) {
+	race := finished()
+	// These add up to the largest int, as a request from outside could.
+	rulings := []phase.Ruling{{Car: "2", Kind: phase.PlacesDropped, Amount: 1<<63 - 1024}, {Car: "2", Kind: phase.PlacesDropped, Amount: 1023}}
+	if cars := race.Result().Judged(rulings).Cars; cars[5].Number != "2" {
+		t.Errorf("%+v", cars)
+	}
+}
