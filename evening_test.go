@@ -45,7 +45,9 @@ func TestAnEveningOutlastsARestartAndAPenaltyChangesItsWinner(t *testing.T) {
 	tape := racetest.Record(race, 0)
 	from := func(seconds int) racetest.Tape {
 		rest := append(racetest.Tape{}, tape[5*seconds:]...)
-		rest[0].Session = tape[0].Session
+		rest[0].Session = new(*tape[0].Session)
+		// An adapter that starts again may give the race a new id.
+		rest[0].Session.ID = "new"
 		return rest
 	}
 	l := &league.League{Points: []float64{10, 6, 4}, Entries: []league.Entry{{Number: "1", Points: 5}, {Number: "2"}, {Number: "3"}}}

@@ -69,8 +69,38 @@ func (s *Session) repeats(earlier *Session) bool {
 		})
 }
 
-func sameHeader(a, b phase.Session) bool {
-	return timing.Session{Session: a}.Continues(timing.Session{Session: b})
+// goesOnAs reports whether a race could be this session at a later time. An adapter that starts again may give it
+// a new id, and then the cars must tell: the same drivers are there, and none has lost laps or a best lap.
+func (s *Session) goesOnAs(race *phase.RaceContext) bool {
+	// A session that was still running is looked for up to awaySec later. Our own timing of a lap may be out by errorSec.
+	const awaySec, errorSec = 900, 0.15
+	a, b := s.Session, race.Session
+	if (timing.Session{Session: a}).Continues(timing.Session{Session: b}) {
+		return true
+	}
+	if a.Type != b.Type || a.Track != b.Track || a.Name != b.Name || !s.Flagged() && race.Time > s.To+awaySec {
+		return false
+	}
+	if s.Timed == nil {
+		return true
+	}
+	known, sameBest := 0, 0
+	for _, was := range s.Timed.Cars {
+		car := race.Car(was.Number)
+		if car == nil || car.Driver != was.Driver {
+			continue
+		}
+		timed := was.BestLapSec > 0 && car.BestLapSec > 0
+		// A delayed picture may be a lap behind.
+		if car.Status != phase.Gone && car.Laps < was.Laps-1 || timed && car.Laps >= was.Laps && car.BestLapSec > was.BestLapSec+errorSec {
+			return false
+		}
+		if known++; timed && math.Abs(car.BestLapSec-was.BestLapSec) < 0.002 {
+			sameBest++
+		}
+	}
+	// A result is not put on air for another race unless most best laps agree too.
+	return 2*known > min(len(s.Timed.Cars), len(race.Cars)) && (!s.Flagged() || 2*sameBest > known)
 }
 
 // Name returns what the session at an index is called: by the operator, by the simulator, or else
@@ -103,7 +133,7 @@ func (e Evening) Resumes(race *phase.RaceContext) int64 {
 	distanceRun := last.Flagged() && len(race.Cars) > 0 && race.Session.Type.IsRace() && race.Cars[0].Laps == last.Timed.Cars[0].Laps
 	over := race.Stage.Flagged() || race.State == phase.Checkered || race.State == phase.Cooldown || distanceRun
 	restarted := last.Timed != nil && race.State.BeforeStart() || last.Flagged() && !over
-	if !sameHeader(last.Session, race.Session) || restarted || race.Time < last.To-slackSec {
+	if !last.goesOnAs(race) || restarted || race.Time < last.To-slackSec {
 		return 0
 	}
 	return last.ID

@@ -212,3 +212,38 @@ func TestAnExportThatIsLoadedOnItsOwnEveningCountsItOnce(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestARaceIsResumedUnderANewIDOnlyIfItsCarsAgree(t *testing.T) {
+	each := func(edit func(*phase.Car)) func(*phase.RaceContext) {
+		return func(r *phase.RaceContext) {
+			for i := range r.Cars {
+				edit(&r.Cars[i])
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		stage   phase.Stage
+		edit    func(*phase.RaceContext)
+		resumed bool
+	}{
+		"a lap later":           {phase.Unfinished, each(func(c *phase.Car) { c.Laps, c.BestLapSec = 11, 89 }), true},
+		"with no best laps yet": {phase.Unfinished, each(func(c *phase.Car) { c.BestLapSec = 0 }), true},
+		"with slower best laps": {phase.Unfinished, each(func(c *phase.Car) { c.BestLapSec++ }), false},
+		"with fewer laps":       {phase.Unfinished, each(func(c *phase.Car) { c.Laps = 3 }), false},
+		"with other drivers":    {phase.Unfinished, each(func(c *phase.Car) { c.Driver += " II" }), false},
+		"under another name":    {phase.Unfinished, func(r *phase.RaceContext) { r.Session.Name = "Heat 2" }, false},
+		"much later":            {phase.Unfinished, func(r *phase.RaceContext) { r.Time += 3600 }, false},
+		"on the grid":           {phase.Unfinished, func(r *phase.RaceContext) { r.State = phase.Grid }, false},
+		"after its flag":        {phase.Final, func(*phase.RaceContext) {}, true},
+		"after a quicker race":  {phase.Final, each(func(c *phase.Car) { c.BestLapSec-- }), false},
+	} {
+		race := racetest.Board(2, 2)
+		race.Session.ID, race.Stage = "offline-1", c.stage
+		each(func(c *phase.Car) { c.Laps, c.BestLapSec = 10, 90+float64(c.Position) })(&race)
+		evening := league.Evening{}.Record(7, &race)
+		race.Session.ID, race.Time = "offline-2", race.Time+100
+		if c.edit(&race); (evening.Resumes(&race) == 7) != c.resumed {
+			t.Errorf("%s: resumed should be %v", name, c.resumed)
+		}
+	}
+}
