@@ -184,7 +184,8 @@ func (n *newsroom) pace(car *phase.Car) Cue {
 // stint tells who is in a car, on what, and since when.
 func (n *newsroom) stint(car *phase.Car) Cue {
 	const leastLaps, everyLaps = 5, 8
-	if !n.underWay() {
+	// Under a caution a car may be coming in to stop, and still count as running.
+	if !n.underWay() || n.Race.Neutralised() {
 		return Cue{}
 	}
 	who, stops := car.Number, float64(car.Stops)
@@ -193,8 +194,9 @@ func (n *newsroom) stint(car *phase.Car) Cue {
 		facts = append(facts, fact{true, Cue{Topic: "took-over", Cars: []string{who, who}, Drivers: []string{"", swap.OtherDriver}, Count: swap.Lap}, swap.Time})
 	}
 	if exit := n.Race.Last(phase.EventPitExit, who, math.Inf(1)); exit != nil && car.Stops > 0 {
-		laps := car.Laps - exit.Lap + 1
-		facts = append(facts, fact{laps >= leastLaps, counting("stint", laps, who), 1000*stops + float64(laps/everyLaps)})
+		// A drive-through begins no stint.
+		laps, stop := car.Laps-exit.Lap+1, n.Race.Last(phase.EventPitStop, who, n.Race.Time-exit.Time+exit.Seconds+1)
+		facts = append(facts, fact{stop != nil && laps >= leastLaps, counting("stint", laps, who), 1000*stops + float64(laps/everyLaps)})
 	} else if exit == nil && n.sawStart() && slices.ContainsFunc(n.Race.Cars, func(c phase.Car) bool { return c.Class == car.Class && c.Stops > 0 && c.Status.Running() }) {
 		facts = append(facts, fact{car.Laps >= leastLaps, counting("no-stop-yet", car.Laps, who), float64(car.Laps / everyLaps)})
 	}

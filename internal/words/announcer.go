@@ -16,6 +16,9 @@ type Announcer struct {
 	// called holds the news that has been spoken, and lastAt when each topic last was.
 	called map[item]bool
 	lastAt map[string]float64
+	// rulings holds those that are no longer news, and filledAt when each line last filled a silence.
+	rulings  map[ruled]bool
+	filledAt map[string]float64
 	// champions holds the car that was last said to lead each class's championship.
 	champions map[string]string
 	// promised are the forecasts that have been spoken, and whose outcome has not.
@@ -85,11 +88,11 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 	}
 	if a.called == nil {
 		a.called, a.lastAt, a.champions = map[item]bool{}, map[string]float64{}, map[string]string{}
-		a.turns = make([]float64, len(subjects))
-		for _, r := range s.Race.Rulings {
-			// These are from before a restart.
-			a.called[item{"ruling", r.Car, float64(r.ID)}], a.called[item{"undone", r.Car, float64(r.ID)}] = true, r.Undone
-		}
+		a.turns, a.rulings, a.filledAt = make([]float64, len(subjects)), map[ruled]bool{}, map[string]float64{}
+	}
+	a.passOver(0, s.Race.Rulings)
+	for i := range s.Earlier {
+		a.passOver(s.Earlier[i].ID, s.Earlier[i].Rulings)
 	}
 	if s.Outlook == nil {
 		s.Outlook = &forecast.Outlook{}
@@ -102,6 +105,9 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 		return Call{}, false
 	}
 	call := Call{Line: s.Say(cue, len(a.called))}
+	if u == Colour {
+		call.Line = room.inNewWords(cue)
+	}
 	if slices.Contains([]string{"start", "winner", "class-winner", "pole"}, cue.Topic) {
 		s.Written = true
 		call.Post = s.Say(cue, len(a.called))
@@ -110,6 +116,19 @@ func (a *Announcer) Next(s Speaker, u Urgency, onAir []string) (Call, bool) {
 		call.Speaker = sequence.Analyst
 	}
 	return call, call.Line != ""
+}
+
+// inNewWords puts a cue in a way that has not filled a silence lately. It returns "" when none is left.
+func (n *newsroom) inNewWords(cue Cue) string {
+	const latelySec = 1800
+	for turn := range n.lines(cue.Topic) {
+		line := n.Say(cue, len(n.called)+turn)
+		if at, ever := n.filledAt[line]; !ever || n.Race.Time-at >= latelySec {
+			n.filledAt[line] = n.Race.Time
+			return line
+		}
+	}
+	return ""
 }
 
 func (n *newsroom) find(u Urgency) Cue {

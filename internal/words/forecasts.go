@@ -13,7 +13,7 @@ func Chasing(c *forecast.Chase) Cue {
 	if c == nil {
 		return Cue{}
 	}
-	return Cue{Topic: "chase", Cars: []string{c.Car, c.Target}, Place: c.Place, Count: max(2, c.Laps), Sec: max(0.1, c.GainSec)}
+	return Cue{Topic: "chase", Cars: []string{c.Car, c.Target}, Place: c.Place, Count: max(2, c.Laps), Sec: c.GainSec}
 }
 
 // NetLeader is the cue for a round of stops, which may be nil, in which the car in front has yet to stop.
@@ -121,11 +121,16 @@ func (n *newsroom) undercut() Cue {
 	return Cue{}
 }
 
+// watched reports whether each car that is yet to stop has been seen since it last set out. In a race that was joined late, one may have stopped just before.
+func (n *newsroom) watched(s *forecast.Strategy) bool {
+	return n.sawStart() || !slices.ContainsFunc(n.Race.Cars, func(c phase.Car) bool { return c.Stops == 0 && slices.Contains(s.ToStop, c.Number) })
+}
+
 // strategy says who is really winning, whenever that or the car in front changes.
 func (n *newsroom) strategy() Cue {
 	for i := range n.Outlook.Strategies {
-		cue := NetLeader(n.Race, &n.Outlook.Strategies[i])
-		if cue.Topic != "" && n.rested("strategy", 40) && n.fresh("strategy", strings.Join(cue.Cars, " "), float64(n.Race.Car(cue.Cars[0]).Stops)) {
+		s := &n.Outlook.Strategies[i]
+		if cue := NetLeader(n.Race, s); cue.Topic != "" && n.watched(s) && n.rested("strategy", 40) && n.fresh("strategy", strings.Join(cue.Cars, " "), float64(n.Race.Car(cue.Cars[0]).Stops)) {
 			return cue
 		}
 	}
@@ -135,7 +140,7 @@ func (n *newsroom) strategy() Cue {
 // netPlace sets a car's place against the round of stops that is under way.
 func (n *newsroom) netPlace(car *phase.Car) Cue {
 	s, stops := n.Outlook.Strategy(car.Class), float64(car.Stops)
-	if s == nil {
+	if s == nil || !n.watched(s) {
 		return Cue{}
 	}
 	switch net := 1 + slices.Index(s.Order, car.Number); {

@@ -174,7 +174,7 @@ func (n *newsroom) toGo() Cue {
 	switch minutes := int(math.Ceil(r.TimeRemainSec / 60)); {
 	case !r.Session.Type.IsRace() && !r.Flags.Checkered && slices.Contains([]int{10, 5, 2, 1}, minutes) && r.Time-r.Began > 60:
 		cue.Topic, cue.Count = map[bool]string{true: "session-last-minute", false: "session-minutes"}[minutes == 1], minutes
-	case !n.underWay() || r.LeaderLap < 3 || front.Unsure:
+	case !n.underWay() || r.LeaderLap < 3 || front.Unsure || r.Overtime && r.Session.TotalLaps == 0:
 	case r.Session.TotalLaps > 0:
 		if slices.Contains([]int{50, 20, 10, 5, 2}, r.LapsRemain) && r.LeaderLap+r.LapsRemain-1 == r.Session.TotalLaps && front.Pct < 0.7 {
 			cue.Count = r.LapsRemain

@@ -72,8 +72,12 @@ func (n *newsroom) hour() Cue {
 	r := n.Race
 	run := r.Session.TotalTimeSec - r.TimeRemainSec
 	if r.Session.TotalTimeSec == 0 || r.TimeRemainSec == 0 {
-		if run = 0; len(r.Events) > 0 && r.Events[0].Kind == phase.EventStart {
-			run = r.Time - r.Events[0].Time
+		run = 0
+		// Flags and pit stops may come before the start.
+		for i := 0; i < len(r.Events) && run == 0 && r.Events[i].Lap <= 1; i++ {
+			if r.Events[i].Kind == phase.EventStart {
+				run = r.Time - r.Events[i].Time
+			}
 		}
 	}
 	hours := int(run / hourSec)
@@ -176,21 +180,6 @@ func (n *newsroom) lapRegained() Cue {
 	for _, number := range n.lapped {
 		if car := n.Race.Car(number); n.Race.Flags.OneToGreen && car != nil && car.LapsDown == 0 && car.Status.Running() && n.fresh("lap-regained", number, caution.Time) {
 			return About("lap-regained", number)
-		}
-	}
-	return Cue{}
-}
-
-// ruling calls each decision of the stewards, and the undoing of one that was called.
-func (n *newsroom) ruling() Cue {
-	for _, r := range n.Race.Rulings {
-		switch id := float64(r.ID); {
-		case r.Undone && n.called[item{"ruling", r.Car, id}] && n.fresh("undone", r.Car, id):
-			return About("ruling-undone", r.Car)
-		case !r.Undone && n.fresh("ruling", r.Car, id):
-			cue := detailed("ruling-"+string(r.Kind), r.Reason, r.Car)
-			cue.Facts["margin"], cue.InOrder = strconv.FormatFloat(r.Amount, 'f', -1, 64), true
-			return cue
 		}
 	}
 	return Cue{}

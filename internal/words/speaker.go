@@ -38,6 +38,8 @@ type Cue struct {
 	Facts map[string]string
 	// InOrder takes the first wording that has all its facts, where they would otherwise take turns.
 	InOrder bool
+	// Opening is a sentence to say first.
+	Opening string
 }
 
 // About returns a cue for a topic and its cars.
@@ -53,6 +55,9 @@ func (s Speaker) Say(cue Cue, variety int) string {
 	recent := s.History[max(0, len(s.History)-lately):]
 	for _, wording := range inTurn(s.lines(cue.Topic), variety) {
 		line, whole := s.Fill(wording, cue)
+		if cue.Opening != "" {
+			line = cue.Opening + " " + line
+		}
 		if whole && !slices.ContainsFunc(recent, func(a sequence.Aired) bool { return slices.Contains(a.Spoken, line) }) {
 			return line
 		}

@@ -76,6 +76,10 @@ func TestAnUndercutIsJudgedOnceBothHaveStopped(t *testing.T) {
 		if u, tried := forecast.UndercutOf(&race, race.Car("1")); !tried || u != (forecast.Undercut{Car: "2", Rival: "1", Worked: worked}) {
 			t.Errorf("after gaining %v m: %+v, %v", gainedM, u, tried)
 		}
+		race.Events = append(race.Events, phase.Event{Kind: phase.EventPitEntry, Car: "1", Time: 825}, phase.Event{Kind: phase.EventPitExit, Car: "1", Time: 829})
+		if u, tried := forecast.UndercutOf(&race, race.Car("1")); tried {
+			t.Errorf("a drive-through is taken for %+v", u)
+		}
 	}
 }
 

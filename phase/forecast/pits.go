@@ -252,10 +252,11 @@ func (p *pits) strategy(class string) (Strategy, bool) {
 }
 
 // UndercutOf says how a car's latest stop has answered that of the car that was just behind it. It is false unless
-// that car was close, stopped under green in the few laps before, and both are back on track.
+// that car was close, stopped under green in the few laps before, and both are back on track and have not been in since.
 func UndercutOf(race *phase.RaceContext, rival *phase.Car) (Undercut, bool) {
 	const withinLaps, closeSec = 5, 4
-	stops := pitsOf(race).stops
+	p := pitsOf(race)
+	stops := slices.DeleteFunc(p.stops, func(s phase.Stop) bool { return s.In != p.entered[s.Car] })
 	slices.Reverse(stops)
 	answer := find(stops, func(s phase.Stop) bool { return s.Car == rival.Number })
 	if answer == nil || !rival.Status.Running() || race.Neutralised() || race.Last(phase.EventRestart, "", race.Time-answer.In+withinLaps*race.LapSec) != nil {
