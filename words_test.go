@@ -210,7 +210,7 @@ func newGrammar(t *testing.T) (g grammar) {
 	placeholder := regexp.MustCompile(`\\\$\\\{(.+?)\\\}`)
 	for _, key := range slices.Sorted(maps.Keys(english)) {
 		for _, line := range english[key] {
-			if !strings.ContainsAny(line[len(line)-1:], ".!") {
+			if !strings.ContainsAny(line[len(line)-1:], ".!?") {
 				continue // a caption, or a part of a sentence
 			}
 			w := wording{topic: strings.TrimSuffix(key, "-playful")}
