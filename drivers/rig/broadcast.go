@@ -119,11 +119,11 @@ func (b *broadcast) run(ctx context.Context) error {
 
 func (b *broadcast) directing() bool { return b.trouble == nil && !b.ended.Load() }
 
-// underWay reports whether a new Director would lose something: the journal, the report and the files of a real race.
+// underWay reports whether a new Director would lose something: the journal, the report and the files of a real race, or the times of a qualifying.
 func (b *broadcast) underWay() bool {
 	view := b.director.Glance()
 	race := view.Race
-	begun := len(race.Cars) > 0 && race.Session.Type != phase.Practice && race.Session.Type != phase.Qualify
+	begun := len(race.Cars) > 0 && race.Session.Type != phase.Practice && (race.Session.Type != phase.Qualify || race.Cars[0].BestLapSec > 0)
 	return b.directing() && !b.settings.demo() && begun && (view.Mode != director.Off || len(b.score.History()) > 0)
 }
 

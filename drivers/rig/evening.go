@@ -105,7 +105,7 @@ func (s *setup) newEvening(*http.Request, []byte) (string, error) {
 	case b.settings.Server != "":
 		return "", errors.New("the evening belongs to the session in Race Control; start the rig with another session")
 	case b.live && b.underWay() && !b.director.Glance().Race.Stage.Flagged():
-		return "", errors.New("a race is under way; wait for its flag, or leave the earlier sessions out on the desk")
+		return "", errors.New("a session is under way; wait for its flag, or leave the earlier sessions out on the desk")
 	case !b.live:
 		b.evening.end(false)
 		b.evening.begin(s.rig.settings.Load())

@@ -30,7 +30,7 @@ func TestASaveOnAirLosesNothingOfTheRace(t *testing.T) {
 			t.Error("the highlights wait for the end of the race")
 		}
 		state := n.do("save", `{"rig": {"delay": "8s"}, "pace": 1.3}`)
-		if wantText(t, state.Done, "waits for the end of this race"); !state.Waiting || n.live.Load().director.Glance().Plan.Style.Pace != 1.3 {
+		if wantText(t, state.Done, "waits for the end of this session"); !state.Waiting || n.live.Load().director.Glance().Plan.Style.Pace != 1.3 {
 			t.Error("the delay should wait, and the pace should not")
 		}
 		time.Sleep(5 * time.Minute)
@@ -40,6 +40,22 @@ func TestASaveOnAirLosesNothingOfTheRace(t *testing.T) {
 		}
 		if n.do("reconnect", "").Waiting || n.live.Load().options.Delay != 8*time.Second {
 			t.Error("reconnecting did not bring the delay in")
+		}
+	})
+}
+
+func TestASaveInQualifyingLosesNoTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := newTrack(t)
+		k.edit = func(u *sim.Update) {
+			if u.Session != nil {
+				u.Session.Type = phase.Qualify
+			}
+		}
+		n := startNight(t, k, onTrack)
+		time.Sleep(4 * time.Minute)
+		if state := n.do("save", `{"rig": {"delay": "8s"}}`); !state.Waiting || n.live.Load().director.Glance().Race.Cars[0].BestLapSec == 0 {
+			t.Errorf("waiting is %t, and the times are %+v", state.Waiting, n.live.Load().director.Glance().Race.Cars)
 		}
 	})
 }

@@ -124,7 +124,7 @@ func (s *setup) edit(ctx context.Context, edit func(stored *Settings) error) (st
 	}
 	done := "Saved."
 	if err = s.use(was, set, config); s.rig.live.Load().outdated.Load() {
-		done += " What needs the rig to reconnect waits for the end of this race."
+		done += " What needs the rig to reconnect waits for the end of this session."
 	}
 	if kept != "" {
 		done += " The file as you wrote it, with its comments but no secrets, is kept as " + kept + "."

@@ -147,22 +147,13 @@ func (p *pits) progress(car *phase.Car) float64 {
 	return seconds
 }
 
-// RejoinOf returns where a car would come out: from the stop that it is making, or else if it made one now.
-// It is false until some car has stopped, and for a car that is not in the race or is being repaired.
-func RejoinOf(race *phase.RaceContext, car *phase.Car) (Rejoin, bool) {
-	return pitsOf(race).rejoin(car)
-}
-
+// rejoin is for a car that is in the pits. It is false until some car has stopped, and for one that is being repaired.
 func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 	k, r := p.class(car.Class), Rejoin{Car: car.Number, Place: 1}
-	overdue := car.Status.InPits() && p.race.Time-p.entered[car.Number] > 1.5*k.laneSec
-	if k.costSec == 0 || overdue || !car.Status.InPits() && !car.Status.Running() {
+	if k.costSec == 0 || p.race.Time-p.entered[car.Number] > 1.5*k.laneSec {
 		return r, false
 	}
 	ours := p.progress(car)
-	if car.Status.Running() {
-		ours -= k.costSec
-	}
 	type rival struct {
 		number string
 		lead   float64
@@ -187,7 +178,7 @@ func (p *pits) rejoin(car *phase.Car) (Rejoin, bool) {
 			lead -= k.laneSec
 		}
 		if lead > 0 {
-			if ahead = append(ahead, rival{other.Number, lead}); isDue && lead < k.costSec && car.Status.InPits() && p.race.Time-p.entered[car.Number] < k.costSec-lead+bypassSec {
+			if ahead = append(ahead, rival{other.Number, lead}); isDue && lead < k.costSec && p.race.Time-p.entered[car.Number] < k.costSec-lead+bypassSec {
 				passing++
 			}
 		}
