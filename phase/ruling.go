@@ -142,18 +142,29 @@ func (r *Result) addSeconds(class []Placing) map[string]float64 {
 			times[p.Number] = thousandths(p.BestLapSec + p.Sanction.Seconds)
 		}
 	}
-	timed := func(p *Placing) bool {
-		return !p.NonStarter && p.Penalty == "" && (r.Type.IsRace() && !p.Out || !r.Type.IsRace() && p.BestLapSec > 0)
-	}
-	follows := func(ahead, p *Placing) bool {
-		return timed(ahead) && timed(p) && (!r.Type.IsRace() || p.IntervalSec > 0 && (!p.Finished || p.Laps == ahead.Laps))
-	}
-	for from, to := 0, 1; from < len(class); from, to = to, to+1 {
-		for to < len(class) && follows(&class[to-1], &class[to]) {
-			to++
+	// Cars that have no time of their own keep their places, and the rest are sorted round them in runs that can be compared.
+	var run []int
+	settle := func() {
+		cars := make([]Placing, len(run))
+		for i, at := range run {
+			cars[i] = class[at]
 		}
-		slices.SortStableFunc(class[from:to], func(a, b Placing) int { return cmp.Compare(times[a.Number], times[b.Number]) })
+		slices.SortStableFunc(cars, func(a, b Placing) int { return cmp.Compare(times[a.Number], times[b.Number]) })
+		for i, at := range run {
+			class[at] = cars[i]
+		}
+		run = nil
 	}
+	for i, p := range class {
+		if p.NonStarter || p.Penalty != "" || r.Type.IsRace() && p.Out || !r.Type.IsRace() && p.BestLapSec <= 0 {
+			continue
+		}
+		if n := len(run); n > 0 && r.Type.IsRace() && (p.IntervalSec <= 0 || p.Finished && p.Laps != class[run[n-1]].Laps) {
+			settle()
+		}
+		run = append(run, i)
+	}
+	settle()
 	return times
 }
 

@@ -50,6 +50,14 @@ func TestWhatRulingsDoToAResult(t *testing.T) {
 	}
 }
 
+func TestSecondsCarryACarPastOneThatTheSimulatorHasDemoted(t *testing.T) {
+	race := finished()
+	race.Cars[1].Penalty = phase.Demoted
+	if cars := race.Result().Judged([]phase.Ruling{{Car: "1", Kind: phase.SecondsAdded, Amount: 5}}).Cars; cars[0].Number != "3" || cars[2].Number != "1" {
+		t.Errorf("%+v", cars)
+	}
+}
+
 func TestAnInvestigationLastsUntilTheNextRuling(t *testing.T) {
 	rulings := []phase.Ruling{{ID: 2, Car: "4", Kind: phase.NoAction}, {ID: 1, Car: "4", Kind: phase.Investigation}}
 	closed := phase.SanctionOf(rulings, "4")

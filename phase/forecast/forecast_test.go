@@ -56,6 +56,10 @@ func TestTheCostOfAStopIsLearntAndGivesTheRejoin(t *testing.T) {
 
 func TestARoundOfStopsSaysWhoIsReallyLeading(t *testing.T) {
 	race := at(t, stopping(map[int]float64{0: 700, 2: 706, 4: 790}), 900)[0]
+	if new(forecast.Of(&race)).Strategy("") != nil {
+		t.Error("a race that was joined late has a round, though no run was seen whole")
+	}
+	race.Events = append([]phase.Event{{Kind: phase.EventStart}}, race.Events...)
 	s := new(forecast.Of(&race)).Strategy("")
 	if s == nil || race.Cars[0].Number != "2" || !slices.Equal(s.Order[:3], []string{"1", "2", "3"}) || !slices.Equal(s.ToStop, []string{"2", "4", "6", "7", "8"}) {
 		t.Errorf("car %s is in front, and the round is %+v", race.Cars[0].Number, s)
@@ -63,7 +67,8 @@ func TestARoundOfStopsSaysWhoIsReallyLeading(t *testing.T) {
 	if race.LapsRemain = 2; new(forecast.Of(&race)).Strategy("") != nil {
 		t.Error("cars are expected to stop with two laps left")
 	}
-	if one := at(t, stopping(map[int]float64{0: 700}), 900)[0]; new(forecast.Of(&one)).Strategy("") != nil {
+	one := at(t, stopping(map[int]float64{0: 700}), 900)[0]
+	if one.Events = append([]phase.Event{{Kind: phase.EventStart}}, one.Events...); new(forecast.Of(&one)).Strategy("") != nil {
 		t.Error("one stop makes a round")
 	}
 }

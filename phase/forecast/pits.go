@@ -199,15 +199,21 @@ func (p *pits) strategy(class string) (Strategy, bool) {
 	}
 	k, left := p.class(class), leftSec(p.race)
 	began := p.race.Began
-	if start := p.race.Last(phase.EventStart, "", p.race.Time-began+1); start != nil {
+	start := p.race.Last(phase.EventStart, "", p.race.Time-began+1)
+	if start != nil {
 		began = start.Time
 	}
 	var longest float64
 	outSince := map[string]float64{}
 	for _, s := range p.stops {
-		if p.race.Car(s.Car).Class == class {
-			longest, outSince[s.Car] = max(longest, s.In-cmp.Or(outSince[s.Car], began)), s.Out
+		if p.race.Car(s.Car).Class != class {
+			continue
 		}
+		// A run that began before the timing did has no known length.
+		if start != nil || len(p.race.Laps) > 0 && p.race.Laps[0].Lap == 1 || outSince[s.Car] > 0 {
+			longest = max(longest, s.In-cmp.Or(outSince[s.Car], began))
+		}
+		outSince[s.Car] = s.Out
 	}
 	var cars []*phase.Car
 	var times []float64
