@@ -106,17 +106,17 @@ func troubleDesigns() []design {
 		name: "Incident Replay", category: "incident-replay", when: "A lull after a spin or a crash",
 		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventIncident}, least: 10, most: 14,
 		arc: recap, strategy: "Run in from before the trouble, and end behind the car.", tts: "Say whose trouble this is a replay of.",
-		shots: []steps{replay(action, trackside, 8, 9.5, say()), shot(reaction, target, chase, 2.5, 3)},
+		shots: []steps{replay(8, 9.5, say()), shot(reaction, target, chase, 2.5, 3)},
 	}, {
 		name: "Pass Replay", category: "pass-replay", when: "A lull after a pass that was not on air",
 		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventPass}, least: 6, most: 8,
 		arc: recap, strategy: "One shot, from the run-up to the exit.", tts: "Say who passed whom, for which class position.",
-		shots: []steps{replay(action, trackside, 6.5, 7.5, say())},
+		shots: []steps{replay(6.5, 7.5, say())},
 	}, {
 		name: "Start Replay", category: "start-replay", when: "After a start at which the viewer missed a pass or a crash",
 		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventStart}, least: 10, most: 18,
 		arc: recap, strategy: "Follow one car from the line to its moment.", tts: "Say whose start this is a replay of.",
-		shots: []steps{replay(action, trackside, 10, 18, say())},
+		shots: []steps{replay(10, 18, say())},
 	}, {
 		name: "Field Under Caution", category: "field-under-caution", when: "The race is neutralised",
 		stories: tells(sequence.StoryCaution), priority: sequence.PriorityCaution, least: 18, most: 44,

@@ -144,7 +144,7 @@ func finishDesigns() []design {
 		name: "Photo Finish", category: "finish-replay", when: "After a finish that was too close to call",
 		stories: tells(sequence.StoryReplay), conditions: sequence.Conditions{ReplayOf: phase.EventFinish}, least: 7, most: 9,
 		arc: recap, strategy: "One shot of the run to the line.", tts: "Say whose finish this is a replay of.",
-		shots: []steps{replay(action, trackside, 7.5, 8.5, say())},
+		shots: []steps{replay(7.5, 8.5, say())},
 	}, {
 		name: "Run to the Flag", category: "finish", when: "The cars behind the winner coming to the line",
 		stories: tells(sequence.StoryFinish), least: 8, most: 24,

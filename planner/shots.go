@@ -45,9 +45,9 @@ func shot(purpose sequence.Purpose, car, camera string, least, most float64, ext
 	return slices.Concat(cut, extras, steps{hold(purpose, least, most)})
 }
 
-func replay(purpose sequence.Purpose, camera string, least, most float64, extras ...sequence.Step) steps {
-	payload := sequence.Payload{"sessionTime": "${" + sequence.VarReplayTime + "}", "carNum": target, "camGroup": camera}
-	return slices.Concat(steps{{Intent: sequence.IntentReplay, Payload: payload}}, extras, steps{hold(purpose, least, most)})
+func replay(least, most float64, extras ...sequence.Step) steps {
+	payload := sequence.Payload{"sessionTime": "${" + sequence.VarReplayTime + "}", "carNum": target, "camGroup": trackside}
+	return slices.Concat(steps{{Intent: sequence.IntentReplay, Payload: payload}}, extras, steps{hold(action, least, most)})
 }
 
 func hold(purpose sequence.Purpose, least, most float64) sequence.Step {

@@ -132,7 +132,7 @@ func (m Caster) weight(t *sequence.Template, story sequence.Story) float64 {
 		// A fight is seen from its featured car more often, and nearly always under the lock.
 		share := 0.05 + m.featuredShare(t, &story)
 		if w *= share; m.Style.LockFeatured {
-			w *= math.Pow(share, 3)
+			w *= share * share * share
 		}
 	}
 	for ago := range min(8, len(m.History)) {
@@ -187,7 +187,7 @@ func (m Caster) splitsFight(t *sequence.Template, story *sequence.Story) bool {
 			return s.Intent == sequence.IntentShowLiveCam && strings.Contains(s.Payload.Text("carNum"), variable)
 		})
 	}
-	return !m.Close(story.Cars) && shows(sequence.VarSecond) && !(m.IsFeatured(story.Cars[0]) && m.IsFeatured(story.Cars[1])) ||
+	return !m.Close(story.Cars) && shows(sequence.VarSecond) && (!m.IsFeatured(story.Cars[0]) || !m.IsFeatured(story.Cars[1])) ||
 		len(story.Cars) > 2 && m.MetresApart(story.Cars[1], story.Cars[2]) > moment.NearM && shows(sequence.VarThird)
 }
 
