@@ -212,12 +212,16 @@ func TestForesightCutsBeforeTheActionAndSpoilsNothing(t *testing.T) {
 	s := racetest.NewScript(12, 200)
 	s.Gain["11"], s.Gain["5"] = racetest.Ramp(94, 104, 250), racetest.Halt(150, 156)
 	got := rehearse(t, s, director.Options{Delay: 8 * time.Second, Config: director.Config{Setup: racetest.Setup(), Style: sequence.Style{Talk: sequence.TalkMuch}}})
+	grammar := newGrammar(t)
 	if !got.sees(98.5, 101, "11", "10") || !got.sees(149, 153, "5") {
 		t.Errorf("%+v", got.cuts)
 	}
 	for _, a := range got.history {
-		if a.Story.Time > a.Start && a.Story.Kind == sequence.StoryIncident && len(a.Spoken) > 0 {
-			t.Errorf("%.1f: %q told of what was to come", a.Start, a.Spoken)
+		for i, line := range a.Spoken {
+			told := slices.ContainsFunc(grammar.read(line), func(r reading) bool { return strings.Contains(r.topic, "incident") })
+			if told && a.SpokenAt[i] < 150 {
+				t.Errorf("%.1f: %q told of what was to come", a.SpokenAt[i], line)
+			}
 		}
 		if slices.ContainsFunc(a.Shots, func(s sequence.Shot) bool { return strings.HasPrefix(s.Scene, "Seat") }) {
 			t.Errorf("%.1f: an onboard scene ran ahead of the picture", a.Start)

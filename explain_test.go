@@ -25,10 +25,15 @@ func TestTheRefereeOnForecasts(t *testing.T) {
 		for call, err := range director.Forecasts(t.Context(), openRace(t, path), director.Config{}) {
 			lines = append(append(lines, racetest.Must(json.Marshal(racetest.Must(call, err)(t)))(t)...), '\n')
 		}
-		ok(t, os.WriteFile(filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")+".forecasts.jsonl"), lines, 0o600))
+		if err := os.WriteFile(filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")+".forecasts.jsonl"), lines, 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	var got figures
-	ok(t, json.Unmarshal(racetest.Must(exec.CommandContext(t.Context(), python, slices.Concat([]string{"-B", referee, "--json", "--forecasts", dir}, races)...).Output())(t), &got))
+	out := racetest.Must(exec.CommandContext(t.Context(), python, slices.Concat([]string{"-B", referee, "--json", "--forecasts", dir}, races)...).Output())(t)
+	if err := json.Unmarshal(out, &got); err != nil {
+		t.Fatal(err)
+	}
 	t.Log(got)
 	got.want(t, figures{"rejoinCalled": 90, "rejoinNear": 85, "catchesTrue": 58, "chasesForeseen": 40, "rejoinExact": 55}, nil)
 }

@@ -8,7 +8,7 @@ import (
 
 const (
 	recordPoll = 20 * time.Millisecond
-	// recordWithin is how long OBS may take to start or end a recording, and pauseWithin to pause one.
+	// recordWithin is how long OBS may take to start a recording or go without writing to one that is ending, and pauseWithin to pause one.
 	recordWithin = 15 * time.Second
 	pauseWithin  = time.Second
 )
@@ -29,6 +29,7 @@ type recordStatus struct {
 	OutputActive, OutputPaused bool
 	// OutputDuration is in milliseconds.
 	OutputDuration float64
+	OutputBytes    int64
 }
 
 // Record starts recording with the operator's own settings, and returns once
@@ -78,7 +79,14 @@ func (v *Video) Stop(ctx context.Context) (path string, err error) {
 	if err := v.request(ctx, "StopRecord", &stopped); err != nil {
 		return "", err
 	}
-	return stopped.OutputPath, v.await(ctx, recordWithin, errNoStop, func(s recordStatus) bool { return !s.OutputActive })
+	// An encoder that has fallen behind goes on writing for as long as it needs, so only a file that has stopped growing is given up.
+	var last recordStatus
+	for growing := true; growing && err == nil; {
+		written := last.OutputBytes
+		err = v.await(ctx, recordWithin, errNoStop, func(s recordStatus) bool { last = s; return !s.OutputActive || s.OutputBytes > written })
+		growing = last.OutputActive
+	}
+	return stopped.OutputPath, err
 }
 
 func (v *Video) request(ctx context.Context, name string, result any) error {

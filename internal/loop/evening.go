@@ -138,7 +138,7 @@ func (m *Machine) judge() {
 	}
 }
 
-// rejudge shows a change to the evening at once, though no frame may come.
+// rejudge takes the race afresh and tells of it, though no frame may come.
 func (m *Machine) rejudge() {
 	if len(m.clock.race.Cars) > 0 {
 		m.clock.race = m.clock.feed.Snapshot()

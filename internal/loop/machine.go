@@ -264,6 +264,8 @@ func (m *Machine) Step() {
 func (m *Machine) Stop() sequence.PortableSequence {
 	m.stopped = true
 	m.recordResult(new(m.clock.feed.Snapshot()), true)
+	// The last frames may have come since the last look.
+	m.rejudge()
 	m.end(sequence.Stopped)
 	m.air.shot.Speed = 0
 	return m.signOff()

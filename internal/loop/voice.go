@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"time"
+
 	"github.com/director/director/internal/moment"
 	"github.com/director/director/internal/stories"
 	"github.com/director/director/internal/words"
@@ -47,9 +49,20 @@ func (m *Machine) speak() {
 			return
 		}
 	}
-	if !m.call(words.Minor) && !m.voiceIsPromised(r) {
+	if !m.call(words.Minor) && !m.voiceIsPromised(r) && !m.lineIsComing(r) {
 		_ = m.call(words.Analysis) || m.call(words.Colour)
 	}
+}
+
+// lineIsComing reports whether the run on air will want the voice before a line of the analyst's would end.
+func (m *Machine) lineIsComing(r *Run) bool {
+	var at time.Duration
+	for _, step := range m.air.onAir().Sequence.Steps {
+		if at += step.Wait(); step.Intent == sequence.IntentAnnounce && at > r.elapsed {
+			return at-r.elapsed < lineWaitSec*time.Second
+		}
+	}
+	return false
 }
 
 // call speaks a piece of news of an urgency, and reports whether there was one.

@@ -92,7 +92,7 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 		BannedCameras:    []sequence.BannedCamera{{Camera: "Nose", Track: "Spa", Instead: "Chase"}},
 		FavouriteCameras: []sequence.FavouriteCamera{{Camera: "TV2", From: 0.07, To: 0.295, Track: "Spa"}},
 		Scenes:           []sequence.SceneRule{{Scene: "standings", MinIntervalSec: 300, FollowedBy: "main"}},
-		Transition:       "Fade", TransitionMs: 350, NoOnboardWhilePitting: true, ReactionHoldMs: 6000,
+		Transition:       "Fade", TransitionMs: 350, NoOnboardWhilePitting: true, ReactionHoldMs: 6000, OffTrackHoldMs: 5000, StandingsEverySec: 240,
 		Talk: sequence.TalkLittle, Tone: sequence.TonePlayful, PracticeAsRace: true, Advisory: []string{"Be kind", "No spoilers"},
 		Off: []string{"practiceAsRace"},
 	}
@@ -124,7 +124,7 @@ func TestEverySettingOfAStyleIsInItsForm(t *testing.T) {
 	p.WaitText(".pairs", "0.8")
 	for name, typed := range map[string]string{
 		"featured": "#07 33,", "rivalGapSec": "3.5", "battleGapSec": "0.8", "pace": "1.25", "transition": " Fade",
-		"transitionMs": "0.35", "reactionHoldMs": "6", "advisory": "Be kind\n\nNo spoilers\n",
+		"transitionMs": "0.35", "reactionHoldMs": "6", "offTrackHoldMs": "5", "standingsEverySec": "240", "advisory": "Be kind\n\nNo spoilers\n",
 	} {
 		p.write("[name="+name+"]", typed)
 	}
