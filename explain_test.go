@@ -48,7 +48,7 @@ func (s *show) talkShare() float64 {
 }
 
 func TestTalkFillsAThirdToAHalfOfARealRace(t *testing.T) {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	t.Parallel()
 	for _, race := range [][]string{{"long-races", "f1-shanghai.jsonl.gz"}, {"endurance", "imsa-laguna-seca.jsonl.gz"}} {
 		var s show

@@ -16,6 +16,7 @@ import (
 	"github.com/director/director/drivers/sim/synthetic"
 	"github.com/director/director/executor/scorecard"
 	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
@@ -53,15 +54,8 @@ func rehearseBriefly(t testing.TB, src sim.Source, opts director.Options) scorec
 	return recorder.Scorecard()
 }
 
-// skipIfShort leaves out a test that rehearses whole races, which is slow under the race detector and has nothing for it to find.
-func skipIfShort(t testing.TB) {
-	if testing.Short() {
-		t.Skip("rehearses whole races")
-	}
-}
-
 func demo(t testing.TB, name string, seed uint64) sim.Source {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	return racetest.Must(synthetic.New(name, seed))(t)
 }
 

@@ -43,7 +43,7 @@ func TestTheSameInputGivesTheSameCutsAndNothingSeesAhead(t *testing.T) {
 }
 
 func TestAnyRaceOnAnyRigAirsOnlyValidSequences(t *testing.T) {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	racetest.Check(t, func(rt *rapid.T) {
 		race := racetest.Must(racegen.Custom(racegen.Options{
 			Seed: rapid.Uint64().Draw(rt, "seed"), Cars: rapid.IntRange(2, 8).Draw(rt, "cars"), Classes: rapid.IntRange(1, 2).Draw(rt, "classes"),

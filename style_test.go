@@ -15,6 +15,7 @@ import (
 	"github.com/director/director/drivers/llm"
 	"github.com/director/director/executor"
 	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
 	"github.com/director/director/sequence"
@@ -38,7 +39,7 @@ func withExecutor(e director.Executor) director.Control {
 func noReflex(executor.Request) executor.Verdict { return executor.Verdict{} }
 
 func TestTheStyleBindsRulesModelAndReflex(t *testing.T) {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	t.Parallel()
 	race := racetest.NewScript(8, 2400)
 	race.Hz, race.Session.Track, race.Session.Cars[2].Number = 2, "Daytona Oval", "33"

@@ -12,6 +12,7 @@ import (
 	"github.com/director/director"
 	"github.com/director/director/internal/harness/racegen"
 	"github.com/director/director/internal/harness/racetest"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/internal/words"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/timing"
@@ -23,7 +24,7 @@ var wordSeeds = flag.Uint64("word-seeds", 1, "how many races of each kind to che
 // TestEverySpokenLineIsTrue reads each line of whole broadcasts back into its topic and
 // facts, and checks those against the generator, which knows nothing of the director's timing.
 func TestEverySpokenLineIsTrue(t *testing.T) {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	grammar := newGrammar(t)
 	much := sequence.Style{Talk: sequence.TalkMuch}
 	playful := sequence.Style{Talk: sequence.TalkMuch, Tone: sequence.TonePlayful, Featured: []string{"4", "07"}}
@@ -67,7 +68,7 @@ func TestEverySpokenLineIsTrue(t *testing.T) {
 }
 
 func TestEachRaceNamesItsWinnerOnce(t *testing.T) {
-	skipIfShort(t)
+	testenv.WholeRaces(t)
 	grammar := newGrammar(t)
 	for seed := range 6 * *wordSeeds {
 		race := racegen.Options{Seed: seed, Cars: 12, Classes: 1 + int(seed%3), Laps: 4, Hz: 4, Oval: seed%6 == 3, Official: seed%2 == 0}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/sequence"
 )
@@ -62,6 +63,7 @@ func partOf[T any](t *testing.T, tk take, name string) (part T) {
 }
 
 func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
+	testenv.WholeRaces(t)
 	var foreseen int
 	for _, tk := range record(t, "sprint", 2*time.Second, director.Options{Delay: 6 * time.Second}, viewers, commentary) {
 		if s := partOf[air](t, tk, "air").Sequence; s != nil && s.Story.Time > tk.time {
@@ -94,6 +96,7 @@ func TestCommentatorsLearnNothingEarlyInAWholeRace(t *testing.T) {
 }
 
 func TestWhatIsCountedDownComesTrue(t *testing.T) {
+	testenv.WholeRaces(t)
 	const step = time.Second
 	var promised, kept, replays, announced int
 	for _, name := range []string{"sprint", "duo"} {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/internal/harness/browsertest"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/phase"
 	"github.com/director/director/phase/forecast"
 	"github.com/director/director/phase/league"
@@ -229,6 +230,7 @@ func TestNothingFillsTheScreenOverRacing(t *testing.T) {
 }
 
 func TestAWholeQualifyingTimesItsLapsAndEndsOnPole(t *testing.T) {
+	testenv.WholeRaces(t)
 	var running, done, poles int
 	var was *flyingLap
 	takes := record(t, "qualify", time.Second, director.Options{}, viewers)

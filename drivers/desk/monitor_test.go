@@ -11,6 +11,7 @@ import (
 
 	"github.com/director/director"
 	"github.com/director/director/internal/harness/browsertest"
+	"github.com/director/director/internal/harness/testenv"
 )
 
 func pictureIn(t *testing.T, tk take) (p picture) {
@@ -96,6 +97,7 @@ func TestMonitorDrawsTheCarOnAirInEachRole(t *testing.T) {
 }
 
 func TestThePictureOfAReplayIsThePast(t *testing.T) {
+	testenv.WholeRaces(t)
 	for _, delay := range []time.Duration{0, 6 * time.Second} {
 		live, replayed := map[int]picture{}, 0
 		var behind []float64

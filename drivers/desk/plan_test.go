@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/director/director"
+	"github.com/director/director/internal/harness/testenv"
 	"github.com/director/director/sequence"
 )
 
@@ -17,6 +18,7 @@ func sameStory(a, b *sequence.Story) bool {
 }
 
 func TestThePlanThatCommentatorsAreShownComesTrue(t *testing.T) {
+	testenv.WholeRaces(t)
 	// A story is named beforehand when it is up warningSec before its cut. It comes true when it is the next one, at most lateSec late.
 	const step, warningSec, lateSec = time.Second / 2, 1, 5
 	var changes, named, promises, kept, countdowns, exact, breaks, exactBreaks int

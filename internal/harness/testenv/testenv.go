@@ -71,3 +71,10 @@ func skipIfShort(t testing.TB, what string) {
 		t.Skipf("needs %s, which -short leaves out", what)
 	}
 }
+
+// WholeRaces leaves a test that rehearses whole races out of a short run. It is slow under the race detector, and has nothing for that to find.
+func WholeRaces(t testing.TB) {
+	if testing.Short() {
+		t.Skip("rehearses whole races")
+	}
+}
