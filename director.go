@@ -190,7 +190,10 @@ func (d *Director) Run(ctx context.Context) error {
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
 	d.ctx, d.arrived = work, time.Now()
-	d.log.Begin()
+	if !d.rehearsing {
+		// A rehearsal can wait for its log, and so has written all of it when it returns.
+		d.log.Begin()
+	}
 	d.mu.Unlock()
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
